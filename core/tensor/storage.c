@@ -1,0 +1,152 @@
+#include "tensor/storage.h"
+
+#include <inttypes.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "backend/backend.h"
+#include "base/integers.h"
+
+enum {
+  // Below this, malloc recycles memory well, and one call serves header and elements.
+  INLINE_LIMIT = 32 << 10,
+  HEADER_BYTES = 48,
+  CAPACITY_STEP = 256,
+};
+_Static_assert(sizeof(tensa_storage) <= HEADER_BYTES, "inline elements overlap the header");
+
+static const int64_t CACHE_CEILING = INT64_C(1) << 30;
+static const int64_t LARGEST_REQUEST = INT64_C(1) << 60;
+
+static atomic_llong live_everywhere;
+static pthread_mutex_t cache_mutex = PTHREAD_MUTEX_INITIALIZER;
+
+static void lock_caches(void) { pthread_mutex_lock(&cache_mutex); }
+static void unlock_caches(void) { pthread_mutex_unlock(&cache_mutex); }
+
+// A child must not inherit a lock that another thread held.
+__attribute__((constructor)) static void guard_against_fork(void) {
+  pthread_atfork(lock_caches, unlock_caches, unlock_caches);
+}
+
+int64_t storage_cache_limit(int64_t total) { return smaller(total / 8, CACHE_CEILING); }
+
+static struct cached_buffer remove_cached(device_memory *books, int slot) {
+  struct cached_buffer buffer = books->cache[slot];
+  books->cached -= buffer.capacity;
+  books->cached_count--;
+  memmove(&books->cache[slot], &books->cache[slot + 1],
+          (size_t)(books->cached_count - slot) * sizeof buffer);
+  return buffer;
+}
+
+static void trim_cache(tensa_device *device, int64_t bytes, int slots) {
+  device_memory *books = &device->memory;
+  while (books->cached > larger(bytes, 0) || books->cached_count > slots) {
+    struct cached_buffer oldest = remove_cached(books, 0);
+    device->backend->deallocate(device, oldest.memory, oldest.capacity);
+  }
+}
+
+// The closest fit that wastes at most a quarter. Among equals the newest is likeliest to be warm.
+static int find_cached(const device_memory *books, int64_t capacity) {
+  int best = -1;
+  for (int slot = 0; slot < books->cached_count; slot++) {
+    int64_t found = books->cache[slot].capacity;
+    if (found < capacity || found - capacity > capacity / 4) continue;
+    if (best < 0 || found <= books->cache[best].capacity) best = slot;
+  }
+  return best;
+}
+
+static bool reuse_buffer(tensa_storage *storage) {
+  device_memory *books = &storage->device->memory;
+  lock_caches();
+  int slot = find_cached(books, storage->capacity);
+  if (slot >= 0) {
+    struct cached_buffer buffer = remove_cached(books, slot);
+    storage->memory = buffer.memory;
+    storage->capacity = buffer.capacity;
+  } else {
+    // Buffers of the wrong sizes may add half to the program's own peak, and no more.
+    int64_t live = books->live + storage->capacity;
+    int64_t peak = larger(books->peak, live);
+    trim_cache(storage->device, peak + peak / 2 - live, CACHE_SLOTS);
+  }
+  unlock_caches();
+  return slot >= 0;
+}
+
+static tensa_status acquire_buffer(tensa_storage *storage) {
+  tensa_device *device = storage->device;
+  if (reuse_buffer(storage)) return TENSA_OK;
+  tensa_status status = device->backend->allocate(device, storage->capacity, &storage->memory);
+  if (status != TENSA_NO_MEMORY) return status;
+  lock_caches();
+  trim_cache(device, 0, 0);
+  unlock_caches();
+  return device->backend->allocate(device, storage->capacity, &storage->memory);
+}
+
+static void retire_buffer(const tensa_storage *storage) {
+  tensa_device *device = storage->device;
+  device_memory *books = &device->memory;
+  if (storage->capacity > books->cache_limit) {
+    device->backend->deallocate(device, storage->memory, storage->capacity);
+    return;
+  }
+  lock_caches();
+  trim_cache(device, books->cache_limit - storage->capacity, CACHE_SLOTS - 1);
+  books->cache[books->cached_count++] = (struct cached_buffer){storage->memory, storage->capacity};
+  books->cached += storage->capacity;
+  unlock_caches();
+}
+
+static void account(device_memory *books, int64_t change) {
+  atomic_fetch_add(&live_everywhere, change);
+  long long live = atomic_fetch_add(&books->live, change) + change;
+  long long peak = books->peak;
+  while (live > peak && !atomic_compare_exchange_weak(&books->peak, &peak, live)) continue;
+}
+
+tensa_status storage_create(tensa_device *device, int64_t bytes, tensa_storage **out) {
+  if (bytes > LARGEST_REQUEST)
+    return TENSA_FAIL(TENSA_NO_MEMORY, "not enough memory on %s for %" PRId64 " bytes", device->id,
+                      bytes);
+  bool is_inline = bytes == 0 || (device->is_host && bytes < INLINE_LIMIT);
+  tensa_storage *storage = malloc(HEADER_BYTES + (is_inline ? (size_t)bytes : 0));
+  if (!storage) return TENSA_FAIL(TENSA_NO_MEMORY, "not enough memory");
+  *storage = (tensa_storage){.references = 1, .device = device, .bytes = bytes};
+  if (is_inline) {
+    storage->memory = (char *)storage + HEADER_BYTES;
+  } else {
+    storage->capacity = round_up_to(bytes, CAPACITY_STEP);
+    tensa_status status = acquire_buffer(storage);
+    if (status != TENSA_OK) {
+      free(storage);
+      return status;
+    }
+  }
+  account(&device->memory, bytes);
+  *out = storage;
+  return TENSA_OK;
+}
+
+void storage_retain(tensa_storage *storage) { atomic_fetch_add(&storage->references, 1); }
+
+void storage_release(tensa_storage *storage) {
+  if (atomic_fetch_sub(&storage->references, 1) > 1) return;
+  account(&storage->device->memory, -storage->bytes);
+  if (storage->capacity > 0) retire_buffer(storage);
+  free(storage);
+}
+
+tensa_memory_usage tensa_memory(tensa_device *device) {
+  lock_caches();
+  tensa_memory_usage usage = {device->memory.live, device->memory.peak, device->memory.cached};
+  unlock_caches();
+  return usage;
+}
+
+int64_t tensa_live_bytes(void) { return live_everywhere; }

@@ -1,0 +1,38 @@
+// Reference-counted memory on one device, and the cache that keeps freed buffers for reuse.
+#ifndef TENSA_TENSOR_STORAGE_H
+#define TENSA_TENSOR_STORAGE_H
+
+#include <stdatomic.h>
+
+#include "tensa/tensor.h"
+
+struct tensa_storage {
+  atomic_long references;
+  tensa_device *device;
+  void *memory;     // an address on the CPU, a cl_mem on OpenCL
+  int64_t bytes;    // as requested
+  int64_t capacity; // as allocated; 0 if the elements follow this header
+  uint64_t writes;  // counts assignments, so that a trace can tell that an input has changed
+};
+
+enum { CACHE_SLOTS = 128 };
+
+// A device's books. Storage keeps them; a backend only sets the limit.
+typedef struct {
+  atomic_llong live, peak;
+  int64_t cache_limit, cached;
+  int cached_count;
+  struct cached_buffer {
+    void *memory;
+    int64_t capacity;
+  } cache[CACHE_SLOTS]; // oldest first
+} device_memory;
+
+// How much a device with `total` bytes of memory may keep in its cache.
+int64_t storage_cache_limit(int64_t total);
+
+tensa_status storage_create(tensa_device *device, int64_t bytes, tensa_storage **out);
+void storage_retain(tensa_storage *storage);
+void storage_release(tensa_storage *storage);
+
+#endif
