@@ -1,0 +1,66 @@
+// What a device must provide. Arguments arrive checked, non-empty and on that device.
+// Calls may return before the work is done, but take effect in order.
+#ifndef TENSA_BACKEND_BACKEND_H
+#define TENSA_BACKEND_BACKEND_H
+
+#include "plan/plan.h"
+#include "tensor/storage.h"
+
+// The operands of an indexed copy. The int64 offset is added to the indexed operand's own.
+enum { DENSE_OPERAND, INDEXED_OPERAND, OFFSETS_OPERAND };
+typedef enum { GATHER, SCATTER } copy_direction;
+
+typedef struct {
+  bool transposed; // stored column by column
+  int64_t leading; // the distance between stored rows
+} matrix_layout;
+
+// out {rows, columns}, row-major = left {rows, depth} x right {depth, columns}, for each step of
+// `batches`, whose operands are out, left and right. Every size and distance fits 31 bits.
+typedef struct {
+  int64_t rows, columns, depth;
+  matrix_layout left, right;
+  strided_loop batches;
+} matrix_product;
+
+typedef struct {
+  tensa_status (*allocate)(tensa_device *device, int64_t bytes, void **memory);
+  void (*deallocate)(tensa_device *device, void *memory, int64_t bytes);
+
+  // Positions and lengths are in bytes. Both are finished with the host's memory on return.
+  tensa_status (*upload)(tensa_storage *storage, int64_t at, int64_t length, const void *from);
+  tensa_status (*download)(tensa_storage *storage, int64_t at, int64_t length, void *to);
+  tensa_status (*synchronize)(tensa_device *device);
+
+  tensa_status (*map)(tensa_device *device, const plan *map);
+  tensa_status (*reduce)(tensa_device *device, plan *reduction, tensa_op combine);
+  tensa_status (*copy_indexed)(tensa_device *device, const strided_loop *loop,
+                               copy_direction direction);
+
+  // The tensors of the next three are row-major and fill their storage.
+
+  // Replaces {outer, length, inner} of uint64, float32 or float64 by its running sums along length.
+  tensa_status (*scan)(const tensa_tensor *values);
+  // For each line of uint64 keys {lines, length}: the positions from 0 of its smallest ones, in
+  // stable order, as int64 {lines, kept}. The keys may be overwritten.
+  tensa_status (*argsort)(const tensa_tensor *keys, const tensa_tensor *positions);
+  // The int64 positions from 0 of the true elements of a bool vector; the caller has counted them.
+  tensa_status (*find_true)(const tensa_tensor *mask, const tensa_tensor *positions);
+
+  // For float32, float64 and complex. Leaves `done` false if there is no library to call.
+  tensa_status (*multiply_matrices)(tensa_device *device, const matrix_product *product,
+                                    bool *done);
+} backend_table;
+
+struct tensa_device {
+  const backend_table *backend;
+  bool is_host;
+  char id[24];
+  char name[160];
+  device_memory memory;
+};
+
+// Rejects operands on different devices.
+tensa_status check_same_device(const tensa_device *a, const tensa_device *b);
+
+#endif

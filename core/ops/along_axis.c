@@ -1,0 +1,62 @@
+// Running sums and softmax.
+#include "tensa/along_axis.h"
+
+#include "backend/backend.h"
+#include "ops/promotion.h"
+#include "plan/lowering.h"
+#include "tensa/copy.h"
+#include "tensor/layout.h"
+
+static tensa_status scan_in_place(const tensa_tensor *values, int axis) {
+  if (tensa_element_count(&values->shape) == 0) return TENSA_OK;
+  // Complex sums are sums of parts, and signed ones wrap like unsigned ones.
+  const tensa_dtype_traits *traits = &tensa_dtypes[values->dtype];
+  tensa_shape shape = {3,
+                       {1, values->shape.size[axis], traits->kind == TENSA_KIND_COMPLEX ? 2 : 1}};
+  for (int other = 0; other < values->shape.ndim; other++)
+    if (other != axis) shape.size[other < axis ? 0 : 2] *= values->shape.size[other];
+  tensa_tensor lines = *values;
+  lines.dtype = traits->kind == TENSA_KIND_INTEGER ? TENSA_UINT64 : traits->part;
+  layout_row_major(&lines, &shape);
+  return tensa_device_of(values)->backend->scan(&lines);
+}
+
+tensa_status tensa_cumsum(const tensa_tensor *tensor, int64_t axis, tensa_origin origin,
+                          tensa_tensor *out) {
+  int along = 0;
+  TENSA_TRY(tensa_resolve_axis(axis, origin, tensor->shape.ndim, &along));
+  TENSA_TRY(check_arithmetic(tensor->dtype));
+  tensa_dtype dtype = summed_dtype(tensor->dtype);
+  TENSA_SCOPED tensa_tensor sums = {0};
+  TENSA_TRY(tensa_cast(tensor, working_dtype(dtype), false, &sums));
+  TENSA_TRY(scan_in_place(&sums, along));
+  return tensa_to_dtype(&sums, dtype, out);
+}
+
+tensa_status tensa_softmax(const tensa_tensor *tensor, int64_t axis, tensa_origin origin,
+                           tensa_tensor *out) {
+  const tensa_shape *shape = &tensor->shape;
+  tensa_device *device = tensa_device_of(tensor);
+  tensa_dtype dtype = floating_dtype(tensor->dtype);
+  int along = 0;
+  TENSA_TRY(tensa_resolve_axis(axis, origin, shape->ndim, &along));
+  TENSA_TRY(check_ordered(dtype));
+  if (tensa_element_count(shape) == 0) return tensa_empty(shape, dtype, device, out);
+
+  TENSA_SCOPED tensa_tensor largest = {0}, weights = {0}, total = {0};
+  SCOPED_EXPRESSION tensa_expression expression;
+  expression_start(&expression);
+  step_id value = emit_cast(&expression, emit_load(&expression, tensor), working_dtype(dtype));
+  TENSA_TRY(
+      plan_reduce(&expression, value, shape, 1U << along, TENSA_OP_MAXIMUM, device, &largest));
+  value = emit_binary(&expression, TENSA_OP_SUBTRACT, value, emit_load(&expression, &largest));
+  TENSA_TRY(plan_compute(&expression, emit_unary(&expression, TENSA_OP_EXP, value), shape, device,
+                         &weights));
+  value = emit_load(&expression, &weights);
+  TENSA_TRY(plan_reduce(&expression, value, shape, 1U << along, TENSA_OP_ADD, device, &total));
+  value = emit_binary(&expression, TENSA_OP_DIVIDE, value, emit_load(&expression, &total));
+  if (dtype != weights.dtype)
+    return plan_compute(&expression, emit_cast(&expression, value, dtype), shape, device, out);
+  tensa_share(&weights, out);
+  return plan_store(&expression, value, out);
+}

@@ -1,0 +1,127 @@
+#include "tensa/create.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "plan/lowering.h"
+#include "plan/plan.h"
+#include "tensa/copy.h"
+
+tensa_status tensa_full(const tensa_shape *shape, tensa_scalar value, tensa_dtype dtype,
+                        tensa_device *device, tensa_tensor *out) {
+  TENSA_TRY(tensa_empty(shape, dtype, device, out));
+  return tensa_fill(out, value);
+}
+
+tensa_status tensa_eye(int64_t size, tensa_dtype dtype, tensa_device *device, tensa_tensor *out) {
+  TENSA_TRY(tensa_full(&(tensa_shape){2, {size, size}}, tensa_integer(0), dtype, device, out));
+  tensa_tensor diagonal = *out;
+  diagonal.shape.ndim = 1;
+  diagonal.strides[0] = size + 1;
+  return tensa_fill(&diagonal, tensa_integer(1));
+}
+
+// first + i * step, in the dtype `wide`.
+static step_id emit_progression(tensa_expression *expression, const tensa_shape *shape,
+                                tensa_dtype wide, tensa_scalar first, tensa_scalar step) {
+  step_id value = emit_convert(expression, emit_positions(expression, shape, 1, 0), wide);
+  value = emit_binary(expression, TENSA_OP_MULTIPLY, value, emit_scalar(expression, value, step));
+  return emit_binary(expression, TENSA_OP_ADD, value, emit_scalar(expression, value, first));
+}
+
+// These values come from float64 arithmetic, which a device may lack, so the host works them out.
+static tensa_status float_progression(double first, double step, int64_t count, const double *last,
+                                      tensa_dtype dtype, tensa_device *device, tensa_tensor *out) {
+  tensa_shape shape = {1, {count}};
+  TENSA_TRY(tensa_check_shape(&shape));
+  SCOPED_EXPRESSION tensa_expression expression;
+  expression_start(&expression);
+  step_id value =
+      emit_progression(&expression, &shape, TENSA_FLOAT64, tensa_real(first), tensa_real(step));
+  if (last) {
+    step_id position = emit_positions(&expression, &shape, 1, 1 - count);
+    value = emit_where(&expression, emit_unary(&expression, TENSA_OP_NONZERO, position), value,
+                       emit_real(&expression, value, *last));
+  }
+  TENSA_SCOPED tensa_tensor on_host = {0};
+  TENSA_TRY(plan_compute(&expression, emit_cast(&expression, value, dtype), &shape, tensa_cpu(),
+                         &on_host));
+  return tensa_to_device(&on_host, device, out);
+}
+
+static double as_double(tensa_scalar value) {
+  return value.kind == TENSA_KIND_FLOAT ? value.real : (double)value.integer;
+}
+
+static tensa_status count_range(tensa_scalar first, tensa_scalar last, tensa_scalar step,
+                                int64_t *count) {
+  if (as_double(step) == 0) return TENSA_REJECT("the step is 0");
+  double steps = floor((as_double(last) - as_double(first)) / as_double(step));
+  if (isnan(steps) || steps >= 0x1p62 || isinf(as_double(step)))
+    return TENSA_REJECT("cannot count from %.14g to %.14g in steps of %.14g", as_double(first),
+                        as_double(last), as_double(step));
+  *count = steps < 0 ? 0 : (int64_t)steps + 1;
+  if (first.kind == TENSA_KIND_FLOAT || last.kind == TENSA_KIND_FLOAT ||
+      step.kind == TENSA_KIND_FLOAT)
+    return TENSA_OK;
+  __int128 distance = (__int128)last.integer - first.integer;
+  bool is_backward = distance != 0 && (distance < 0) != (step.integer < 0);
+  *count = is_backward ? 0 : (int64_t)(distance / step.integer) + 1;
+  return TENSA_OK;
+}
+
+static tensa_status integer_range(tensa_scalar first, tensa_scalar step, int64_t count,
+                                  tensa_dtype dtype, tensa_device *device, tensa_tensor *out) {
+  int64_t start = 0, stride = 0;
+  TENSA_TRY(tensa_scalar_store(first, TENSA_INT64, &start));
+  TENSA_TRY(tensa_scalar_store(step, TENSA_INT64, &stride));
+  if (count > 0) {
+    __int128 end = start + (__int128)(count - 1) * stride;
+    if (end > INT64_MAX || end < INT64_MIN) return TENSA_REJECT("the range runs past 64 bits");
+    element_bytes unused;
+    TENSA_TRY(tensa_scalar_store(tensa_integer(start), dtype, &unused));
+    TENSA_TRY(tensa_scalar_store(tensa_integer((int64_t)end), dtype, &unused));
+  }
+  tensa_shape shape = {1, {count}};
+  SCOPED_EXPRESSION tensa_expression expression;
+  expression_start(&expression);
+  step_id value = emit_progression(&expression, &shape, TENSA_INT64, first, step);
+  return plan_compute(&expression, emit_cast(&expression, value, dtype), &shape, device, out);
+}
+
+tensa_status tensa_range(tensa_scalar first, tensa_scalar last, tensa_scalar step,
+                         tensa_dtype dtype, tensa_device *device, tensa_tensor *out) {
+  int64_t count = 0;
+  TENSA_TRY(count_range(first, last, step, &count));
+  bool is_whole = first.kind != TENSA_KIND_FLOAT && step.kind != TENSA_KIND_FLOAT;
+  if (is_whole || tensa_dtypes[dtype].kind < TENSA_KIND_FLOAT)
+    return integer_range(first, step, count, dtype, device, out);
+  return float_progression(as_double(first), as_double(step), count, NULL, dtype, device, out);
+}
+
+tensa_status tensa_linspace(double first, double last, int64_t count, tensa_dtype dtype,
+                            tensa_device *device, tensa_tensor *out) {
+  if (count < 0) return TENSA_REJECT("the count is negative: %" PRId64, count);
+  if (count < 2) return float_progression(first, 0, count, NULL, dtype, device, out);
+  return float_progression(first, (last - first) / (double)(count - 1), count, &last, dtype, device,
+                           out);
+}
+
+void tensa_normalize_bools(uint8_t *bytes, size_t length) {
+  for (size_t at = 0; at < length; at++) bytes[at] = bytes[at] != 0;
+}
+
+tensa_status tensa_from_bytes(const void *bytes, size_t length, tensa_dtype dtype,
+                              const tensa_shape *shape, tensa_tensor *out) {
+  TENSA_TRY(tensa_check_shape(shape));
+  size_t size = (size_t)tensa_dtypes[dtype].size;
+  if (length % size != 0 || length / size != (size_t)tensa_element_count(shape))
+    return TENSA_REJECT("got %zu bytes, but %s %s takes %.0f", length, tensa_dtypes[dtype].name,
+                        tensa_shape_text(shape).text,
+                        (double)tensa_element_count(shape) * (double)size);
+  TENSA_TRY(tensa_empty(shape, dtype, tensa_cpu(), out));
+  memcpy(tensa_host_data(out), bytes, length);
+  if (dtype == TENSA_BOOL) tensa_normalize_bools(tensa_host_data(out), length);
+  return TENSA_OK;
+}

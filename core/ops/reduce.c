@@ -1,0 +1,143 @@
+// The reductions, in terms of four folds: sum, product, minimum and maximum.
+#include "base/integers.h"
+#include "ops/promotion.h"
+#include "plan/lowering.h"
+#include "plan/plan.h"
+#include "tensa/copy.h"
+#include "tensa/create.h"
+
+typedef struct {
+  tensa_expression *expression;
+  const tensa_traced *input;
+  uint32_t axes;
+  tensa_shape kept; // the input's shape, with size 1 on those axes
+  int64_t count;    // of the elements behind each result
+} reduction_job;
+
+static step_id input_as(const reduction_job *job, tensa_dtype dtype) {
+  return emit_cast(job->expression, (step_id)job->input->step, working_dtype(dtype));
+}
+
+static tensa_status fold(const reduction_job *job, step_id value, tensa_op combine,
+                         tensa_tensor *out) {
+  const tensa_traced *input = job->input;
+  if (job->count > 0)
+    return plan_reduce(job->expression, value, &input->shape, job->axes, combine, input->device,
+                       out);
+  // Empty minima and maxima only get this far as all() and any().
+  bool is_one = combine == TENSA_OP_MULTIPLY || combine == TENSA_OP_MINIMUM;
+  return tensa_full(&job->kept, tensa_integer(is_one), dtype_of(job->expression, value),
+                    input->device, out);
+}
+
+static tensa_status fold_as(const reduction_job *job, tensa_dtype dtype, tensa_op combine,
+                            tensa_tensor *out) {
+  TENSA_SCOPED tensa_tensor folded = {0};
+  TENSA_TRY(fold(job, input_as(job, dtype), combine, &folded));
+  return tensa_to_dtype(&folded, dtype, out);
+}
+
+// The sum of `value` over `divisor`, or the root of that, rounded to `dtype`.
+static tensa_status average(const reduction_job *job, step_id value, int64_t divisor,
+                            bool takes_root, tensa_dtype dtype, tensa_tensor *out) {
+  TENSA_SCOPED tensa_tensor sum = {0};
+  TENSA_TRY(fold(job, value, TENSA_OP_ADD, &sum));
+  SCOPED_EXPRESSION tensa_expression finish;
+  expression_start(&finish);
+  step_id total = emit_load(&finish, &sum), result = 0;
+  lower_op(&finish, TENSA_OP_DIVIDE, (step_id[3]){total, emit_integer(&finish, total, divisor)},
+           &result);
+  if (takes_root) result = emit_unary(&finish, TENSA_OP_SQRT, result);
+  return plan_compute(&finish, emit_cast(&finish, result, dtype), &job->kept, job->input->device,
+                      out);
+}
+
+// Two passes, because the sum of squares minus the square of the sum cancels.
+static tensa_status variance(const reduction_job *job, int64_t ddof, bool takes_root,
+                             tensa_tensor *out) {
+  if (ddof < 0) return TENSA_REJECT("ddof must not be negative");
+  tensa_expression *expression = job->expression;
+  tensa_dtype dtype = floating_dtype(job->input->dtype);
+  step_id value = input_as(job, dtype);
+  TENSA_SCOPED tensa_tensor mean = {0};
+  TENSA_TRY(average(job, value, job->count, false, working_dtype(dtype), &mean));
+  step_id deviation =
+              emit_binary(expression, TENSA_OP_SUBTRACT, value, emit_load(expression, &mean)),
+          conjugate = 0;
+  lower_op(expression, TENSA_OP_CONJ, (step_id[3]){deviation}, &conjugate);
+  tensa_dtype part = tensa_dtypes[dtype].part;
+  step_id square =
+      emit_cast(expression, emit_binary(expression, TENSA_OP_MULTIPLY, deviation, conjugate),
+                working_dtype(part));
+  return average(job, square, larger(job->count - ddof, 0), takes_root, part, out);
+}
+
+static tensa_status check_has_extreme(const reduction_job *job) {
+  if (job->count > 0) return check_ordered(job->input->dtype);
+  return TENSA_REJECT("there are no elements to choose from in shape %s",
+                      tensa_shape_text(&job->input->shape).text);
+}
+
+static tensa_status extreme(const reduction_job *job, tensa_op combine, tensa_tensor *out) {
+  TENSA_TRY(check_has_extreme(job));
+  return fold_as(job, job->input->dtype, combine, out);
+}
+
+// The lowest position that holds the extreme. If there is a NaN, that is the extreme.
+static tensa_status position_of_extreme(const reduction_job *job, tensa_op combine,
+                                        tensa_origin origin, tensa_tensor *out) {
+  TENSA_TRY(check_has_extreme(job));
+  tensa_expression *expression = job->expression;
+  step_id value = input_as(job, job->input->dtype);
+  TENSA_SCOPED tensa_tensor best = {0};
+  TENSA_TRY(fold(job, value, combine, &best));
+  step_id is_best = emit_binary(expression, TENSA_OP_EQ, value, emit_load(expression, &best));
+  if (tensa_dtypes[best.dtype].kind == TENSA_KIND_FLOAT)
+    is_best = emit_binary(expression, TENSA_OP_OR, is_best,
+                          emit_unary(expression, TENSA_OP_ISNAN, value));
+  step_id position = emit_positions(expression, &job->input->shape, job->axes, origin);
+  step_id candidate =
+      emit_where(expression, is_best, position, emit_integer(expression, position, INT64_MAX));
+  return fold(job, candidate, TENSA_OP_MINIMUM, out);
+}
+
+static tensa_status run_reducer(const reduction_job *job, const tensa_reduction *reduction,
+                                tensa_tensor *out) {
+  tensa_dtype dtype = job->input->dtype, floating = floating_dtype(dtype);
+  switch (reduction->reducer) {
+    case TENSA_SUM: return fold_as(job, summed_dtype(dtype), TENSA_OP_ADD, out);
+    case TENSA_PROD: return fold_as(job, summed_dtype(dtype), TENSA_OP_MULTIPLY, out);
+    case TENSA_MEAN: return average(job, input_as(job, floating), job->count, false, floating, out);
+    case TENSA_VAR: return variance(job, reduction->ddof, false, out);
+    case TENSA_STD: return variance(job, reduction->ddof, true, out);
+    case TENSA_MIN: return extreme(job, TENSA_OP_MINIMUM, out);
+    case TENSA_MAX: return extreme(job, TENSA_OP_MAXIMUM, out);
+    case TENSA_ANY: return fold_as(job, TENSA_BOOL, TENSA_OP_MAXIMUM, out);
+    case TENSA_ALL: return fold_as(job, TENSA_BOOL, TENSA_OP_MINIMUM, out);
+    case TENSA_ARGMIN: return position_of_extreme(job, TENSA_OP_MINIMUM, reduction->origin, out);
+    default: return position_of_extreme(job, TENSA_OP_MAXIMUM, reduction->origin, out);
+  }
+}
+
+tensa_status tensa_evaluate_reduction(tensa_expression *expression, const tensa_traced *value,
+                                      const tensa_reduction *reduction, tensa_tensor *out) {
+  reduction_job job = {.expression = expression, .input = value, .kept = value->shape, .count = 1};
+  TENSA_TRY(check_arithmetic(value->dtype));
+  TENSA_TRY(tensa_resolve_axes(reduction->axes, value->shape.ndim, &job.axes));
+  for (int axis = 0; axis < value->shape.ndim; axis++) {
+    if (!has_bit(job.axes, axis)) continue;
+    job.count *= value->shape.size[axis];
+    job.kept.size[axis] = 1;
+  }
+  TENSA_TRY(run_reducer(&job, reduction, out));
+  return reduction->keepdims ? TENSA_OK : tensa_squeeze(out, reduction->axes);
+}
+
+tensa_status tensa_reduce(const tensa_tensor *tensor, const tensa_reduction *reduction,
+                          tensa_tensor *out) {
+  SCOPED_EXPRESSION tensa_expression expression;
+  expression_start(&expression);
+  tensa_traced value;
+  TENSA_TRY(tensa_trace_input(&expression, tensor, &value));
+  return tensa_evaluate_reduction(&expression, &value, reduction, out);
+}

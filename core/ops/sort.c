@@ -1,0 +1,82 @@
+// Sorting any real dtype through unsigned keys that have the same order.
+#include <inttypes.h>
+
+#include "ops/indexed.h"
+#include "ops/promotion.h"
+#include "plan/lowering.h"
+#include "tensa/along_axis.h"
+#include "tensor/layout.h"
+
+// A float's magnitude bits order like its magnitude. Both zeros get the key 0.
+static step_id float_key(tensa_expression *expression, step_id value) {
+  bool is_double = dtype_of(expression, value) == TENSA_FLOAT64;
+  int64_t highest = is_double ? INT64_MAX : INT32_MAX;
+  step_id bits = emit_bitcast(expression, value, is_double ? TENSA_INT64 : TENSA_INT32);
+  step_id top = emit_integer(expression, bits, highest);
+  step_id size = emit_binary(expression, TENSA_OP_AND, bits, top);
+  step_id key = emit_where(expression, emit_with(expression, TENSA_OP_LT, bits, 0),
+                           emit_unary(expression, TENSA_OP_NEGATE, size), size);
+  return emit_where(expression, emit_unary(expression, TENSA_OP_ISNAN, value), top, key);
+}
+
+static step_id sort_key(tensa_expression *expression, const tensa_tensor *tensor, bool descending) {
+  step_id key = emit_cast(expression, emit_load(expression, tensor), working_dtype(tensor->dtype));
+  if (tensa_dtypes[tensor->dtype].kind == TENSA_KIND_FLOAT) key = float_key(expression, key);
+  int64_t flipped = tensa_dtypes[dtype_of(expression, key)].lowest < 0 ? INT64_MIN : 0;
+  key = emit_convert(expression, key, TENSA_UINT64);
+  return emit_binary(expression, TENSA_OP_XOR, key,
+                     emit_integer(expression, key, descending ? ~flipped : flipped));
+}
+
+// Positions from 0, in the tensor's shape but with `kept` along the axis. Not row-major.
+static tensa_status find_order(const tensa_tensor *tensor, int axis, int64_t kept, bool descending,
+                               tensa_tensor *out) {
+  tensa_device *device = tensa_device_of(tensor);
+  int last = tensor->shape.ndim - 1;
+  tensa_tensor lines = *tensor;
+  tensa_move_axis(&lines, axis, last);
+  tensa_shape shape = lines.shape;
+  shape.size[last] = kept;
+  TENSA_TRY(tensa_empty(&shape, TENSA_INT64, device, out));
+  tensa_tensor positions = *out;
+  tensa_move_axis(out, last, axis);
+  if (tensa_element_count(&shape) == 0) return TENSA_OK;
+
+  TENSA_SCOPED tensa_tensor keys = {0};
+  SCOPED_EXPRESSION tensa_expression expression;
+  expression_start(&expression);
+  TENSA_TRY(plan_compute(&expression, sort_key(&expression, &lines, descending), &lines.shape,
+                         device, &keys));
+  int64_t line_count = tensa_element_count(&shape) / kept;
+  layout_row_major(&keys, &(tensa_shape){2, {line_count, lines.shape.size[last]}});
+  layout_row_major(&positions, &(tensa_shape){2, {line_count, kept}});
+  return device->backend->argsort(&keys, &positions);
+}
+
+static tensa_status combine_with(const tensa_tensor *order, tensa_op op, int64_t number,
+                                 tensa_tensor *out) {
+  tensa_operand operands[] = {tensa_tensor_operand(order),
+                              {.source = TENSA_OPERAND_SCALAR, .scalar = tensa_integer(number)}};
+  return tensa_apply(op, operands, out);
+}
+
+tensa_status tensa_sort(const tensa_tensor *tensor, const tensa_ordering *ordering,
+                        tensa_tensor *values, tensa_tensor *positions) {
+  int axis = 0;
+  TENSA_TRY(tensa_resolve_axis(ordering->axis, ordering->origin, tensor->shape.ndim, &axis));
+  TENSA_TRY(check_ordered(tensor->dtype));
+  int64_t length = tensor->shape.size[axis], kept = ordering->partial ? ordering->keep : length;
+  if (kept < 0 || kept > length)
+    return TENSA_REJECT("k is %" PRId64 ", but axis %d has size %" PRId64, kept,
+                        axis + (int)ordering->origin, length);
+
+  TENSA_SCOPED tensa_tensor order = {0}, offsets = {0};
+  TENSA_TRY(find_order(tensor, axis, kept, ordering->descending, &order));
+  if (positions) TENSA_TRY(combine_with(&order, TENSA_OP_ADD, ordering->origin, positions));
+  if (!values) return TENSA_OK;
+  TENSA_TRY(combine_with(&order, TENSA_OP_MULTIPLY, tensor->strides[axis], &offsets));
+  TENSA_TRY(tensa_empty(&order.shape, tensor->dtype, tensa_device_of(tensor), values));
+  tensa_tensor line_starts = *tensor;
+  line_starts.shape.size[axis] = 1;
+  return copy_indexed(&order.shape, values, &line_starts, &offsets, GATHER);
+}

@@ -1,0 +1,70 @@
+#include "ops/indexed.h"
+#include "plan/lowering.h"
+#include "tensa/copy.h"
+#include "tensa/pick.h"
+
+// Kernels cannot raise, so the highest position out of range is found by a reduction beforehand.
+static tensa_status check_positions(tensa_expression *expression, step_id given, step_id resolved,
+                                    const tensa_tensor *positions, int axis, int64_t size,
+                                    tensa_origin origin) {
+  if (tensa_element_count(&positions->shape) == 0) return TENSA_OK;
+  step_id as_unsigned =
+      emit_convert(expression, resolved, TENSA_UINT64); // a negative one becomes huge
+  step_id is_outside = emit_binary(expression, TENSA_OP_GE, as_unsigned,
+                                   emit_integer(expression, as_unsigned, size));
+  // INT64_MIN stands for "none".
+  step_id highest = emit_where(expression, is_outside,
+                               emit_binary(expression, TENSA_OP_MAXIMUM, given,
+                                           emit_integer(expression, given, INT64_MIN + 1)),
+                               emit_integer(expression, given, INT64_MIN));
+  TENSA_SCOPED tensa_tensor found = {0};
+  tensa_scalar offender;
+  TENSA_TRY(plan_reduce(expression, highest, &positions->shape, UINT32_MAX, TENSA_OP_MAXIMUM,
+                        tensa_device_of(positions), &found));
+  TENSA_TRY(tensa_get(&found, 0, &offender));
+  int64_t unused = 0;
+  return offender.integer == INT64_MIN
+             ? TENSA_OK
+             : tensa_resolve_position(offender.integer, origin, axis, size, &unused);
+}
+
+static tensa_status find_offsets(const tensa_tensor *tensor, const tensa_tensor *positions,
+                                 int axis, tensa_origin origin, tensa_tensor *out) {
+  int64_t size = tensor->shape.size[axis];
+  SCOPED_EXPRESSION tensa_expression expression;
+  expression_start(&expression);
+  step_id given = emit_saturating_cast(&expression, emit_load(&expression, positions), TENSA_INT64);
+  step_id shift = emit_where(&expression, emit_with(&expression, TENSA_OP_LT, given, 0),
+                             emit_integer(&expression, given, size),
+                             emit_integer(&expression, given, -(int64_t)origin));
+  step_id resolved = emit_binary(&expression, TENSA_OP_ADD, given, shift);
+  TENSA_TRY(check_positions(&expression, given, resolved, positions, axis, size, origin));
+  step_id offset = emit_binary(&expression, TENSA_OP_MULTIPLY, resolved,
+                               emit_integer(&expression, given, tensor->strides[axis]));
+  return plan_compute(&expression, offset, &positions->shape, tensa_device_of(tensor), out);
+}
+
+tensa_status tensa_take(const tensa_tensor *tensor, const tensa_tensor *positions, int64_t axis,
+                        tensa_origin origin, tensa_tensor *out) {
+  int along = 0, added = positions->shape.ndim;
+  TENSA_TRY(tensa_resolve_axis(axis, origin, tensor->shape.ndim, &along));
+  TENSA_TRY(check_same_device(tensa_device_of(tensor), tensa_device_of(positions)));
+  if (tensa_dtypes[positions->dtype].kind != TENSA_KIND_INTEGER)
+    return TENSA_REJECT("positions must be integers, not %s", tensa_dtypes[positions->dtype].name);
+  if (tensor->shape.ndim - 1 + added > TENSA_MAX_RANK)
+    return TENSA_REJECT("a tensor has at most %d axes", TENSA_MAX_RANK);
+  TENSA_SCOPED tensa_tensor offsets = {0};
+  TENSA_TRY(find_offsets(tensor, positions, along, origin, &offsets));
+
+  // Lines up both operands with the result: {before..., positions..., after...}.
+  tensa_tensor starts = *tensor;
+  starts.shape.size[along] = 1;
+  TENSA_TRY(tensa_squeeze(&starts, &(tensa_axes){TENSA_FROM_ZERO, 1, {along}}));
+  for (int i = 0; i < added; i++) TENSA_TRY(tensa_expand_dims(&starts, along, TENSA_FROM_ZERO));
+  for (int i = along + 1; i < tensor->shape.ndim; i++)
+    TENSA_TRY(tensa_expand_dims(&offsets, -1, TENSA_FROM_ZERO));
+  tensa_shape shape = starts.shape;
+  TENSA_TRY(tensa_broadcast_shapes(&shape, &offsets.shape));
+  TENSA_TRY(tensa_empty(&shape, tensor->dtype, tensa_device_of(tensor), out));
+  return copy_indexed(&shape, out, &starts, &offsets, GATHER);
+}

@@ -1,0 +1,152 @@
+// Complex operations in terms of real ones, so that every backend rounds them alike.
+#include <math.h>
+
+#include "plan/lowering.h"
+
+typedef struct {
+  step_id re, im;
+} parts;
+
+// These keep the formulas readable. `e` is the expression being built.
+#define APPLY1(op, a) emit_unary(e, TENSA_OP_##op, a)
+#define APPLY2(op, a, b) emit_binary(e, TENSA_OP_##op, a, b)
+#define WITH(op, a, constant) emit_with(e, TENSA_OP_##op, a, constant)
+
+static parts split(tensa_expression *e, step_id z) {
+  step_id re = APPLY1(REAL, z);
+  return (parts){re, APPLY1(IMAG, z)};
+}
+
+static step_id join(tensa_expression *e, parts z) { return APPLY2(COMPLEX, z.re, z.im); }
+
+// Scaling by a power of two is exact, and keeps the squares in range.
+static step_id modulus(tensa_expression *e, parts z) {
+  double far = dtype_of(e, z.re) == TENSA_FLOAT32 ? 0x1p50 : 0x1p400, shift = far * far / 0x1p10;
+  step_id re = APPLY1(ABS, z.re), im = APPLY1(ABS, z.im), largest = APPLY2(MAXIMUM, re, im);
+  step_id scale =
+      emit_where(e, WITH(GT, largest, far), emit_real(e, re, 1 / shift), emit_real(e, re, 1));
+  scale = emit_where(e, WITH(LT, largest, 1 / far), emit_real(e, re, shift), scale);
+  step_id x = APPLY2(MULTIPLY, re, scale), y = APPLY2(MULTIPLY, im, scale);
+  step_id root = APPLY1(SQRT, APPLY2(ADD, APPLY2(MULTIPLY, x, x), APPLY2(MULTIPLY, y, y)));
+  step_id infinite = APPLY2(OR, APPLY1(ISINF, re), APPLY1(ISINF, im));
+  return emit_where(e, infinite, emit_real(e, re, INFINITY), APPLY2(DIVIDE, root, scale));
+}
+
+// Smith's method: dividing through by the larger part of the divisor avoids overflow.
+static parts quotient(tensa_expression *e, parts a, parts b) {
+  step_id wide = APPLY2(GE, APPLY1(ABS, b.re), APPLY1(ABS, b.im));
+  step_id major = emit_where(e, wide, b.re, b.im), minor = emit_where(e, wide, b.im, b.re);
+  step_id ratio =
+      emit_where(e, WITH(EQ, minor, 0), emit_real(e, minor, 0), APPLY2(DIVIDE, minor, major));
+  step_id divisor = APPLY2(ADD, major, APPLY2(MULTIPLY, minor, ratio));
+  step_id scaled_re = APPLY2(MULTIPLY, a.re, ratio), scaled_im = APPLY2(MULTIPLY, a.im, ratio);
+  step_id re = emit_where(e, wide, APPLY2(ADD, a.re, scaled_im), APPLY2(ADD, scaled_re, a.im));
+  step_id im =
+      emit_where(e, wide, APPLY2(SUBTRACT, a.im, scaled_re), APPLY2(SUBTRACT, scaled_im, a.re));
+  return (parts){APPLY2(DIVIDE, re, divisor), APPLY2(DIVIDE, im, divisor)};
+}
+
+// The product, except that a zero `factor` stays zero when the other one has overflowed.
+static step_id scale_by(tensa_expression *e, step_id growth, step_id factor) {
+  return emit_where(e, WITH(EQ, factor, 0), factor, APPLY2(MULTIPLY, growth, factor));
+}
+
+static parts exponential(tensa_expression *e, parts z) {
+  step_id growth = APPLY1(EXP, z.re);
+  return (parts){APPLY2(MULTIPLY, growth, APPLY1(COS, z.im)),
+                 scale_by(e, growth, APPLY1(SIN, z.im))};
+}
+
+static parts logarithm(tensa_expression *e, parts z) {
+  return (parts){APPLY1(LOG, modulus(e, z)), APPLY2(ATAN2, z.im, z.re)};
+}
+
+// The larger part comes from a sum and the smaller from a quotient, so nothing cancels.
+static parts square_root(tensa_expression *e, parts z) {
+  step_id half_re = WITH(MULTIPLY, APPLY1(ABS, z.re), 0.5);
+  step_id major = APPLY1(SQRT, APPLY2(ADD, half_re, WITH(MULTIPLY, modulus(e, z), 0.5)));
+  step_id minor = APPLY2(DIVIDE, APPLY1(ABS, z.im), APPLY2(ADD, major, major));
+  minor = emit_where(e, APPLY2(OR, WITH(EQ, major, 0), APPLY1(ISINF, z.im)), major, minor);
+  step_id right = WITH(GE, z.re, 0);
+  return (parts){emit_where(e, right, major, minor),
+                 APPLY2(COPYSIGN, emit_where(e, right, minor, major), z.im)};
+}
+
+static step_id power(tensa_expression *e, step_id base, step_id exponent) {
+  parts z = split(e, base), w = split(e, exponent);
+  step_id result =
+      join(e, exponential(e, split(e, APPLY2(MULTIPLY, exponent, join(e, logarithm(e, z))))));
+  step_id zero_base = APPLY2(AND, WITH(EQ, z.re, 0), WITH(EQ, z.im, 0));
+  step_id is_real = WITH(EQ, w.im, 0);
+  result = emit_where(e, APPLY2(AND, zero_base, WITH(GT, w.re, 0)), emit_real(e, base, 0), result);
+  result =
+      emit_where(e, APPLY2(AND, is_real, WITH(EQ, w.re, 2)), APPLY2(MULTIPLY, base, base), result);
+  return emit_where(e, APPLY2(AND, is_real, WITH(EQ, w.re, 0)), emit_real(e, base, 1), result);
+}
+
+// Kahan's form. Far from the imaginary axis the result is 1 or -1, and sinh would overflow.
+static parts hyperbolic_tangent(tensa_expression *e, parts z) {
+  step_id tangent = APPLY1(TAN, z.im), secant2 = WITH(ADD, APPLY2(MULTIPLY, tangent, tangent), 1);
+  step_id x = WITH(MAXIMUM, WITH(MINIMUM, z.re, 22), -22), sinh_x = APPLY1(SINH, x);
+  step_id weighted = APPLY2(MULTIPLY, secant2, sinh_x);
+  step_id divisor = WITH(ADD, APPLY2(MULTIPLY, weighted, sinh_x), 1);
+  step_id far = APPLY2(NE, x, z.re);
+  step_id re = APPLY2(DIVIDE, APPLY2(MULTIPLY, weighted, APPLY1(COSH, x)), divisor);
+  return (parts){emit_where(e, far, APPLY1(SIGN, x), re),
+                 emit_where(e, far, WITH(MULTIPLY, tangent, 0), APPLY2(DIVIDE, tangent, divisor))};
+}
+
+static parts scaled(tensa_expression *e, parts z, double factor) {
+  return (parts){WITH(MULTIPLY, z.re, factor), WITH(MULTIPLY, z.im, factor)};
+}
+
+static bool lower_function(tensa_expression *e, tensa_op op, parts z, parts *out) {
+  switch (op) {
+    case TENSA_OP_NEGATE: *out = (parts){APPLY1(NEGATE, z.re), APPLY1(NEGATE, z.im)}; break;
+    case TENSA_OP_CONJ: *out = (parts){z.re, APPLY1(NEGATE, z.im)}; break;
+    case TENSA_OP_ROUND: *out = (parts){APPLY1(ROUND, z.re), APPLY1(ROUND, z.im)}; break;
+    case TENSA_OP_SQRT: *out = square_root(e, z); break;
+    case TENSA_OP_EXP: *out = exponential(e, z); break;
+    case TENSA_OP_LOG: *out = logarithm(e, z); break;
+    case TENSA_OP_LOG2: *out = scaled(e, logarithm(e, z), M_LOG2E); break;
+    case TENSA_OP_LOG10: *out = scaled(e, logarithm(e, z), M_LOG10E); break;
+    case TENSA_OP_TANH: *out = hyperbolic_tangent(e, z); break;
+    case TENSA_OP_TAN:
+      z = hyperbolic_tangent(e, (parts){z.im, z.re});
+      *out = (parts){z.im, z.re};
+      break;
+    case TENSA_OP_SIN:
+      out->re = scale_by(e, APPLY1(COSH, z.im), APPLY1(SIN, z.re));
+      out->im = APPLY2(MULTIPLY, APPLY1(COS, z.re), APPLY1(SINH, z.im));
+      break;
+    case TENSA_OP_COS:
+      out->re = APPLY2(MULTIPLY, APPLY1(COSH, z.im), APPLY1(COS, z.re));
+      out->im = APPLY1(NEGATE, APPLY2(MULTIPLY, APPLY1(SINH, z.im), APPLY1(SIN, z.re)));
+      break;
+    default: return false;
+  }
+  return true;
+}
+
+bool lower_complex_op(tensa_expression *e, tensa_op op, const step_id *arguments, step_id *out) {
+  parts z = split(e, arguments[0]);
+  parts w = tensa_ops[op].arity == 2 ? split(e, arguments[1]) : z;
+  switch (op) {
+    case TENSA_OP_REAL: *out = z.re; break;
+    case TENSA_OP_IMAG: *out = z.im; break;
+    case TENSA_OP_ABS: *out = modulus(e, z); break;
+    case TENSA_OP_EQ: *out = APPLY2(AND, APPLY2(EQ, z.re, w.re), APPLY2(EQ, z.im, w.im)); break;
+    case TENSA_OP_NE: *out = APPLY2(OR, APPLY2(NE, z.re, w.re), APPLY2(NE, z.im, w.im)); break;
+    case TENSA_OP_ISNAN:
+    case TENSA_OP_ISINF: *out = APPLY2(OR, emit_unary(e, op, z.re), emit_unary(e, op, z.im)); break;
+    case TENSA_OP_ISFINITE:
+      *out = APPLY2(AND, emit_unary(e, op, z.re), emit_unary(e, op, z.im));
+      break;
+    case TENSA_OP_DIVIDE: *out = join(e, quotient(e, z, w)); break;
+    case TENSA_OP_POWER: *out = power(e, arguments[0], arguments[1]); break;
+    default:
+      if (!lower_function(e, op, z, &w)) return false;
+      *out = join(e, w);
+  }
+  return true;
+}
