@@ -1,0 +1,51 @@
+// Runs a plan's program on one block at a time: one kernel call per step, between buffers that
+// stay in the cache.
+#ifndef TENSA_BACKEND_CPU_BLOCK_H
+#define TENSA_BACKEND_CPU_BLOCK_H
+
+#include <stdalign.h>
+
+#include "backend/cpu/cpu.h"
+#include "backend/cpu/reader.h"
+
+enum { ARENA_BYTES = 256 << 10 };
+
+// What all threads share.
+typedef struct {
+  const plan *source;
+  tiling tiles;
+  int widest;                // bytes in the largest element
+  int64_t element_bytes;     // of the arena, for each element of a block
+  int32_t buffer[MAX_STEPS]; // where each step's result goes, in such bytes
+  block_reader readers[MAX_INPUTS];
+} block_program;
+
+// Assigns buffers. The caller then sets `tiles`, and calls block_choose_readers.
+void block_compile(block_program *blocks, const plan *source);
+void block_choose_readers(block_program *blocks);
+
+// The power of two of elements for which all buffers together fit `total_bytes`, and none is
+// larger than `buffer_bytes`.
+int64_t block_capacity(const block_program *blocks, int64_t buffer_bytes, int64_t total_bytes);
+
+// The work in one block, as parallel_ranges counts it.
+int64_t block_cost(const block_program *blocks);
+
+// One thread's state.
+typedef struct {
+  const block_program *blocks;
+  int64_t capacity;
+  const void *values[MAX_STEPS];
+  struct {
+    int64_t offset, rows, columns;
+  } packed[MAX_INPUTS]; // what each input's buffer holds
+  alignas(CACHE_LINE) char arena[ARENA_BYTES];
+} block_runner;
+
+void runner_start(block_runner *runner, const block_program *blocks);
+
+// Returns the block's results as packed rows. They are at `destination` if that is given and the
+// last step had to write somewhere anyway.
+const void *runner_run(block_runner *runner, const block_cursor *at, void *destination);
+
+#endif

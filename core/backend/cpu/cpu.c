@@ -1,0 +1,112 @@
+// The CPU as a device: its memory and its choice of kernels.
+#include "backend/cpu/cpu.h"
+
+#include <inttypes.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
+
+#include "backend/cpu/kernels/kernels.h"
+
+enum { HUGE_PAGE = 2 << 20, MAPPED_MINIMUM = 1 << 20 };
+
+// Large buffers bypass malloc, which may keep freed ones from the system.
+static void *map_pages(size_t bytes) {
+  void *pages = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (pages == MAP_FAILED) return NULL;
+  // Faulting in 4 KB pages costs many times more than filling them.
+  if (bytes >= HUGE_PAGE) madvise(pages, bytes, MADV_HUGEPAGE);
+  return pages;
+}
+
+static tensa_status allocate(tensa_device *device, int64_t bytes, void **memory) {
+  *memory =
+      bytes >= MAPPED_MINIMUM ? map_pages((size_t)bytes) : aligned_alloc(CACHE_LINE, (size_t)bytes);
+  if (*memory) return TENSA_OK;
+  return TENSA_FAIL(TENSA_NO_MEMORY, "not enough memory on %s for %" PRId64 " bytes", device->id,
+                    bytes);
+}
+
+static void deallocate(tensa_device *device, void *memory, int64_t bytes) {
+  (void)device;
+  if (bytes >= MAPPED_MINIMUM)
+    munmap(memory, (size_t)bytes);
+  else
+    free(memory);
+}
+
+static tensa_status upload(tensa_storage *storage, int64_t at, int64_t length, const void *from) {
+  memcpy((char *)storage->memory + at, from, (size_t)length);
+  return TENSA_OK;
+}
+
+static tensa_status download(tensa_storage *storage, int64_t at, int64_t length, void *to) {
+  memcpy(to, (const char *)storage->memory + at, (size_t)length);
+  return TENSA_OK;
+}
+
+static tensa_status synchronize(tensa_device *device) {
+  (void)device;
+  return TENSA_OK;
+}
+
+static const backend_table cpu_backend = {
+    .allocate = allocate,
+    .deallocate = deallocate,
+    .upload = upload,
+    .download = download,
+    .synchronize = synchronize,
+    .map = cpu_map,
+    .reduce = cpu_reduce,
+    .copy_indexed = cpu_copy_indexed,
+    .scan = cpu_scan,
+    .argsort = cpu_argsort,
+    .find_true = cpu_find_true,
+    .multiply_matrices = cpu_multiply_matrices,
+};
+
+static tensa_device cpu = {.backend = &cpu_backend, .is_host = true, .id = "cpu"};
+
+kernel_table cpu_kernels;
+
+#ifdef __x86_64__
+static bool has_avx2_level(void) {
+  unsigned eax = 0, ebx = 0, ecx = 0, edx = 0;
+  bool has_f16c = __get_cpuid(1, &eax, &ebx, &ecx, &edx) && (ecx & bit_F16C);
+  return has_f16c && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+}
+#endif
+
+static const char *install_kernels(void) {
+#ifdef __x86_64__
+  const char *level = getenv("TENSA_CPU");
+  bool forced_baseline = level && strcmp(level, "baseline") == 0;
+  if (!forced_baseline && has_avx2_level()) {
+    install_elementwise_avx2(&cpu_kernels);
+    install_library_avx2(&cpu_kernels);
+    install_movement_avx2(&cpu_kernels);
+    return "AVX2";
+  }
+#endif
+  install_elementwise_baseline(&cpu_kernels);
+  install_library_baseline(&cpu_kernels);
+  install_movement_baseline(&cpu_kernels);
+  return "baseline";
+}
+
+static void start_cpu(void) {
+  snprintf(cpu.name, sizeof cpu.name, "CPU (%s kernels)", install_kernels());
+  cpu.memory.cache_limit = storage_cache_limit(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+}
+
+tensa_device *tensa_cpu(void) {
+  static pthread_once_t started = PTHREAD_ONCE_INIT;
+  pthread_once(&started, start_cpu);
+  return &cpu;
+}

@@ -1,0 +1,25 @@
+// The CPU's entries in the backend table, which backend.h describes.
+#ifndef TENSA_BACKEND_CPU_CPU_H
+#define TENSA_BACKEND_CPU_CPU_H
+
+#include "backend/backend.h"
+
+tensa_status cpu_map(tensa_device *device, const plan *map);
+tensa_status cpu_reduce(tensa_device *device, plan *reduction, tensa_op combine);
+tensa_status cpu_copy_indexed(tensa_device *device, const strided_loop *loop,
+                              copy_direction direction);
+tensa_status cpu_scan(const tensa_tensor *values);
+tensa_status cpu_argsort(const tensa_tensor *keys, const tensa_tensor *positions);
+tensa_status cpu_find_true(const tensa_tensor *mask, const tensa_tensor *positions);
+tensa_status cpu_multiply_matrices(tensa_device *device, const matrix_product *product, bool *done);
+
+// Calls task(context, first, end) on ranges that cover `count` units of work, each of which costs
+// about as much as moving `unit_bytes`. Little work stays on the calling thread.
+typedef void range_task(void *context, int64_t first, int64_t end);
+void parallel_ranges(int64_t count, int64_t unit_bytes, range_task *task, void *context);
+
+static inline char *operand_address(const loop_operand *operand, int64_t offset) {
+  return (char *)operand->storage->memory + offset * tensa_dtypes[operand->dtype].size;
+}
+
+#endif

@@ -1,0 +1,134 @@
+// A kernel for every formula and conversion, left to the compiler to vectorise.
+#include "backend/cpu/kernels/loops.h"
+#include "formulas/dialect.h"
+
+#include "formulas/narrow.inc"
+#include "formulas/random.inc"
+
+#ifdef __F16C__
+#include <immintrin.h>
+#endif
+
+// clang-format off
+#define INTEGER_OPS(X) TENSA_NUMBER_OPS(X) TENSA_REAL_OPS(X) TENSA_INTEGER_OPS(X)
+#define FLOAT_OPS(X)   TENSA_NUMBER_OPS(X) TENSA_REAL_OPS(X) TENSA_FLOAT_OPS(X)
+#define COMPLEX_OPS(X) TENSA_NUMBER_OPS(X) TENSA_COMPLEX_OPS(X)
+
+#define INTEGER_TYPES(X) \
+  X(UINT8, uint8, uint8_t)    X(INT8, int8, int8_t) \
+  X(UINT16, uint16, uint16_t) X(INT16, int16, int16_t) \
+  X(UINT32, uint32, uint32_t) X(INT32, int32, int32_t) \
+  X(UINT64, uint64, uint64_t) X(INT64, int64, int64_t)
+#define FLOAT_TYPES(X) X(FLOAT32, float32, float) X(FLOAT64, float64, double)
+// clang-format on
+
+#define DEFINE_CONVERSION(id, name, type) LOOP1(F(name##_to), T, type, (T))
+#define INSTALL_CONVERSION(id, name, type) table->convert[ID][TENSA_##id] = F(name##_to);
+
+#define T uint8_t
+#define DTYPE uint8
+#define ID TENSA_UINT8
+#include "backend/cpu/kernels/integer_kernels.inc"
+
+#define T int8_t
+#define DTYPE int8
+#define ID TENSA_INT8
+#include "backend/cpu/kernels/integer_kernels.inc"
+
+#define T uint16_t
+#define DTYPE uint16
+#define ID TENSA_UINT16
+#include "backend/cpu/kernels/integer_kernels.inc"
+
+#define T int16_t
+#define DTYPE int16
+#define ID TENSA_INT16
+#include "backend/cpu/kernels/integer_kernels.inc"
+
+#define T uint32_t
+#define DTYPE uint32
+#define ID TENSA_UINT32
+#include "backend/cpu/kernels/integer_kernels.inc"
+
+#define T int32_t
+#define DTYPE int32
+#define ID TENSA_INT32
+#include "backend/cpu/kernels/integer_kernels.inc"
+
+#define T uint64_t
+#define DTYPE uint64
+#define ID TENSA_UINT64
+#include "backend/cpu/kernels/integer_kernels.inc"
+
+#define T int64_t
+#define DTYPE int64
+#define ID TENSA_INT64
+#include "backend/cpu/kernels/integer_kernels.inc"
+
+#define T float
+#define DTYPE float32
+#define ID TENSA_FLOAT32
+#include "backend/cpu/kernels/float_kernels.inc"
+
+#define T double
+#define DTYPE float64
+#define ID TENSA_FLOAT64
+#include "backend/cpu/kernels/float_kernels.inc"
+
+#define T float2
+#define PART float
+#define DTYPE complex64
+#define ID TENSA_COMPLEX64
+#include "backend/cpu/kernels/complex_kernels.inc"
+
+#define T double2
+#define PART double
+#define DTYPE complex128
+#define ID TENSA_COMPLEX128
+#include "backend/cpu/kernels/complex_kernels.inc"
+
+#define T uint64_t
+LOOP3(random_kernel, T, random_below_uint64)
+#undef T
+
+#define DEFINE_NARROW(id, name, storage, ...)                                                      \
+  LOOP1(name##_from_float32, storage, float, narrow_##name)                                        \
+  LOOP1(name##_to_float32, float, storage, widen_##name)
+TENSA_NARROW_FLOATS(DEFINE_NARROW)
+
+#ifdef __F16C__
+static void float16_from_float32_f16c(void *out, const void *const *in, int64_t count) {
+  const float *wide = in[0];
+  uint16_t *narrow = out;
+  for (; count >= 8; count -= 8, wide += 8, narrow += 8)
+    _mm_storeu_si128((__m128i *)narrow,
+                     _mm256_cvtps_ph(_mm256_loadu_ps(wide), _MM_FROUND_TO_NEAREST_INT));
+  while (count-- > 0) *narrow++ = narrow_float16(*wide++);
+}
+
+static void float16_to_float32_f16c(void *out, const void *const *in, int64_t count) {
+  const uint16_t *narrow = in[0];
+  float *wide = out;
+  for (; count >= 8; count -= 8, wide += 8, narrow += 8)
+    _mm256_storeu_ps(wide, _mm256_cvtph_ps(_mm_loadu_si128((const __m128i *)narrow)));
+  while (count-- > 0) *wide++ = widen_float16(*narrow++);
+}
+#endif
+
+#define INSTALL_TYPE(id, name, type) install_##name(table);
+#define INSTALL_NARROW(id, name, ...)                                                              \
+  table->convert[TENSA_##id][TENSA_FLOAT32] = name##_from_float32;                                 \
+  table->convert[TENSA_FLOAT32][TENSA_##id] = name##_to_float32;
+
+void SUFFIXED(install_elementwise, INSTRUCTION_SET)(kernel_table *table) {
+  INTEGER_TYPES(INSTALL_TYPE)
+  FLOAT_TYPES(INSTALL_TYPE)
+  TENSA_NARROW_FLOATS(INSTALL_NARROW)
+  install_complex64(table);
+  install_complex128(table);
+  table->apply[TENSA_OP_RANDOM][TENSA_UINT64] = random_kernel;
+#ifdef __F16C__
+  table->convert[TENSA_FLOAT16][TENSA_FLOAT32] = float16_from_float32_f16c;
+  table->convert[TENSA_FLOAT32][TENSA_FLOAT16] = float16_to_float32_f16c;
+#endif
+}

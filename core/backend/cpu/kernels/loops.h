@@ -1,0 +1,49 @@
+// Wraps a formula in a loop, for each form of operation. T and F are as in core/formulas.
+#ifndef TENSA_BACKEND_CPU_KERNELS_LOOPS_H
+#define TENSA_BACKEND_CPU_KERNELS_LOOPS_H
+
+#include "backend/cpu/kernels/kernels.h"
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
+// clang-format off
+
+// The pragma tells the compiler that `out` aliasing an input is harmless.
+#define EACH_ELEMENT _Pragma("omp simd") for (int64_t i = 0; i < count; i++)
+
+#define LOOP1(name, Out, A, formula) \
+  static void name(void *out, const void *const *in, int64_t count) { \
+    const A *a = in[0]; \
+    EACH_ELEMENT ((Out *)out)[i] = formula(a[i]); \
+  }
+
+#define LOOP2(name, Out, A, formula) \
+  static void name(void *out, const void *const *in, int64_t count) { \
+    const A *a = in[0], *b = in[1]; \
+    EACH_ELEMENT ((Out *)out)[i] = formula(a[i], b[i]); \
+  }
+
+#define LOOP3(name, First, formula) \
+  static void name(void *out, const void *const *in, int64_t count) { \
+    const First *a = in[0]; \
+    const T *b = in[1], *c = in[2]; \
+    EACH_ELEMENT ((T *)out)[i] = formula(a[i], b[i], c[i]); \
+  }
+
+#define UNARY_LOOP(name, formula)      LOOP1(name, T, T, formula)
+#define TEST_LOOP(name, formula)       LOOP1(name, uint8_t, T, formula)
+#define SHORTENING_LOOP(name, formula) LOOP1(name, float, T, formula)
+#define PART_LOOP(name, formula)       LOOP1(name, PART, T, formula)
+#define BINARY_LOOP(name, formula)     LOOP2(name, T, T, formula)
+#define COMPARISON_LOOP(name, formula) LOOP2(name, uint8_t, T, formula)
+#define PAIR_LOOP(name, formula)       LOOP2(name, T, PART, formula)
+#define TERNARY_LOOP(name, formula)    LOOP3(name, T, formula)
+#define SELECTION_LOOP(name, formula)  LOOP3(name, uint8_t, formula)
+
+// For the rows of the op table.
+#define DEFINE_KERNEL(id, formula, form, ...) form##_LOOP(F(formula##_kernel), F(formula))
+#define INSTALL_KERNEL(id, formula, ...) table->apply[TENSA_OP_##id][ID] = F(formula##_kernel);
+
+// clang-format on
+// NOLINTEND(bugprone-macro-parentheses)
+
+#endif

@@ -1,0 +1,94 @@
+// One thread pool for the process, started on first use.
+#include <inttypes.h>
+#include <pthread.h>
+#include <pthreadpool.h>
+#include <sched.h>
+
+#include "backend/cpu/cpu.h"
+#include "base/integers.h"
+
+enum {
+  // Waking the pool takes about as long as moving this much.
+  PARALLEL_BYTES = 1 << 20,
+  // Enough to hide the start of a task, and few enough to share the work evenly.
+  TASK_BYTES = 256 << 10,
+  TASKS_PER_THREAD = 16,
+};
+
+static atomic_int chosen_count; // 0 until it is set or first needed
+static atomic_flag pool_busy = ATOMIC_FLAG_INIT;
+static pthreadpool_t pool; // belongs to whoever set pool_busy
+
+// The workers do not exist in a forked child, so it abandons their pool and starts its own.
+static void abandon_pool(void) {
+  pool = NULL;
+  atomic_flag_clear(&pool_busy);
+}
+
+__attribute__((constructor)) static void guard_against_fork(void) {
+  pthread_atfork(NULL, NULL, abandon_pool);
+}
+
+int tensa_thread_count(void) {
+  if (chosen_count == 0) {
+    cpu_set_t allowed;
+    chosen_count = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+  }
+  return chosen_count;
+}
+
+tensa_status tensa_set_thread_count(int64_t count) {
+  if (count < 1 || count > TENSA_MAX_THREADS)
+    return TENSA_REJECT("the count must be from 1 to %d, not %" PRId64, TENSA_MAX_THREADS, count);
+  chosen_count = (int)count;
+  return TENSA_OK;
+}
+
+typedef struct {
+  tensa_task *task;
+  void *context;
+} pool_job;
+
+static void run_pool_task(void *argument, size_t index) {
+  const pool_job *job = argument;
+  job->task(job->context, (int64_t)index);
+}
+
+void tensa_parallel_for(int64_t count, tensa_task *task, void *context) {
+  size_t threads = (size_t)tensa_thread_count();
+  // A busy pool means that the cores are too, or that this is one of its own tasks.
+  if (count < 2 || threads < 2 || atomic_flag_test_and_set(&pool_busy)) {
+    for (int64_t index = 0; index < count; index++) task(context, index);
+    return;
+  }
+  if (pthreadpool_get_threads_count(pool) != threads) {
+    pthreadpool_destroy(pool);
+    pool = pthreadpool_create(threads);
+  }
+  pool_job job = {task, context};
+  pthreadpool_parallelize_1d(pool, run_pool_task, &job, (size_t)count,
+                             PTHREADPOOL_FLAG_YIELD_WORKERS);
+  atomic_flag_clear(&pool_busy);
+}
+
+typedef struct {
+  range_task *task;
+  void *context;
+  int64_t count, units_per_task;
+} range_job;
+
+static void run_range(void *argument, int64_t index) {
+  const range_job *job = argument;
+  int64_t first = index * job->units_per_task;
+  job->task(job->context, first, first + smaller(job->units_per_task, job->count - first));
+}
+
+void parallel_ranges(int64_t count, int64_t unit_bytes, range_task *task, void *context) {
+  if (count == 1 || count < PARALLEL_BYTES / unit_bytes) {
+    task(context, 0, count);
+    return;
+  }
+  int64_t even_share = divide_up(count, (int64_t)TASKS_PER_THREAD * tensa_thread_count());
+  range_job job = {task, context, count, larger(divide_up(TASK_BYTES, unit_bytes), even_share)};
+  tensa_parallel_for(divide_up(count, job.units_per_task), run_range, &job);
+}

@@ -1,0 +1,10 @@
+# Writes each of the files in INPUTS to the C file OUTPUT, as a string named after the file.
+set(text "#include \"backend/opencl/sources.h\"\n")
+foreach(input IN LISTS INPUTS)
+  get_filename_component(name "${input}" NAME)
+  string(MAKE_C_IDENTIFIER "${name}" name)
+  file(READ "${input}" bytes HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
+  string(APPEND text "const char ${name}[] = {${bytes} 0};\n")
+endforeach()
+file(WRITE "${OUTPUT}" "${text}")

@@ -1,0 +1,10 @@
+// The texts of kernels/*.cl and core/formulas/*.inc, which embed.cmake builds into the library.
+#ifndef TENSA_BACKEND_OPENCL_SOURCES_H
+#define TENSA_BACKEND_OPENCL_SOURCES_H
+
+extern const char dialect_cl[], layout_cl[], map_cl[], reduce_cl[], indexed_cl[], scan_cl[],
+    order_cl[];
+extern const char narrow_inc[], integer_inc[], float_inc[], complex_inc[], random_inc[],
+    running_sum_inc[];
+
+#endif
