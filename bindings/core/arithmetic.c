@@ -1,0 +1,168 @@
+// Casts and elementwise operations, on tensors and on stand-ins.
+#include <ctype.h>
+#include <pthread.h>
+
+#include "core/fuse.h"
+#include "tensa/copy.h"
+#include "tensa/matmul.h"
+
+// Wide enough to keep a table's values exact until the operation has chosen a dtype.
+static const tensa_dtype literal_dtypes[] = {TENSA_BOOL, TENSA_INT64, TENSA_FLOAT64,
+                                             TENSA_COMPLEX128};
+
+// Reads arguments 1 to `count`. Returns the index of one that is a stand-in, or 0.
+static int check_operands(lua_State *L, int count, tensa_operand *operands) {
+  static const char *const names[] = {"the first operand", "the second operand",
+                                      "the third operand"};
+  int traced = 0;
+  for (int index = 1; index <= count; index++) {
+    tensa_operand *operand = &operands[index - 1];
+    const stand_in *found = to_stand_in(L, index);
+    if (found) {
+      if (traced && to_stand_in(L, traced)->owner != found->owner)
+        raise_error(L, "cannot mix stand-ins of two fused calls");
+      *operand = (tensa_operand){.source = TENSA_OPERAND_TRACED, .traced = &found->value};
+      traced = index;
+    } else if (to_scalar(L, index, &operand->scalar)) {
+      operand->source = TENSA_OPERAND_SCALAR;
+    } else if (lua_istable(L, index)) {
+      *operand = (tensa_operand){.source = TENSA_OPERAND_LITERAL,
+                                 .tensor = push_literal(L, index, literal_dtypes)};
+    } else if (to_handle(L, index)) {
+      *operand = tensa_tensor_operand(check_tensor(L, index, names[index - 1]));
+    } else {
+      raise_expected(L, index, names[index - 1], "a tensor, a number, a boolean or a nested table");
+    }
+  }
+  return traced;
+}
+
+static void release_literals(const tensa_operand *operands, int count) {
+  for (int i = 0; i < count; i++)
+    if (operands[i].source == TENSA_OPERAND_LITERAL)
+      tensa_release((tensa_tensor *)operands[i].tensor);
+}
+
+static int apply(lua_State *L, tensa_op op) {
+  tensa_operand operands[3];
+  int traced = check_operands(L, tensa_ops[op].arity, operands);
+  if (traced) {
+    stand_in *out = push_stand_in(L, traced);
+    check_status(L, tensa_trace_apply(out->owner->expression, op, operands, &out->value));
+  } else {
+    tensa_tensor *out = push_tensor(L);
+    RUN(L, tensa_apply(op, operands, out));
+  }
+  release_literals(operands, tensa_ops[op].arity);
+  return 1;
+}
+
+// Lua passes a unary operator its operand twice.
+static int apply_operator(lua_State *L) { return apply(L, (tensa_op)current_binding(L)->variant); }
+
+static int apply_method(lua_State *L) {
+  tensa_op op = (tensa_op)current_binding(L)->variant;
+  take_arguments(L, tensa_ops[op].arity);
+  if (op == TENSA_OP_CLAMP && lua_isnil(L, 3)) return apply(L, TENSA_OP_MAXIMUM);
+  if (op == TENSA_OP_CLAMP && lua_isnil(L, 2)) {
+    lua_remove(L, 2);
+    return apply(L, TENSA_OP_MINIMUM);
+  }
+  return apply(L, op);
+}
+
+static binding op_methods[TENSA_OP_COUNT + 1];
+
+static void list_op_methods(void) {
+  binding *next = op_methods;
+  for (int op = 0; op < TENSA_OP_COUNT; op++) {
+    const char *spelling = tensa_ops[op].spelling;
+    if (spelling && islower((unsigned char)spelling[0]))
+      *next++ = (binding){spelling, apply_method, op};
+  }
+}
+
+void set_op_methods(lua_State *L) {
+  static pthread_once_t listed = PTHREAD_ONCE_INIT;
+  pthread_once(&listed, list_op_methods);
+  set_bindings(L, op_methods);
+}
+
+static int cast(lua_State *L) {
+  take_options(L, 3, (const char *const[]){"saturate", NULL});
+  bool saturate = boolean_option(L, 3, "saturate", false);
+  const stand_in *traced = to_stand_in(L, 1);
+  const tensa_tensor *tensor = traced ? NULL : check_self(L);
+  tensa_dtype dtype = check_dtype(L, 2);
+  if (traced) {
+    stand_in *out = push_stand_in(L, 1);
+    check_status(
+        L, tensa_trace_cast(out->owner->expression, &traced->value, dtype, saturate, &out->value));
+  } else {
+    tensa_tensor *out = push_tensor(L);
+    RUN(L, tensa_cast(tensor, dtype, saturate, out));
+  }
+  return 1;
+}
+
+static int compare_whole(lua_State *L) {
+  bool is_exact = current_binding(L)->variant, answer = false;
+  if (is_exact)
+    take_arguments(L, 2);
+  else
+    take_options(L, 3, (const char *const[]){"rtol", "atol", NULL});
+  double rtol = number_option(L, 3, "rtol", 1e-5), atol = number_option(L, 3, "atol", 1e-8);
+  tensa_operand operands[2];
+  int traced = check_operands(L, 2, operands);
+  if (traced) raise_expected(L, traced, "an operand", "a tensor");
+  RUN(L, is_exact ? tensa_equal(operands, &answer) : tensa_allclose(operands, rtol, atol, &answer));
+  release_literals(operands, 2);
+  lua_pushboolean(L, answer);
+  return 1;
+}
+
+// A table takes the other operand's dtype, unless its kind is higher, and its device.
+static const tensa_tensor *check_factor(lua_State *L, int index, const char *what) {
+  if (!lua_istable(L, index)) return check_tensor(L, index, what);
+  const tensa_tensor *other = check_tensor(L, 3 - index, "the other operand");
+  tensa_dtype dtypes[4];
+  for (tensa_kind kind = 0; kind <= TENSA_KIND_COMPLEX; kind++)
+    dtypes[kind] =
+        kind > tensa_dtypes[other->dtype].kind ? tensa_default_dtype(kind) : other->dtype;
+  return push_literal_on(L, index, dtypes, tensa_device_of(other));
+}
+
+static int matmul(lua_State *L) {
+  take_arguments(L, 2);
+  const tensa_tensor *left = check_factor(L, 1, "the first operand"),
+                     *right = check_factor(L, 2, "the second operand");
+  tensa_tensor *out = push_tensor(L);
+  RUN(L, tensa_matmul(left, right, out));
+  return 1;
+}
+
+const binding arithmetic_methods[] = {
+    {"cast", cast, 0},
+    {"equal", compare_whole, true},
+    {"allclose", compare_whole, false},
+    {"matmul", matmul, 0},
+    {0},
+};
+
+const binding operator_metamethods[] = {
+    {"+.__add", apply_operator, TENSA_OP_ADD},
+    {"-.__sub", apply_operator, TENSA_OP_SUBTRACT},
+    {"*.__mul", apply_operator, TENSA_OP_MULTIPLY},
+    {"/.__div", apply_operator, TENSA_OP_DIVIDE},
+    {"//.__idiv", apply_operator, TENSA_OP_FLOOR_DIVIDE},
+    {"%.__mod", apply_operator, TENSA_OP_MODULO},
+    {"^.__pow", apply_operator, TENSA_OP_POWER},
+    {"-.__unm", apply_operator, TENSA_OP_NEGATE},
+    {"&.__band", apply_operator, TENSA_OP_AND},
+    {"|.__bor", apply_operator, TENSA_OP_OR},
+    {"~.__bxor", apply_operator, TENSA_OP_XOR},
+    {"~.__bnot", apply_operator, TENSA_OP_NOT},
+    {"<<.__shl", apply_operator, TENSA_OP_SHIFT_LEFT},
+    {">>.__shr", apply_operator, TENSA_OP_SHIFT_RIGHT},
+    {0},
+};

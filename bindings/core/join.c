@@ -1,0 +1,104 @@
+// Joining, splitting, tiling and padding.
+#include "tensa/join.h"
+
+#include <limits.h>
+
+#include "core/module.h"
+
+static int64_t optional_axis(lua_State *L, int index) {
+  return lua_isnil(L, index) ? 1 : check_integer(L, index, "the axis");
+}
+
+enum { CONCAT, STACK };
+
+static int join(lua_State *L) {
+  take_arguments(L, 2);
+  int64_t count = check_list(L, 1, "the tensors"), axis = optional_axis(L, 2);
+  const tensa_tensor **parts = lua_newuserdatauv(L, (size_t)count * sizeof(void *), 0);
+  lua_newtable(L); // keeps the handles alive, whatever a finalizer does to the caller's list
+  for (int64_t at = 0; at < count; at++) {
+    lua_rawgeti(L, 1, at + 1);
+    parts[at] = check_tensor(L, -1, "each entry of the list");
+    lua_rawseti(L, -2, at + 1);
+  }
+  bool stacks = current_binding(L)->variant == STACK;
+  tensa_tensor *out = push_tensor(L);
+  RUN(L, (stacks ? tensa_stack : tensa_concat)(parts, count, axis, TENSA_FROM_ONE, out));
+  return 1;
+}
+
+static int split(lua_State *L) {
+  take_arguments(L, 3);
+  const tensa_tensor *tensor = check_self(L);
+  if (lua_type(L, 2) == LUA_TNUMBER)
+    raise_expected(L, 2, "the sizes", "a list with the size of each part");
+  int64_t given = to_handle(L, 2) ? tensa_element_count(&to_handle(L, 2)->shape)
+                                  : check_list(L, 2, "the sizes");
+  int capacity = given > INT_MAX / 8 ? INT_MAX / 8 : (int)given, axis = 0;
+  int64_t *sizes = lua_newuserdatauv(L, (size_t)capacity * sizeof *sizes, 0);
+  int count = check_integers(L, 2, "the sizes", sizes, capacity);
+  check_status(L,
+               tensa_resolve_axis(optional_axis(L, 3), TENSA_FROM_ONE, tensor->shape.ndim, &axis));
+  tensa_tensor whole = *tensor;
+  int64_t left = whole.shape.size[axis];
+  for (int at = 0; at < count && left >= 0; at++) left = sizes[at] < 0 ? -1 : left - sizes[at];
+  if (left != 0)
+    raise_error(L, "the sizes must not be negative, and must add up to %I, the size of axis %d",
+                (lua_Integer)whole.shape.size[axis], axis + 1);
+  lua_createtable(L, count, 0);
+  for (int64_t at = 0, first = 0; at < count; first += sizes[at++]) {
+    tensa_tensor part = whole;
+    tensa_narrow(&part, axis, first, sizes[at]);
+    push_view(L, tensor, &part);
+    lua_rawseti(L, -2, at + 1);
+  }
+  return 1;
+}
+
+static int tile(lua_State *L) {
+  const tensa_tensor *tensor = check_self(L);
+  tensa_shape counts;
+  take_arguments(L, 2);
+  counts.ndim = check_integers(L, 2, "the counts", counts.size, TENSA_MAX_RANK);
+  tensa_tensor *out = push_tensor(L);
+  RUN(L, tensa_tile(tensor, &counts, out));
+  return 1;
+}
+
+static void check_widths(lua_State *L, tensa_padding *padding) {
+  int64_t count = check_list(L, 2, "the widths");
+  if (count > TENSA_MAX_RANK)
+    raise_error(L, "there are %I pairs of widths; the limit is %d", (lua_Integer)count,
+                TENSA_MAX_RANK);
+  padding->count = (int)count;
+  for (int axis = 0; axis < count; axis++) {
+    int64_t pair[2];
+    lua_rawgeti(L, 2, axis + 1);
+    if (check_integers(L, -1, "a pair of widths", pair, 2) != 2)
+      raise_error(L, "the widths of axis %d must be {before, after}", axis + 1);
+    lua_pop(L, 1);
+    padding->before[axis] = pair[0];
+    padding->after[axis] = pair[1];
+  }
+}
+
+static int pad(lua_State *L) {
+  take_options(L, 3, (const char *const[]){"mode", "value", NULL});
+  const tensa_tensor *tensor = check_self(L);
+  tensa_padding padding = {.mode = TENSA_PAD_CONSTANT, .value = tensa_integer(0)};
+  check_widths(L, &padding);
+  if (push_option(L, 3, "mode"))
+    padding.mode =
+        check_choice(L, -1, "mode", (const char *const[]){"constant", "edge", "reflect", NULL});
+  if (push_option(L, 3, "value")) {
+    if (padding.mode != TENSA_PAD_CONSTANT)
+      raise_error(L, "value only applies to the mode \"constant\"");
+    padding.value = check_scalar(L, -1, "value");
+  }
+  tensa_tensor *out = push_tensor(L);
+  RUN(L, tensa_pad(tensor, &padding, out));
+  return 1;
+}
+
+const binding join_functions[] = {{"concat", join, CONCAT}, {"stack", join, STACK}, {0}};
+const binding join_methods[] = {{"split", split, 0}, {"tile", tile, 0}, {"pad", pad, 0}, {0}};

@@ -1,0 +1,114 @@
+#include "support/binding.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+#include "support/collector.h"
+
+void push_binding(lua_State *L, const binding *entry) {
+  push_collector(L);
+  luaL_newmetatable(L, TENSOR_TYPE);
+  luaL_getsubtable(L, LUA_REGISTRYINDEX, METHODS_KEY);
+  lua_pushlightuserdata(L, (void *)entry);
+  lua_pushcclosure(L, entry->function, 4);
+}
+
+void set_bindings(lua_State *L, const binding *entries) {
+  for (; entries->name; entries++) {
+    const char *dot = strrchr(entries->name, '.');
+    push_binding(L, entries);
+    lua_setfield(L, -2, dot ? dot + 1 : entries->name);
+  }
+}
+
+void define_type(lua_State *L, const char *name, const binding *metamethods) {
+  luaL_newmetatable(L, name);
+  lua_pushstring(L, name);
+  lua_setfield(L, -2, "__metatable");
+  set_bindings(L, metamethods);
+}
+
+// A metamethod is named "what it does.__event"; only the first part is for people.
+static void push_function_name(lua_State *L) {
+  const char *name = current_binding(L)->name, *event = strstr(name, ".__");
+  lua_pushlstring(L, name, event ? (size_t)(event - name) : strlen(name));
+}
+
+_Noreturn void raise_error(lua_State *L, const char *format, ...) {
+  luaL_checkstack(L, 8, NULL);
+  // The message comes first: it may be the core's last error, which a finalizer could replace.
+  va_list arguments;
+  va_start(arguments, format);
+  const char *message = lua_pushvfstring(L, format, arguments);
+  va_end(arguments);
+  push_function_name(L);
+  luaL_error(L, "%s: %s", lua_tostring(L, -1), message);
+  __builtin_unreachable();
+}
+
+const char *describe_value(lua_State *L, int index) {
+  const tensa_tensor *tensor = to_handle(L, index);
+  if (tensor && !tensor->storage) return lua_pushliteral(L, "a freed tensor");
+  if (tensor)
+    return lua_pushfstring(L, "a tensor of %s %s", tensa_dtypes[tensor->dtype].name,
+                           tensa_shape_text(&tensor->shape).text);
+  switch (lua_type(L, index)) {
+    case LUA_TNONE:
+    case LUA_TNIL: return lua_pushliteral(L, "nil");
+    case LUA_TBOOLEAN: return lua_pushstring(L, lua_toboolean(L, index) ? "true" : "false");
+    case LUA_TNUMBER: lua_pushvalue(L, index); return lua_tostring(L, -1);
+    case LUA_TSTRING:
+      if (lua_rawlen(L, index) <= 64) return lua_pushfstring(L, "\"%s\"", lua_tostring(L, index));
+      return lua_pushliteral(L, "a long string");
+    default: return lua_pushfstring(L, "a %s", luaL_typename(L, index));
+  }
+}
+
+_Noreturn void raise_expected(lua_State *L, int index, const char *what, const char *expected) {
+  if (luaL_testudata(L, index, STAND_IN_TYPE))
+    raise_error(L,
+                "cannot be fused: %s is a stand-in, which only takes casts, elementwise operations "
+                "and one last "
+                "reduction; do this outside the fused function",
+                what);
+  raise_error(L, "%s must be %s, got %s", what, expected, describe_value(L, index));
+}
+
+bool should_retry(lua_State *L, tensa_status status) {
+  if (status == TENSA_NO_MEMORY && collect_fully(L)) return true;
+  check_status(L, status);
+  return false;
+}
+
+tensa_tensor *push_tensor(lua_State *L) {
+  pace_collector(L);
+  tensa_tensor *handle = lua_newuserdatauv(L, sizeof *handle, 0);
+  handle->storage = NULL;
+  handle->dtype = TENSA_BOOL;
+  tensa_release(handle);
+  lua_pushvalue(L, TENSOR_METATABLE_UPVALUE);
+  lua_setmetatable(L, -2);
+  return handle;
+}
+
+tensa_tensor *push_view(lua_State *L, const tensa_tensor *source, const tensa_tensor *view) {
+  tensa_tensor *handle = push_tensor(L);
+  if (!source->storage) raise_error(L, "the tensor has been freed");
+  tensa_share(view, handle);
+  return handle;
+}
+
+tensa_tensor *to_handle(lua_State *L, int index) {
+  void *handle = lua_touserdata(L, index);
+  if (!handle || !lua_getmetatable(L, index)) return NULL;
+  bool is_tensor = lua_rawequal(L, -1, TENSOR_METATABLE_UPVALUE);
+  lua_pop(L, 1);
+  return is_tensor ? handle : NULL;
+}
+
+tensa_tensor *check_tensor(lua_State *L, int index, const char *what) {
+  tensa_tensor *tensor = to_handle(L, index);
+  if (!tensor) raise_expected(L, index, what, "a tensor");
+  if (!tensor->storage) raise_error(L, "%s has been freed", what);
+  return tensor;
+}

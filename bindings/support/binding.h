@@ -1,0 +1,76 @@
+// What every Lua function of tensa is made of: registration, errors, and tensor handles.
+//
+// A Lua error jumps over C code, so a binding owns nothing except through the Lua stack. And any
+// Lua allocation may run a finalizer that frees a tensor, so a binding keeps pointers to handles,
+// never copies of them, across an allocation. A freed handle reads as an empty tensor.
+#ifndef TENSA_BINDINGS_SUPPORT_BINDING_H
+#define TENSA_BINDINGS_SUPPORT_BINDING_H
+
+#include <lauxlib.h>
+#include <lua.h>
+
+#include "tensa/tensor.h"
+
+// Lists end with a zeroed entry.
+typedef struct {
+  const char *name; // as error messages spell it; its last dotted part is the key
+  lua_CFunction function;
+  int variant; // for functions that serve several names
+} binding;
+
+// Every function has these upvalues, which are quicker to reach than the registry.
+#define COLLECTOR_UPVALUE lua_upvalueindex(1)
+#define TENSOR_METATABLE_UPVALUE lua_upvalueindex(2)
+#define METHODS_UPVALUE lua_upvalueindex(3)
+#define BINDING_UPVALUE lua_upvalueindex(4)
+
+// Keys in the registry.
+#define TENSOR_TYPE "tensa.tensor"
+#define STAND_IN_TYPE "tensa.stand-in"
+#define METHODS_KEY "tensa.methods"
+
+// The entry must outlive the Lua state. A module other than the core requires the core first.
+void push_binding(lua_State *L, const binding *entry);
+
+// Adds the functions to the table on top of the stack.
+void set_bindings(lua_State *L, const binding *entries);
+
+// Leaves a userdata type's metatable on the stack, hidden from scripts.
+void define_type(lua_State *L, const char *name, const binding *metamethods);
+
+static inline const binding *current_binding(lua_State *L) {
+  return lua_touserdata(L, BINDING_UPVALUE);
+}
+
+// Raises "name: message", formatted as by lua_pushfstring.
+_Noreturn void raise_error(lua_State *L, const char *format, ...);
+
+// Raises "name: `what` must be `expected`, got <the value>".
+_Noreturn void raise_expected(lua_State *L, int index, const char *what, const char *expected);
+
+// Pushes and returns a short description of a value, for messages.
+const char *describe_value(lua_State *L, int index);
+
+static inline void check_status(lua_State *L, tensa_status status) {
+  if (status != TENSA_OK) raise_error(L, "%s", tensa_last_error());
+}
+
+// False on success. When memory ran out, collects garbage and returns true. Otherwise raises.
+bool should_retry(lua_State *L, tensa_status status);
+
+// For calls that allocate, and that change nothing when they fail.
+#define RUN(L, call) (should_retry(L, (call)) ? check_status(L, (call)) : (void)0)
+
+// Pushes a handle that holds nothing yet, to be a function's `out`.
+tensa_tensor *push_tensor(lua_State *L);
+
+// Pushes a handle for `view`, which is a rearranged copy of the handle `source`.
+tensa_tensor *push_view(lua_State *L, const tensa_tensor *source, const tensa_tensor *view);
+
+// NULL unless the value is a tensor handle, freed or not.
+tensa_tensor *to_handle(lua_State *L, int index);
+
+// Raises unless the value is a tensor that has not been freed.
+tensa_tensor *check_tensor(lua_State *L, int index, const char *what);
+
+#endif

@@ -1,0 +1,120 @@
+// Nested tables as tensors.
+#include "support/values.h"
+#include "tensa/copy.h"
+
+typedef struct {
+  lua_State *L;
+  const tensa_dtype *dtypes;
+  tensa_tensor *out;
+  char *elements;
+  tensa_kind kind;  // the highest seen so far
+  tensa_shape path; // positions from 1 of the value in hand, for messages
+} literal_reader;
+
+// Follows the first entries down. The others are checked against this shape as they are read.
+static tensa_kind measure(lua_State *L, int index, tensa_shape *shape) {
+  tensa_scalar first = {.kind = TENSA_KIND_FLOAT}, found;
+  shape->ndim = 0;
+  lua_pushvalue(L, index);
+  while (lua_istable(L, -1) && !to_scalar(L, -1, &found)) {
+    if (shape->ndim == TENSA_MAX_RANK)
+      raise_error(L, "the table is cyclic, or nested more than %d deep", TENSA_MAX_RANK);
+    shape->size[shape->ndim++] = (int64_t)lua_rawlen(L, -1);
+    lua_rawgeti(L, -1, 1);
+    lua_remove(L, -2);
+  }
+  if (to_scalar(L, -1, &found)) first = found;
+  lua_pop(L, 1);
+  return first.kind;
+}
+
+static _Noreturn void reject(literal_reader *reader, int depth, const char *problem) {
+  reader->path.ndim = depth;
+  if (depth == 0) raise_error(reader->L, "the value %s", problem);
+  raise_error(reader->L, "the entry at %s %s", tensa_shape_text(&reader->path).text, problem);
+}
+
+// Returns false if the value is of a higher kind, which needs another dtype.
+static bool read_element(literal_reader *reader, int depth, int64_t offset) {
+  lua_State *L = reader->L;
+  tensa_dtype dtype = reader->out->dtype;
+  tensa_scalar value;
+  if (!to_scalar(L, -1, &value)) {
+    if (depth == 0) raise_expected(L, -1, "the value", "a number, a boolean or a nested table");
+    if (lua_istable(L, -1))
+      reject(reader, depth,
+             "is a table where the first is a number: the table is ragged or cyclic");
+    const char *hint = to_handle(L, -1) ? "; join tensors with stack" : "";
+    reject(
+        reader, depth,
+        lua_pushfstring(L, "must be a number or a boolean, got %s%s", describe_value(L, -1), hint));
+  }
+  if (value.kind > reader->kind) reader->kind = value.kind;
+  if (reader->dtypes[reader->kind] != dtype) return false;
+  if (tensa_scalar_store(value, dtype, reader->elements + offset * tensa_dtypes[dtype].size) ==
+      TENSA_OK)
+    return true;
+  reject(reader, depth, lua_pushfstring(L, "cannot be stored: %s", tensa_last_error()));
+}
+
+// Reads the value on top of the stack. lua_next finds the keys that `#` would skip.
+static bool read_nested(literal_reader *reader, int depth,
+                        int64_t offset) { // NOLINT(misc-no-recursion)
+  lua_State *L = reader->L;
+  if (depth == reader->out->shape.ndim) return read_element(reader, depth, offset);
+  int64_t length = reader->out->shape.size[depth], count = 0;
+  if (!lua_istable(L, -1))
+    reject(reader, depth,
+           lua_pushfstring(L, "is %s where the first is a table: the table is ragged",
+                           describe_value(L, -1)));
+  if ((int64_t)lua_rawlen(L, -1) != length)
+    reject(reader, depth,
+           lua_pushfstring(
+               L, "has length %I where the first has %I: the table is ragged or has a hole",
+               (lua_Integer)lua_rawlen(L, -1), (lua_Integer)length));
+  for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
+    int64_t position = list_position(L, length);
+    if (position < 0 && is_packed_length(L, length)) continue;
+    if (position < 0)
+      reject(reader, depth,
+             lua_pushfstring(L, "must be a list without holes or names, but has the key %s",
+                             describe_value(L, -2)));
+    reader->path.size[depth] = position + 1;
+    if (!read_nested(reader, depth + 1, offset + position * reader->out->strides[depth]))
+      return false;
+    count++;
+  }
+  if (count != length) reject(reader, depth, "has a hole (a nil entry)");
+  return true;
+}
+
+tensa_tensor *push_literal(lua_State *L, int index, const tensa_dtype dtypes[4]) {
+  luaL_checkstack(L, 2 * TENSA_MAX_RANK + 16, NULL);
+  index = lua_absindex(L, index);
+  tensa_shape shape;
+  literal_reader reader = {.L = L, .dtypes = dtypes, .kind = measure(L, index, &shape)};
+  reader.out = push_tensor(L);
+  int top = lua_gettop(L);
+  for (bool done = false; !done; lua_settop(L, top)) {
+    RUN(L, tensa_empty(&shape, dtypes[reader.kind], tensa_cpu(), reader.out));
+    reader.elements = tensa_host_data(reader.out);
+    lua_pushvalue(L, index);
+    done = read_nested(&reader, 0, 0);
+  }
+  return reader.out;
+}
+
+tensa_tensor *push_literal_on(lua_State *L, int index, const tensa_dtype dtypes[4],
+                              tensa_device *device) {
+  tensa_tensor *on_host = push_literal(L, index, dtypes);
+  if (device == tensa_cpu()) return on_host;
+  tensa_tensor *out = push_tensor(L);
+  RUN(L, tensa_to_device(on_host, device, out));
+  tensa_release(on_host);
+  lua_remove(L, -2);
+  return out;
+}
+
+tensa_tensor *push_literal_as(lua_State *L, int index, tensa_dtype dtype) {
+  return push_literal(L, index, (tensa_dtype[]){dtype, dtype, dtype, dtype});
+}
