@@ -1,0 +1,43 @@
+# shellcheck shell=bash
+# What the scripts share: packages, the build, and the module paths that find it.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+build=${TENSA_BUILD_DIR:-$root/build}
+
+# Installs whichever Debian packages of the named groups of packages.txt are missing.
+install_packages() {
+  local group package missing=() as_root=()
+  for group; do
+    for package in $(sed -n "s/^$group://p" "$root/scripts/lib/packages.txt" | xargs); do
+      [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+        missing+=("$package")
+    done
+  done
+  ((${#missing[@]})) || return 0
+  if ! command -v apt-get >/dev/null; then
+    echo "This is not Debian or Ubuntu; assuming that you have: ${missing[*]}" >&2
+    return 0
+  fi
+  echo "Installing ${missing[*]}" >&2
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq >&2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# Configures with the given CMake options and builds, showing the log only if that fails.
+build_tensa() {
+  local log=$build/build.log
+  [[ -d $build ]] || echo "Building tensa in $build" >&2
+  mkdir -p "$build"
+  if ! { cmake -S "$root" -B "$build" "$@" && cmake --build "$build" -j "$(nproc)"; } >"$log" 2>&1; then
+    cat "$log" >&2
+    return 1
+  fi
+}
+
+# Lua reads the versioned variables first, so those are the ones to extend.
+use_build() {
+  export LUA_PATH_5_4="$build/lua/?.lua;$build/lua/?/init.lua;${LUA_PATH_5_4:-${LUA_PATH:-;}}"
+  export LUA_CPATH_5_4="$build/lua/?.so;${LUA_CPATH_5_4:-${LUA_CPATH:-;}}"
+}
