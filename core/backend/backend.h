@@ -47,6 +47,11 @@ typedef struct {
   // The int64 positions from 0 of the true elements of a bool vector; the caller has counted them.
   tensa_status (*find_true)(const tensa_tensor *mask, const tensa_tensor *positions);
 
+  // A shortcut that may be NULL, since two reductions can do the same: for each line of row-major
+  // real {lines, length}, the position of its first extreme or NaN, counted from `origin`.
+  tensa_status (*find_extremes)(const tensa_tensor *values, bool largest, int64_t origin,
+                                const tensa_tensor *positions);
+
   // For float32, float64 and complex. Leaves `done` false if there is no library to call.
   tensa_status (*multiply_matrices)(tensa_device *device, const matrix_product *product,
                                     bool *done);

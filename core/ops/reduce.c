@@ -1,10 +1,12 @@
 // The reductions, in terms of four folds: sum, product, minimum and maximum.
+#include "backend/backend.h"
 #include "base/integers.h"
 #include "ops/promotion.h"
 #include "plan/lowering.h"
 #include "plan/plan.h"
 #include "tensa/copy.h"
 #include "tensa/create.h"
+#include "tensor/layout.h"
 
 typedef struct {
   tensa_expression *expression;
@@ -83,12 +85,31 @@ static tensa_status extreme(const reduction_job *job, tensa_op combine, tensa_te
   return fold_as(job, job->input->dtype, combine, out);
 }
 
+// True if `value` is just a tensor, in which each result's elements lie next to each other.
+static bool view_as_lines(const reduction_job *job, step_id value, tensa_tensor *lines) {
+  const program_step *step = &job->expression->code.steps[value];
+  int ndim = job->kept.ndim;
+  uint32_t trailing = (1U << ndim) - (1U << (ndim - __builtin_popcount(job->axes)));
+  if (step->kind != STEP_LOAD || job->axes != trailing) return false;
+  *lines = job->expression->inputs[step->slot];
+  if (!tensa_is_contiguous(lines) || tensa_element_count(&lines->shape) == 0) return false;
+  layout_row_major(lines, &(tensa_shape){2, {tensa_element_count(&job->kept), job->count}});
+  return true;
+}
+
 // The lowest position that holds the extreme. If there is a NaN, that is the extreme.
 static tensa_status position_of_extreme(const reduction_job *job, tensa_op combine,
                                         tensa_origin origin, tensa_tensor *out) {
   TENSA_TRY(check_has_extreme(job));
   tensa_expression *expression = job->expression;
   step_id value = input_as(job, job->input->dtype);
+  const backend_table *backend = job->input->device->backend;
+  tensa_tensor lines;
+  if (backend->find_extremes && view_as_lines(job, value, &lines)) {
+    TENSA_TRY(expression_check(expression));
+    TENSA_TRY(tensa_empty(&job->kept, TENSA_INT64, job->input->device, out));
+    return backend->find_extremes(&lines, combine == TENSA_OP_MAXIMUM, origin, out);
+  }
   TENSA_SCOPED tensa_tensor best = {0};
   TENSA_TRY(fold(job, value, combine, &best));
   step_id is_best = emit_binary(expression, TENSA_OP_EQ, value, emit_load(expression, &best));

@@ -68,6 +68,7 @@ static const backend_table cpu_backend = {
     .scan = cpu_scan,
     .argsort = cpu_argsort,
     .find_true = cpu_find_true,
+    .find_extremes = cpu_find_extremes,
     .multiply_matrices = cpu_multiply_matrices,
 };
 
@@ -89,6 +90,7 @@ static const char *install_kernels(void) {
   bool forced_baseline = level && strcmp(level, "baseline") == 0;
   if (!forced_baseline && has_avx2_level()) {
     install_elementwise_avx2(&cpu_kernels);
+    install_conversions_avx2(&cpu_kernels);
     install_library_avx2(&cpu_kernels);
     install_movement_avx2(&cpu_kernels);
     return "AVX2";

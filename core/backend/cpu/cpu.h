@@ -11,6 +11,8 @@ tensa_status cpu_copy_indexed(tensa_device *device, const strided_loop *loop,
 tensa_status cpu_scan(const tensa_tensor *values);
 tensa_status cpu_argsort(const tensa_tensor *keys, const tensa_tensor *positions);
 tensa_status cpu_find_true(const tensa_tensor *mask, const tensa_tensor *positions);
+tensa_status cpu_find_extremes(const tensa_tensor *values, bool largest, int64_t origin,
+                               const tensa_tensor *positions);
 tensa_status cpu_multiply_matrices(tensa_device *device, const matrix_product *product, bool *done);
 
 // Calls task(context, first, end) on ranges that cover `count` units of work, each of which costs

@@ -1,16 +1,20 @@
 // Elementwise plans: choosing the blocks, and getting their results into the output.
+#include <string.h>
+
 #include "backend/cpu/block.h"
 #include "base/integers.h"
 
 enum {
-  BUFFER_BYTES = 4 << 10,
-  FIRST_LEVEL_BYTES = 24 << 10,
+  BUFFER_BYTES = 8 << 10,
+  FIRST_LEVEL_BYTES = 32 << 10,
   // A transposed tile is read in runs of this length, and written in the longest ones that fit.
   TILE_RUN_BYTES = 512,
   TILE_BYTES = 128 << 10,
   // A result this large will have left the cache before anything reads it.
   STREAMING_BYTES = 8 << 20,
   STREAMING_RUN_BYTES = 256,
+  // Each row of a block usually carries on where that row of the last block ended.
+  STREAMED_ROWS = 128,
 };
 
 typedef struct {
@@ -39,8 +43,8 @@ static void choose_tiles(block_program *blocks) {
   tiling_start(&blocks->tiles, loop, across, capacity / columns, last, columns);
 }
 
-static void store(const map_job *job, char *out, const char *results, int64_t rows,
-                  int64_t columns) {
+static void store(const map_job *job, partial_line *held, char *out, const char *results,
+                  int64_t rows, int64_t columns) {
   const grid *output = &job->output;
   if (is_packed(output, rows, columns)) {
     columns *= rows;
@@ -52,7 +56,8 @@ static void store(const map_job *job, char *out, const char *results, int64_t ro
     return;
   }
   for (int64_t row = 0; row < rows; row++)
-    cpu_kernels.stream(out + row * output->row_stride, results + row * run_bytes, run_bytes);
+    cpu_kernels.stream(&held[row % STREAMED_ROWS], out + row * output->row_stride,
+                       results + row * run_bytes, run_bytes);
 }
 
 static void run_blocks(void *context, int64_t first, int64_t end) {
@@ -60,6 +65,9 @@ static void run_blocks(void *context, int64_t first, int64_t end) {
   const tiling *tiles = &job->blocks.tiles;
   block_runner runner;
   block_cursor at;
+  partial_line held[STREAMED_ROWS];
+  int64_t held_count = job->streaming ? smaller(tiles->rows, STREAMED_ROWS) : 0;
+  memset(held, 0, (size_t)held_count * sizeof *held);
   runner_start(&runner, &job->blocks);
   cursor_seek(&at, tiles, first);
   for (int64_t block = first; block < end; block++) {
@@ -67,9 +75,9 @@ static void run_blocks(void *context, int64_t first, int64_t end) {
     char *out = operand_address(&tiles->loop->operands[0], at.offset[0]);
     bool is_direct = !job->streaming && is_packed(&job->output, at.rows, at.columns);
     const char *results = runner_run(&runner, &at, is_direct ? out : NULL);
-    if (results != out) store(job, out, results, at.rows, at.columns);
+    if (results != out) store(job, held, out, results, at.rows, at.columns);
   }
-  if (job->streaming) cpu_kernels.finish_streaming();
+  if (job->streaming) cpu_kernels.finish_streaming(held, held_count);
 }
 
 tensa_status cpu_map(tensa_device *device, const plan *map) {

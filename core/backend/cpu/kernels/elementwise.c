@@ -1,13 +1,10 @@
 // A kernel for every formula and conversion, left to the compiler to vectorise.
 #include "backend/cpu/kernels/loops.h"
+#include "base/integers.h"
 #include "formulas/dialect.h"
 
 #include "formulas/narrow.inc"
 #include "formulas/random.inc"
-
-#ifdef __F16C__
-#include <immintrin.h>
-#endif
 
 // clang-format off
 #define INTEGER_OPS(X) TENSA_NUMBER_OPS(X) TENSA_REAL_OPS(X) TENSA_INTEGER_OPS(X)
@@ -96,25 +93,6 @@ LOOP3(random_kernel, T, random_below_uint64)
   LOOP1(name##_to_float32, float, storage, widen_##name)
 TENSA_NARROW_FLOATS(DEFINE_NARROW)
 
-#ifdef __F16C__
-static void float16_from_float32_f16c(void *out, const void *const *in, int64_t count) {
-  const float *wide = in[0];
-  uint16_t *narrow = out;
-  for (; count >= 8; count -= 8, wide += 8, narrow += 8)
-    _mm_storeu_si128((__m128i *)narrow,
-                     _mm256_cvtps_ph(_mm256_loadu_ps(wide), _MM_FROUND_TO_NEAREST_INT));
-  while (count-- > 0) *narrow++ = narrow_float16(*wide++);
-}
-
-static void float16_to_float32_f16c(void *out, const void *const *in, int64_t count) {
-  const uint16_t *narrow = in[0];
-  float *wide = out;
-  for (; count >= 8; count -= 8, wide += 8, narrow += 8)
-    _mm256_storeu_ps(wide, _mm256_cvtph_ps(_mm_loadu_si128((const __m128i *)narrow)));
-  while (count-- > 0) *wide++ = widen_float16(*narrow++);
-}
-#endif
-
 #define INSTALL_TYPE(id, name, type) install_##name(table);
 #define INSTALL_NARROW(id, name, ...)                                                              \
   table->convert[TENSA_##id][TENSA_FLOAT32] = name##_from_float32;                                 \
@@ -127,8 +105,4 @@ void SUFFIXED(install_elementwise, INSTRUCTION_SET)(kernel_table *table) {
   install_complex64(table);
   install_complex128(table);
   table->apply[TENSA_OP_RANDOM][TENSA_UINT64] = random_kernel;
-#ifdef __F16C__
-  table->convert[TENSA_FLOAT16][TENSA_FLOAT32] = float16_from_float32_f16c;
-  table->convert[TENSA_FLOAT32][TENSA_FLOAT16] = float16_to_float32_f16c;
-#endif
 }

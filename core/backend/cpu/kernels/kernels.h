@@ -5,7 +5,7 @@
 
 #include "tensa/op_table.h"
 
-enum { CACHE_LINE = 64, VECTOR_BYTES = 16, MAX_WINDOWS = 4 };
+enum { CACHE_LINE = 64, VECTOR_BYTES = 16, MAX_WINDOWS = 4, SEARCH_CHUNK = 256 };
 
 // All arrays are contiguous. `out` may be one of the inputs, but may not otherwise overlap them.
 typedef void elementwise_kernel(void *out, const void *const *in, int64_t count);
@@ -25,9 +25,20 @@ typedef struct {
   int64_t size, row_stride, column_stride;
 } grid;
 
+// The start of a cache line, held back in case the next write completes it.
+typedef struct {
+  char *end; // where that write would begin
+  int64_t length;
+  char bytes[CACHE_LINE];
+} partial_line;
+
+// The position from 0 of the first largest, or first smallest, element; or of the first NaN.
+typedef int64_t search_kernel(const void *values, int64_t count);
+
 typedef struct {
   elementwise_kernel *apply[TENSA_OP_COUNT][TENSA_DTYPE_COUNT];
   elementwise_kernel *convert[TENSA_DTYPE_COUNT][TENSA_DTYPE_COUNT]; // [to][from]
+  search_kernel *find_largest[TENSA_DTYPE_COUNT], *find_smallest[TENSA_DTYPE_COUNT];
 
   // These move between a grid and packed rows.
   void (*gather)(char *out, const char *in, const grid *from, int64_t rows, int64_t columns);
@@ -36,9 +47,10 @@ typedef struct {
   // Writes 16 bytes for each group, whatever it packs. NULL where there is no byte shuffle.
   void (*shuffle)(char *out, const char *in, const shuffle_pattern *pattern, int64_t groups);
 
-  // A copy that bypasses the cache. Other threads may only read it after finish_streaming.
-  void (*stream)(char *out, const char *in, int64_t bytes);
-  void (*finish_streaming)(void);
+  // A copy, of at least a cache line, that bypasses the cache. Finishing writes what is held back
+  // and lets other threads see it all.
+  void (*stream)(partial_line *held, char *out, const char *in, int64_t bytes);
+  void (*finish_streaming)(partial_line *held, int64_t count);
 } kernel_table;
 
 extern kernel_table cpu_kernels;
@@ -46,5 +58,6 @@ extern kernel_table cpu_kernels;
 typedef void kernel_installer(kernel_table *table);
 kernel_installer install_elementwise_baseline, install_library_baseline, install_movement_baseline;
 kernel_installer install_elementwise_avx2, install_library_avx2, install_movement_avx2;
+kernel_installer install_conversions_avx2; // replaces some of install_elementwise's
 
 #endif

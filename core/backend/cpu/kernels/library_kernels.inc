@@ -36,7 +36,30 @@ static inline void F(run)(F(unary) * unary, F(binary) * binary, T *out, const vo
 
 TENSA_LIBRARY_OPS(DEFINE_KERNEL)
 
-static void F(install)(kernel_table *table) { TENSA_LIBRARY_OPS(INSTALL_KERNEL) }
+// x ^ 2 is common, and a product is correctly rounded and twenty times as fast.
+static F(vector) F(power)(F(vector) base, F(vector) exponent) {
+  enum { LANES = sizeof base / sizeof(T) };
+  union {
+    F(vector) all;
+    T each[LANES];
+  } powers = {base * base}, exponents = {exponent};
+  int squares = 0;
+  for (int lane = 0; lane < LANES; lane++) squares += exponents.each[lane] == 2;
+  if (squares == LANES) return powers.all;
+  __typeof__(powers) general = {F(SLEEF)(pow)(base, exponent)};
+  for (int lane = 0; lane < LANES; lane++)
+    if (exponents.each[lane] == 2) general.each[lane] = powers.each[lane];
+  return general.all;
+}
+
+static void F(power_kernel)(void *out, const void *const *in, int64_t count) {
+  F(run)(NULL, F(power), out, in, count);
+}
+
+static void F(install)(kernel_table *table) {
+  TENSA_LIBRARY_OPS(INSTALL_KERNEL)
+  table->apply[TENSA_OP_POWER][ID] = F(power_kernel);
+}
 
 #undef T
 #undef DTYPE

@@ -86,21 +86,25 @@ SPECIALISED void transpose_square(char *out, int64_t out_stride, const char *in,
 }
 #endif
 
-// For a grid whose columns are contiguous. The last square on each side overlaps its neighbour.
+// For a grid whose columns are contiguous. It goes down strips that fill a cache line of each
+// output row. The last square on each side overlaps its neighbour.
 SPECIALISED void transpose(char *out, int64_t out_stride, const char *in, int64_t in_stride,
                            int64_t rows, int64_t columns, int64_t size) {
-  const int64_t side = VECTOR_BYTES / size, lookahead = 16;
-  for (int64_t next_column = 0; next_column < columns; next_column += side) {
-    int64_t column = smaller(next_column, columns - side);
-    // Hardware does not prefetch across so many short, distant runs.
-    for (int64_t ahead = column + lookahead; ahead < smaller(column + lookahead + side, columns);
-         ahead++)
-      for (int64_t byte = 0; byte < rows * size + CACHE_LINE - 1; byte += CACHE_LINE)
-        __builtin_prefetch(in + ahead * in_stride + smaller(byte, rows * size - 1));
+  const int64_t side = VECTOR_BYTES / size, width = CACHE_LINE / size;
+  for (int64_t strip = 0; strip < columns; strip += width) {
+    int64_t strip_end = smaller(strip + width, columns);
     for (int64_t next_row = 0; next_row < rows; next_row += side) {
       int64_t row = smaller(next_row, rows - side);
-      transpose_square(out + row * out_stride + column * size, out_stride,
-                       in + column * in_stride + row * size, in_stride, size);
+      // Hardware does not prefetch across so many short, distant runs.
+      bool starts_line = next_row % width == 0 || row + side == rows;
+      for (int64_t ahead = strip_end; starts_line && ahead < smaller(strip_end + width, columns);
+           ahead++)
+        __builtin_prefetch(in + ahead * in_stride + (row + side - 1) * size);
+      for (int64_t next_column = strip; next_column < strip_end; next_column += side) {
+        int64_t column = smaller(next_column, columns - side);
+        transpose_square(out + row * out_stride + column * size, out_stride,
+                         in + column * in_stride + row * size, in_stride, size);
+      }
     }
   }
 }
@@ -177,15 +181,25 @@ static inline void stream_line(char *out, const char *in) {
 #endif
 }
 
-// Only whole cache lines are streamed: a partial one would cost a read of memory and a stall.
-static void stream(char *out, const char *in, int64_t bytes) {
-  int64_t at = smaller((int64_t)(-(uintptr_t)out % CACHE_LINE), bytes);
-  if (at > 0) memcpy(out, in, (size_t)at);
-  for (; at + CACHE_LINE <= bytes; at += CACHE_LINE) stream_line(out + at, in + at);
-  if (at < bytes) memcpy(out + at, in + at, (size_t)(bytes - at));
+static void release_held(partial_line *held) {
+  if (held->length > 0) memcpy(held->end - held->length, held->bytes, (size_t)held->length);
+  held->length = 0;
 }
 
-static void finish_streaming(void) {
+// Only whole cache lines are streamed. Writing part of one has to read the rest from memory first.
+static void stream(partial_line *held, char *out, const char *in, int64_t bytes) {
+  if (held->end != out) release_held(held);
+  int64_t at = (int64_t)(-(uintptr_t)out % CACHE_LINE);
+  if (at > 0) memcpy(held->length > 0 ? held->bytes + held->length : out, in, (size_t)at);
+  if (held->length > 0) stream_line(out - held->length, held->bytes);
+  for (; at + CACHE_LINE <= bytes; at += CACHE_LINE) stream_line(out + at, in + at);
+  held->end = out + bytes;
+  held->length = bytes - at;
+  if (at < bytes) memcpy(held->bytes, in + at, (size_t)held->length);
+}
+
+static void finish_streaming(partial_line *held, int64_t count) {
+  for (int64_t i = 0; i < count; i++) release_held(&held[i]);
 #ifdef __SSE2__
   _mm_sfence();
 #endif

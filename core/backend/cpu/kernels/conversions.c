@@ -1,0 +1,126 @@
+// AVX2 versions of the conversions that compilers vectorise poorly or not at all.
+// Each gives the bits of its formula, which stays the kernel at the baseline level.
+#include "backend/cpu/kernels/kernels.h"
+
+#ifdef __AVX2__
+#include <immintrin.h>
+#include <string.h>
+
+enum { WIDEST_BATCH = 256 }; // bytes
+
+// Converts a fixed number of elements.
+typedef void batch_function(void *out, const void *in);
+
+// The tail is padded to a whole batch, so that nothing is read or written out of bounds.
+static inline __attribute__((always_inline)) void in_batches(batch_function *convert, int64_t batch,
+                                                             char *out, int64_t out_size,
+                                                             const char *in, int64_t in_size,
+                                                             int64_t count) {
+  for (; count >= batch; count -= batch, out += batch * out_size, in += batch * in_size)
+    convert(out, in);
+  if (count == 0) return;
+  char padded[WIDEST_BATCH], converted[WIDEST_BATCH];
+  memset(padded, 0, (size_t)(batch * in_size));
+  memcpy(padded, in, (size_t)(count * in_size));
+  convert(converted, padded);
+  memcpy(out, converted, (size_t)(count * out_size));
+}
+
+static inline void float32_to_float16(void *out, const void *in) {
+  _mm_storeu_si128(out, _mm256_cvtps_ph(_mm256_loadu_ps(in), _MM_FROUND_TO_NEAREST_INT));
+}
+
+static inline void float16_to_float32(void *out, const void *in) {
+  _mm256_storeu_ps(out, _mm256_cvtph_ps(_mm_loadu_si128(in)));
+}
+
+// Vector `at` as int32, with NaN as 0. Too large a float converts to INT32_MIN, so it is flipped.
+static inline __m256i truncate(const void *in, int64_t at) {
+  __m256 values = _mm256_loadu_ps((const float *)in + 8 * at);
+  __m256 too_large = _mm256_cmp_ps(values, _mm256_set1_ps(0x1p31F), _CMP_GE_OQ);
+  values = _mm256_and_ps(values, _mm256_cmp_ps(values, values, _CMP_ORD_Q));
+  return _mm256_xor_si256(_mm256_cvttps_epi32(values), _mm256_castps_si256(too_large));
+}
+
+// For an unsigned target, whose packing turns the INT32_MIN of NaN into 0 anyway.
+static inline __m256i truncate_unsigned(const void *in, int64_t at) {
+  return _mm256_cvttps_epi32(
+      _mm256_min_ps(_mm256_set1_ps(UINT16_MAX), _mm256_loadu_ps((const float *)in + 8 * at)));
+}
+
+// Packing saturates, but works within each half of a vector; these restore the order.
+static inline void store_packed_once(void *out, __m256i packed) {
+  _mm256_storeu_si256(out, _mm256_permute4x64_epi64(packed, 0xd8));
+}
+
+static inline void store_packed_twice(void *out, __m256i packed) {
+  _mm256_storeu_si256(
+      out, _mm256_permutevar8x32_epi32(packed, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)));
+}
+
+static inline void float32_to_int32(void *out, const void *in) {
+  _mm256_storeu_si256(out, truncate(in, 0));
+}
+
+static inline void float32_to_int16(void *out, const void *in) {
+  store_packed_once(out, _mm256_packs_epi32(truncate(in, 0), truncate(in, 1)));
+}
+
+static inline void float32_to_uint16(void *out, const void *in) {
+  store_packed_once(out, _mm256_packus_epi32(truncate_unsigned(in, 0), truncate_unsigned(in, 1)));
+}
+
+static inline void float32_to_int8(void *out, const void *in) {
+  __m256i first = _mm256_packs_epi32(truncate(in, 0), truncate(in, 1));
+  store_packed_twice(
+      out, _mm256_packs_epi16(first, _mm256_packs_epi32(truncate(in, 2), truncate(in, 3))));
+}
+
+static inline void float32_to_uint8(void *out, const void *in) {
+  __m256i first = _mm256_packs_epi32(truncate_unsigned(in, 0), truncate_unsigned(in, 1));
+  __m256i second = _mm256_packs_epi32(truncate_unsigned(in, 2), truncate_unsigned(in, 3));
+  store_packed_twice(out, _mm256_packus_epi16(first, second));
+}
+
+static inline void float64_to_int32(void *out, const void *in) {
+  __m256d values = _mm256_loadu_pd(in);
+  values = _mm256_and_pd(values, _mm256_cmp_pd(values, values, _CMP_ORD_Q));
+  _mm_storeu_si128(out, _mm256_cvttpd_epi32(_mm256_min_pd(values, _mm256_set1_pd(INT32_MAX))));
+}
+
+// AVX2 cannot convert int64, but most values fit the int32 that it can.
+static inline void int64_to_float32(void *out, const void *in) {
+  const int64_t *values = in;
+  __m256 first = _mm256_loadu_ps(in), second = _mm256_loadu_ps((const float *)(values + 4));
+  __m256i low = _mm256_castps_si256(_mm256_shuffle_ps(first, second, 0x88));
+  __m256i high = _mm256_castps_si256(_mm256_shuffle_ps(first, second, 0xdd));
+  __m256i excess = _mm256_xor_si256(high, _mm256_srai_epi32(low, 31));
+  if (_mm256_testz_si256(excess, excess))
+    store_packed_once(out, _mm256_castps_si256(_mm256_cvtepi32_ps(low)));
+  else
+    for (int i = 0; i < 8; i++) ((float *)out)[i] = (float)values[i];
+}
+
+// Columns: function, elements in a batch, source and its size, target and its size.
+#define CONVERSIONS(X)                                                                             \
+  X(float32_to_float16, 8, FLOAT32, 4, FLOAT16, 2)                                                 \
+  X(float16_to_float32, 8, FLOAT16, 2, FLOAT32, 4)                                                 \
+  X(float32_to_int32, 8, FLOAT32, 4, INT32, 4)                                                     \
+  X(float32_to_int16, 16, FLOAT32, 4, INT16, 2)                                                    \
+  X(float32_to_uint16, 16, FLOAT32, 4, UINT16, 2)                                                  \
+  X(float32_to_int8, 32, FLOAT32, 4, INT8, 1)                                                      \
+  X(float32_to_uint8, 32, FLOAT32, 4, UINT8, 1)                                                    \
+  X(float64_to_int32, 4, FLOAT64, 8, INT32, 4)                                                     \
+  X(int64_to_float32, 8, INT64, 8, FLOAT32, 4)
+
+#define DEFINE_KERNEL(function, batch, from, from_size, to, to_size)                               \
+  static void function##_kernel(void *out, const void *const *in, int64_t count) {                 \
+    in_batches(function, batch, out, to_size, in[0], from_size, count);                            \
+  }
+#define INSTALL_KERNEL(function, batch, from, from_size, to, to_size)                              \
+  table->convert[TENSA_##to][TENSA_##from] = function##_kernel;
+
+CONVERSIONS(DEFINE_KERNEL)
+
+void install_conversions_avx2(kernel_table *table) { CONVERSIONS(INSTALL_KERNEL) }
+#endif
