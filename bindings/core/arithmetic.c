@@ -10,10 +10,13 @@
 static const tensa_dtype literal_dtypes[] = {TENSA_BOOL, TENSA_INT64, TENSA_FLOAT64,
                                              TENSA_COMPLEX128};
 
+static const char *operand_name(int index) {
+  return index == 1 ? "the first operand" : index == 2 ? "the second operand" : "the third operand";
+}
+
 // Reads arguments 1 to `count`. Returns the index of one that is a stand-in, or 0.
 static int check_operands(lua_State *L, int count, tensa_operand *operands) {
-  static const char *const names[] = {"the first operand", "the second operand",
-                                      "the third operand"};
+
   int traced = 0;
   for (int index = 1; index <= count; index++) {
     tensa_operand *operand = &operands[index - 1];
@@ -29,9 +32,10 @@ static int check_operands(lua_State *L, int count, tensa_operand *operands) {
       *operand = (tensa_operand){.source = TENSA_OPERAND_LITERAL,
                                  .tensor = push_literal(L, index, literal_dtypes)};
     } else if (to_handle(L, index)) {
-      *operand = tensa_tensor_operand(check_tensor(L, index, names[index - 1]));
+      *operand = tensa_tensor_operand(check_tensor(L, index, operand_name(index)));
     } else {
-      raise_expected(L, index, names[index - 1], "a tensor, a number, a boolean or a nested table");
+      raise_expected(L, index, operand_name(index),
+                     "a tensor, a number, a boolean or a nested table");
     }
   }
   return traced;
@@ -45,7 +49,7 @@ static void release_literals(const tensa_operand *operands, int count) {
 
 static int apply(lua_State *L, tensa_op op) {
   tensa_operand operands[3];
-  int traced = check_operands(L, tensa_ops[op].arity, operands);
+  int count = tensa_ops[op].arity, traced = check_operands(L, count, operands);
   if (traced) {
     stand_in *out = push_stand_in(L, traced);
     check_status(L, tensa_trace_apply(out->owner->expression, op, operands, &out->value));
@@ -53,7 +57,7 @@ static int apply(lua_State *L, tensa_op op) {
     tensa_tensor *out = push_tensor(L);
     RUN(L, tensa_apply(op, operands, out));
   }
-  release_literals(operands, tensa_ops[op].arity);
+  release_literals(operands, count);
   return 1;
 }
 
@@ -122,9 +126,9 @@ static int compare_whole(lua_State *L) {
 }
 
 // A table takes the other operand's dtype, unless its kind is higher, and its device.
-static const tensa_tensor *check_factor(lua_State *L, int index, const char *what) {
-  if (!lua_istable(L, index)) return check_tensor(L, index, what);
-  const tensa_tensor *other = check_tensor(L, 3 - index, "the other operand");
+static const tensa_tensor *check_factor(lua_State *L, int index) {
+  if (!lua_istable(L, index)) return check_tensor(L, index, operand_name(index));
+  const tensa_tensor *other = check_tensor(L, 3 - index, operand_name(3 - index));
   tensa_dtype dtypes[4];
   for (tensa_kind kind = 0; kind <= TENSA_KIND_COMPLEX; kind++)
     dtypes[kind] =
@@ -134,8 +138,7 @@ static const tensa_tensor *check_factor(lua_State *L, int index, const char *wha
 
 static int matmul(lua_State *L) {
   take_arguments(L, 2);
-  const tensa_tensor *left = check_factor(L, 1, "the first operand"),
-                     *right = check_factor(L, 2, "the second operand");
+  const tensa_tensor *left = check_factor(L, 1), *right = check_factor(L, 2);
   tensa_tensor *out = push_tensor(L);
   RUN(L, tensa_matmul(left, right, out));
   return 1;

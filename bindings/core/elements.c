@@ -58,8 +58,8 @@ static void push_table_entry(lua_State *L, tensa_scalar value) {
 }
 
 // Advances `element` over the row-major elements that it reads.
-static void push_nested(lua_State *L, const tensa_tensor *tensor, int axis,
-                        const char **element) { // NOLINT(misc-no-recursion)
+// NOLINTNEXTLINE(misc-no-recursion)
+static void push_nested(lua_State *L, const tensa_tensor *tensor, int axis, const char **element) {
   if (axis == tensor->shape.ndim) {
     push_table_entry(L, tensa_scalar_load(tensor->dtype, *element));
     *element += tensa_dtypes[tensor->dtype].size;

@@ -29,7 +29,7 @@ static void read_range(lua_State *L, int index, tensa_index_entry *entry) {
                                       "the step of a range"};
   int64_t values[3] = {0, 0, 1};
   int count = short_length(L, index, "a range", 3);
-  for (int at = 0; at < count; at++) {
+  for (int at = 0; at < 3 && at < count; at++) {
     lua_rawgeti(L, index, at + 1);
     values[at] = check_integer(L, -1, names[at]);
     lua_pop(L, 1);

@@ -58,8 +58,8 @@ static bool read_element(literal_reader *reader, int depth, int64_t offset) {
 }
 
 // Reads the value on top of the stack. lua_next finds the keys that `#` would skip.
-static bool read_nested(literal_reader *reader, int depth,
-                        int64_t offset) { // NOLINT(misc-no-recursion)
+// NOLINTNEXTLINE(misc-no-recursion)
+static bool read_nested(literal_reader *reader, int depth, int64_t offset) {
   lua_State *L = reader->L;
   if (depth == reader->out->shape.ndim) return read_element(reader, depth, offset);
   int64_t length = reader->out->shape.size[depth], count = 0;

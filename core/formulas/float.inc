@@ -51,7 +51,7 @@ static inline uint8_t F(lt)(T a, T b) { return a < b; }
 static inline uint8_t F(le)(T a, T b) { return a <= b; }
 static inline uint8_t F(gt)(T a, T b) { return a > b; }
 static inline uint8_t F(ge)(T a, T b) { return a >= b; }
-static inline uint8_t F(is_nan)(T a) { return a != a; }
+static inline uint8_t F(is_nan)(T a) { return isnan(a) != 0; }
 static inline uint8_t F(is_infinite)(T a) { return fabs(a) == (T)INFINITY; }
 static inline uint8_t F(is_finite)(T a) { return fabs(a) < (T)INFINITY; }
 static inline uint8_t F(is_nonzero)(T a) { return a != 0; }

@@ -6,7 +6,7 @@
 #define HIGHEST ((T)(~(uint64_t)0 >> (64 - BITS + IS_SIGNED)))
 #define LOWEST ((T)~HIGHEST)
 
-static inline uint8_t F(is_negative)(T a) { return a < 1 && a != 0; }
+static inline uint8_t F(is_negative)(T a) { return (uint8_t)(a >> (BITS - 1) & IS_SIGNED); }
 
 static inline T F(add)(T a, T b) { return (T)((uint64_t)a + (uint64_t)b); }
 static inline T F(subtract)(T a, T b) { return (T)((uint64_t)a - (uint64_t)b); }

@@ -87,7 +87,9 @@ def main() -> None:
         for library in [*PEERS, "reused"]:
             print(f"timing {library}", file=sys.stderr)
             arguments = [library, options.seconds, folder, *options.words]
-            peers[library] = json.loads(output_of(sys.executable, HERE / "time_peer.py", *arguments))
+            peers[library] = json.loads(
+                output_of(sys.executable, HERE / "time_peer.py", *arguments)
+            )
         print("timing tensa", file=sys.stderr)
         own = {each.name: time_tensa(each, options.device, options.seconds) for each in workloads}
 

@@ -145,5 +145,6 @@ return function(tensor)
     local chosen = choose_positions(shape, tensor.size)
     values = lay_out(format_elements(read_elements(tensor, chosen), tensor.dtype), chosen)
   end
-  return ("%s\n{%s} %s on %s"):format(values, table.concat(shape, ", "), tensor.dtype, tensor.device)
+  local sizes = table.concat(shape, ", ")
+  return ("%s\n{%s} %s on %s"):format(values, sizes, tensor.dtype, tensor.device)
 end

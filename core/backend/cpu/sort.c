@@ -34,8 +34,8 @@ static void select_smallest(sort_item *best, int64_t kept, const uint64_t *keys,
 
 // Splits by the highest digit in which the keys differ, then sorts each bucket the same way. The
 // buckets soon fit the cache. Every level settles a digit, so there are at most eight.
-static void radix_sort(sort_item *items, sort_item *spare,
-                       int64_t count) { // NOLINT(misc-no-recursion)
+// NOLINTNEXTLINE(misc-no-recursion)
+static void radix_sort(sort_item *items, sort_item *spare, int64_t count) {
   if (count <= INSERTION_LIMIT) {
     for (int64_t at = 1; at < count; at++) insert(items, at, items[at]);
     return;

@@ -1,0 +1,28 @@
+rockspec_format = "3.0"
+package = "tensa"
+version = "dev-1"
+
+-- `luarocks make` builds the checkout that it runs in.
+source = { url = "git+file://." }
+
+description = {
+  summary = "A tensor runtime for Lua 5.4, with CPU and OpenCL kernels",
+  license = "MIT",
+}
+
+supported_platforms = { "linux" }
+
+-- CMake looks for the system libraries, and names the package of any that is missing.
+dependencies = { "lua >= 5.4, < 5.5" }
+
+build = {
+  type = "cmake",
+  variables = {
+    CMAKE_BUILD_TYPE = "Release",
+    CMAKE_INSTALL_PREFIX = "$(PREFIX)",
+    TENSA_LUA_DIR = "$(LUADIR)",
+    TENSA_LIB_DIR = "$(LIBDIR)",
+    Lua_INCLUDE_DIR = "$(LUA_INCDIR)",
+  },
+  copy_directories = {},
+}
