@@ -1,0 +1,217 @@
+// The module tensa.internal.disk: files to read, files to replace, and .npy headers.
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "files/handles.h"
+#include "io/npy.h"
+
+static input_file *push_input(lua_State *L) {
+  input_file *file = lua_newuserdatauv(L, sizeof *file, 0);
+  *file = (input_file){.descriptor = -1};
+  luaL_setmetatable(L, INPUT_TYPE);
+  return file;
+}
+
+static int open_input(lua_State *L) {
+  const char *path = check_text(L, 1, "the path");
+  input_file *file = push_input(L);
+  check_cause(L, open_for_reading(path, &file->descriptor, &file->size));
+  return 1;
+}
+
+static int close_input(lua_State *L) {
+  input_file *file = check_input(L, 1);
+  if (file->descriptor >= 0) close(file->descriptor);
+  file->descriptor = -1;
+  return 0;
+}
+
+static int input_size(lua_State *L) {
+  lua_pushinteger(L, check_input(L, 1)->size);
+  return 1;
+}
+
+// The first bytes, or the whole of a shorter file.
+static int read_start(lua_State *L) {
+  input_file *file = check_input(L, 1);
+  int64_t length = luaL_checkinteger(L, 2);
+  if (length > file->size) length = file->size;
+  byte_source source = file_source(&file->descriptor, 0, file->size);
+  luaL_Buffer text;
+  char *bytes = luaL_buffinitsize(L, &text, (size_t)length);
+  check_cause(L, source_read(&source, bytes, length, "the start"));
+  luaL_pushresultsize(&text, (size_t)length);
+  return 1;
+}
+
+static tensa_status read_at(input_file *file, int64_t offset, const stored_tensor *stored,
+                            tensa_tensor *out) {
+  byte_source source = file_source(&file->descriptor, offset, file->size);
+  return stored_read(stored, &source, out);
+}
+
+static int read_tensor(lua_State *L) {
+  input_file *file = check_input(L, 1);
+  stored_tensor stored = check_entry(L, 2);
+  int64_t offset = luaL_checkinteger(L, 3);
+  tensa_tensor *out = push_tensor(L);
+  RUN_IO(L, read_at(file, offset, &stored, out));
+  return 1;
+}
+
+enum { ENTRY, TENSOR };
+
+static int read_npy(lua_State *L) {
+  input_file *file = check_input(L, 1);
+  byte_source source = file_source(&file->descriptor, 0, file->size);
+  stored_tensor stored;
+  check_cause(L, npy_read_header(&source, luaL_checkinteger(L, 2), &stored));
+  if (current_binding(L)->variant == ENTRY) {
+    push_entry(L, &stored);
+    return 1;
+  }
+  tensa_tensor *out = push_tensor(L);
+  RUN_IO(L, read_at(file, source.position, &stored, out));
+  return 1;
+}
+
+enum { THROUGH_LINK, OVER_LINK };
+
+static int open_output(lua_State *L) {
+  const char *path = check_text(L, 1, "the path");
+  atomic_file *file = lua_newuserdatauv(L, sizeof *file, 0);
+  *file = (atomic_file){.descriptor = -1};
+  luaL_setmetatable(L, OUTPUT_TYPE);
+  check_cause(L, current_binding(L)->variant == OVER_LINK ? atomic_file_open_over_link(file, path)
+                                                          : atomic_file_open(file, path));
+  return 1;
+}
+
+static int write_text(lua_State *L) {
+  size_t length = 0;
+  const char *text = luaL_checklstring(L, 2, &length);
+  check_cause(L, atomic_file_write(check_output(L, 1), text, length));
+  return 0;
+}
+
+static tensa_status write_at(atomic_file *file, int64_t offset, const tensa_tensor *tensor,
+                             tensa_dtype dtype) {
+  if (!tensor->storage) return TENSA_REJECT("the tensor has been freed");
+  file->position = offset;
+  return stored_write(tensor, dtype, file);
+}
+
+static int write_tensor(lua_State *L) {
+  atomic_file *file = check_output(L, 1);
+  const tensa_tensor *tensor = check_tensor(L, 2, "the tensor");
+  tensa_dtype dtype = check_dtype(L, 3);
+  int64_t offset = luaL_checkinteger(L, 4);
+  RUN_IO(L, write_at(file, offset, tensor, dtype));
+  return 0;
+}
+
+// Reads back what has been written so far.
+static int as_input(lua_State *L) {
+  const atomic_file *file = check_output(L, 1);
+  input_file *input = push_input(L);
+  input->descriptor = fcntl(file->descriptor, F_DUPFD_CLOEXEC, 0);
+  if (input->descriptor < 0) raise_error(L, "too many files are open");
+  input->size = lseek(input->descriptor, 0, SEEK_END);
+  return 1;
+}
+
+static int finish(lua_State *L) {
+  check_cause(L, atomic_file_finish(check_output(L, 1)));
+  return 0;
+}
+
+static int commit(lua_State *L) {
+  check_cause(L, atomic_file_commit(check_output(L, 1)));
+  return 0;
+}
+
+static int close_output(lua_State *L) {
+  atomic_file_close(check_output(L, 1));
+  return 0;
+}
+
+static int format_npy_header(lua_State *L) {
+  stored_tensor stored = check_entry(L, 1);
+  npy_header header;
+  check_cause(L, npy_format_header(stored.dtype, &stored.shape, &header));
+  lua_pushlstring(L, header.bytes, (size_t)header.length);
+  return 1;
+}
+
+// Checks a user's {dtype=, shape=}.
+static int entry_from_spec(lua_State *L) {
+  stored_tensor stored = check_entry(L, 1);
+  push_entry(L, &stored);
+  return 1;
+}
+
+static int entry_from_tensor(lua_State *L) {
+  const tensa_tensor *tensor = check_tensor(L, 1, "the value");
+  push_entry(L, &(stored_tensor){.dtype = tensor->dtype, .shape = tensor->shape});
+  return 1;
+}
+
+static int device_id(lua_State *L) {
+  lua_pushstring(L, tensa_device_id(check_device(L, 1)));
+  return 1;
+}
+
+static int is_float(lua_State *L) {
+  lua_pushboolean(L, tensa_dtypes[check_dtype(L, 1)].kind == TENSA_KIND_FLOAT);
+  return 1;
+}
+
+static int stderr_is_terminal(lua_State *L) {
+  lua_pushboolean(L, isatty(STDERR_FILENO));
+  return 1;
+}
+
+static const binding input_methods[] = {
+    {"size", input_size, 0},
+    {"read_start", read_start, 0},
+    {"read_tensor", read_tensor, 0},
+    {"read_npy_entry", read_npy, ENTRY},
+    {"read_npy_tensor", read_npy, TENSOR},
+    {"close", close_input, 0},
+    {0},
+};
+
+static const binding output_methods[] = {
+    {"write", write_text, 0},
+    {"write_tensor", write_tensor, 0},
+    {"as_input", as_input, 0},
+    {"finish", finish, 0},
+    {"commit", commit, 0},
+    {"close", close_output, 0},
+    {0},
+};
+
+static const binding functions[] = {
+    {"open", open_input, 0},
+    {"replace", open_output, THROUGH_LINK},
+    {"replace_link", open_output, OVER_LINK},
+    {"npy_header", format_npy_header, 0},
+    {"spec_entry", entry_from_spec, 0},
+    {"tensor_entry", entry_from_tensor, 0},
+    {"device_id", device_id, 0},
+    {"is_float", is_float, 0},
+    {"stderr_is_terminal", stderr_is_terminal, 0},
+    {0},
+};
+
+__attribute__((visibility("default"))) int luaopen_tensa_internal_disk(lua_State *L);
+
+int luaopen_tensa_internal_disk(lua_State *L) {
+  define_handle(L, INPUT_TYPE, input_methods);
+  define_handle(L, OUTPUT_TYPE, output_methods);
+  lua_newtable(L);
+  set_bindings(L, functions);
+  lua_pushliteral(L, TENSA_VERSION);
+  lua_setfield(L, -2, "version");
+  return 1;
+}

@@ -1,0 +1,41 @@
+// What the modules for tensor files share. They serve tensa/internal/files/, which checks users'
+// arguments and puts the function and the path before a cause that is raised here.
+#ifndef TENSA_BINDINGS_FILES_HANDLES_H
+#define TENSA_BINDINGS_FILES_HANDLES_H
+
+#include "io/stored.h"
+#include "support/arguments.h"
+
+#define INPUT_TYPE "tensa.input-file"
+#define OUTPUT_TYPE "tensa.output-file"
+
+typedef struct {
+  int descriptor; // -1 once closed
+  int64_t size;
+} input_file;
+
+static inline input_file *check_input(lua_State *L, int index) {
+  return luaL_checkudata(L, index, INPUT_TYPE);
+}
+
+static inline atomic_file *check_output(lua_State *L, int index) {
+  return luaL_checkudata(L, index, OUTPUT_TYPE);
+}
+
+// Raises the core's message alone.
+void check_cause(lua_State *L, tensa_status status);
+
+// True if the call should be made again, now that garbage has been collected.
+bool should_try_again(lua_State *L, tensa_status status);
+
+// RUN, raising the cause alone.
+#define RUN_IO(L, call) (should_try_again(L, (call)) ? check_cause(L, (call)) : (void)0)
+
+// A userdata type whose methods are in its metatable. `close` also serves as __close and __gc.
+void define_handle(lua_State *L, const char *name, const binding *methods);
+
+// Between stored_tensor and the table {dtype=, shape=, bytes=, element_bytes=}.
+void push_entry(lua_State *L, const stored_tensor *stored);
+stored_tensor check_entry(lua_State *L, int index);
+
+#endif

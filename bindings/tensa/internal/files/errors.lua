@@ -1,0 +1,92 @@
+--- Errors start as a bare cause. Each layer that they pass puts its own context in front, which
+--- gives `load: model.npz: tensor "bias": truncated: ...`.
+local errors = {}
+
+---@param format string
+function errors.fail(format, ...)
+  error(format:format(...), 0)
+end
+
+--- A user's text in quotes and on one line; any other value by its type.
+---@param value any
+---@return string
+function errors.show(value)
+  if type(value) == "string" then
+    return (("%q"):format(value):gsub("\\\n", "\\n"))
+  elseif value == nil or type(value) == "number" or type(value) == "boolean" then
+    return tostring(value)
+  end
+  return getmetatable(value) == "tensa.tensor" and "a tensor" or "a " .. type(value)
+end
+
+--- The first few of a list of names.
+---@param names string[]
+---@return string
+function errors.show_some(names)
+  local shown = {}
+  for position = 1, math.min(#names, 5) do
+    shown[position] = errors.show(names[position])
+  end
+  local rest = #names > #shown and (" and %d more"):format(#names - #shown) or ""
+  return #names == 0 and "none" or table.concat(shown, ", ") .. rest
+end
+
+local function rethrow(context, level, ok, ...)
+  if not ok then
+    error(("%s: %s"):format(context, (...)), level)
+  end
+  return ...
+end
+
+--- Calls `action`, and puts `context` before its error.
+---@param context string
+---@param action function
+---@return any ...
+function errors.within(context, action, ...)
+  return rethrow(context, 0, pcall(action, ...))
+end
+
+---@param name string
+---@param action function
+---@return any ...
+function errors.about_tensor(name, action, ...)
+  return errors.within("tensor " .. errors.show(name), action, ...)
+end
+
+--- Makes a function for users, whose errors carry its name and the caller's line.
+---@generic F: function
+---@param name string
+---@param action F
+---@return F
+function errors.public(name, action)
+  return function(...)
+    return rethrow(name, 2, pcall(action, ...))
+  end
+end
+
+--- Calls one of the C modules' argument checks, whose own name would mean nothing to a user.
+---@param check function
+---@param value any
+---@return any
+function errors.checked(check, value)
+  local ok, result = pcall(check, value)
+  if not ok then
+    error((result:gsub("^[%w_]+: ", "")), 0)
+  end
+  return result
+end
+
+--- Loads a module that is built only where its library is found.
+---@param module string
+---@param purpose string
+---@param debian_package string
+---@return table
+function errors.require_optional(module, purpose, debian_package)
+  if not package.loaded[module] and not package.searchpath(module, package.cpath) then
+    errors.fail("tensa was built without support for %s: install the package %s and build it again",
+      purpose, debian_package)
+  end
+  return (require(module))
+end
+
+return errors

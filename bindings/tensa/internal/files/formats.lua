@@ -1,0 +1,112 @@
+--- The tensor formats, and what each one's module provides.
+local content = require "tensa.internal.files.content"
+local disk = require "tensa.internal.disk"
+local errors = require "tensa.internal.files.errors"
+local handle = require "tensa.internal.files.handle"
+
+---@class tensa.files.Entry: tensa.TensorSpec
+---@field name string
+---@field bytes integer
+---@field element_bytes integer
+---@field offset? integer where its data starts in the file
+
+--- A file that is being read. Its functions are given only names that it has.
+---@class tensa.files.Source
+---@field names string[]
+---@field metadata table<string, string>
+---@field entry fun(name: string): tensa.files.Entry
+---@field read fun(name: string): tensa.Tensor
+---@field close fun()
+
+--- A file that is being written. `put` comes once for each entry, in any order, and casts the
+--- tensor to the entry's dtype. `close` discards whatever was not committed.
+---@class tensa.files.Sink
+---@field put fun(entry: tensa.files.Entry, tensor: tensa.Tensor)
+---@field commit fun()
+---@field close fun()
+
+--- Gives an entry's tensor, as a handle that the caller frees.
+---@alias tensa.files.Fetch fun(entry: tensa.files.Entry): tensa.Tensor
+
+--- `write` is for a format that does better when it chooses the order itself.
+---@class tensa.files.Codec
+---@field open fun(path: string, max_header_bytes: integer): tensa.files.Source
+---@field create fun(path: string, entries: tensa.files.Entry[], options: table): tensa.files.Sink
+---@field write? fun(path: string, entries: table, options: table, fetch: tensa.files.Fetch)
+
+---@class tensa.files.Format
+---@field extension string
+---@field module string
+---@field is_single? boolean holds one tensor, without a name
+---@field is_sharded? boolean
+---@field has_metadata? boolean
+---@field compresses? boolean
+
+---@type tensa.files.Format[]
+local FORMATS = {
+  { extension = ".npy", module = "npy", is_single = true },
+}
+
+local formats = {}
+
+local function reject_extension(remark)
+  local extensions = {}
+  for position, format in ipairs(FORMATS) do
+    extensions[position] = format.extension
+  end
+  errors.fail("the name must end in one of %s%s", table.concat(extensions, ", "), remark)
+end
+
+local function find(path)
+  for _, format in ipairs(FORMATS) do
+    if path:sub(-#format.extension):lower() == format.extension then
+      return format
+    end
+  end
+end
+
+---@param path string
+---@return tensa.files.Format
+function formats.to_write(path)
+  return find(path) or reject_extension("")
+end
+
+---@param path string
+---@return tensa.files.Format
+function formats.to_read(path)
+  local format = find(path)
+  if not format then
+    local file <close> = disk.open(path)
+    local description = content.identify(file)
+    reject_extension(description and "; this is " .. description or "")
+  end
+  return format
+end
+
+---@param format tensa.files.Format
+---@return tensa.files.Codec
+function formats.codec(format)
+  return (require("tensa.internal.files." .. format.module))
+end
+
+--- Writes a whole file, holding one tensor at a time.
+---@param format tensa.files.Format
+---@param path string
+---@param entries tensa.files.Entry[]
+---@param options tensa.WriteOptions
+---@param fetch tensa.files.Fetch
+function formats.write(format, path, entries, options, fetch)
+  local codec = formats.codec(format)
+  if codec.write then
+    return codec.write(path, entries, options, fetch)
+  end
+  local sink = codec.create(path, entries, options)
+  local _ <close> = handle.closing(sink)
+  for _, entry in ipairs(entries) do
+    local tensor <close> = fetch(entry)
+    sink.put(entry, tensor)
+  end
+  sink.commit()
+end
+
+return formats
