@@ -1,4 +1,6 @@
 // The reductions, in terms of four folds: sum, product, minimum and maximum.
+#include <inttypes.h>
+
 #include "backend/backend.h"
 #include "base/integers.h"
 #include "ops/promotion.h"
@@ -57,7 +59,7 @@ static tensa_status average(const reduction_job *job, step_id value, int64_t div
 // Two passes, because the sum of squares minus the square of the sum cancels.
 static tensa_status variance(const reduction_job *job, int64_t ddof, bool takes_root,
                              tensa_tensor *out) {
-  if (ddof < 0) return TENSA_REJECT("ddof must not be negative");
+  if (ddof < 0) return TENSA_REJECT("ddof must not be negative, got %" PRId64, ddof);
   tensa_expression *expression = job->expression;
   tensa_dtype dtype = floating_dtype(job->input->dtype);
   step_id value = input_as(job, dtype);

@@ -5,7 +5,7 @@
 
 #include "tensa/op_table.h"
 
-enum { CACHE_LINE = 64, VECTOR_BYTES = 16, MAX_WINDOWS = 4, SEARCH_CHUNK = 256 };
+enum { CACHE_LINE = 64, VECTOR_BYTES = 16, MAX_WINDOWS = 4, SEARCH_CHUNK_BYTES = 1024 };
 
 // All arrays are contiguous. `out` may be one of the inputs, but may not otherwise overlap them.
 typedef void elementwise_kernel(void *out, const void *const *in, int64_t count);

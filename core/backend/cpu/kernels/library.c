@@ -1,9 +1,13 @@
 // Kernels for the transcendental functions, from SLEEF's variants with an error of 1 ULP.
 #include <sleef.h>
 #include <string.h>
+#include <tgmath.h>
 
 #include "backend/cpu/kernels/kernels.h"
+#include "base/integers.h"
 #include "formulas/suffix.h"
+
+enum { CHUNK = 256 }; // elements
 
 #if defined(__AVX2__)
 typedef __m256 vector_float32;

@@ -1,38 +1,56 @@
 // SLEEF's functions on the float type T, whose dtype is ID.
 
-typedef F(vector) F(unary)(F(vector));
-typedef F(vector) F(binary)(F(vector), F(vector));
+// Every function takes two operands here; a unary one ignores the second.
+typedef F(vector) F(vector_function)(F(vector), F(vector));
+typedef T F(scalar_function)(T, T);
 
-static inline F(vector) F(load)(const void *array, int64_t at, int64_t count) {
+static inline F(vector) F(load)(const T *array, int64_t count) {
   F(vector) lanes = {0};
-  memcpy(&lanes, (const T *)array + at, (size_t)count * sizeof(T));
+  memcpy(&lanes, array, (size_t)count * sizeof(T));
   return lanes;
 }
 
-// Exactly one of the two functions is given.
-static inline void F(run_lanes)(F(unary) * unary, F(binary) * binary, T *out, const void *const *in,
-                                int64_t at, int64_t count) {
-  F(vector) a = F(load)(in[0], at, count);
-  F(vector) result = unary ? unary(a) : binary(a, F(load)(in[1], at, count));
-  memcpy(out + at, &result, (size_t)count * sizeof(T));
-}
-
 // The tail goes through the same vector function, so a value never depends on its position.
-static inline void F(run)(F(unary) * unary, F(binary) * binary, T *out, const void *const *in,
-                          int64_t count) {
+static inline void F(run_chunk)(F(vector_function) * fast, F(scalar_function) * careful, T *out,
+                                const T *a, const T *b, int64_t count) {
   const int64_t lanes = sizeof(F(vector)) / sizeof(T);
+  union {
+    F(vector) vectors[CHUNK * sizeof(T) / sizeof(F(vector))];
+    T each[CHUNK];
+  } results;
   int64_t at = 0;
-  for (; at + lanes <= count; at += lanes) F(run_lanes)(unary, binary, out, in, at, lanes);
-  if (at < count) F(run_lanes)(unary, binary, out, in, at, count - at);
+  for (; at + lanes <= count; at += lanes)
+    results.vectors[at / lanes] = fast(F(load)(a + at, lanes), F(load)(b + at, lanes));
+  if (at < count)
+    results.vectors[at / lanes] = fast(F(load)(a + at, count - at), F(load)(b + at, count - at));
+
+  // SLEEF overflows a little early in some functions, so libm confirms every infinity.
+  int overflowed = 0;
+  for (at = 0; at < count; at++) overflowed |= fabs(results.each[at]) == (T)INFINITY;
+  for (at = 0; overflowed && at < count; at++)
+    if (isinf(results.each[at])) results.each[at] = careful(a[at], b[at]);
+  memcpy(out, results.each, (size_t)count * sizeof(T));
 }
 
-#define UNARY_FUNCTIONS(function) (F(unary) *)(function), NULL
-#define BINARY_FUNCTIONS(function) NULL, (F(binary) *)(function)
-#define DEFINE_KERNEL(id, name, form, ...)                                                         \
-  static void F(name##_kernel)(void *out, const void *const *in, int64_t count) {                  \
-    F(run)(form##_FUNCTIONS(F(SLEEF)(name)), out, in, count);                                      \
+static inline void F(run)(F(vector_function) * fast, F(scalar_function) * careful, T *out,
+                          const T *a, const T *b, int64_t count) {
+  for (int64_t at = 0; at < count; at += CHUNK)
+    F(run_chunk)(fast, careful, out + at, a + at, b + at, smaller(CHUNK, count - at));
+}
+
+// clang-format off
+#define UNARY_CALL(function) ((void)b, (function)(a))
+#define BINARY_CALL(function) (function)(a, b)
+#define UNARY_LAST 0
+#define BINARY_LAST 1
+#define DEFINE_KERNEL(id, name, form, ...) \
+  static F(vector) F(name##_fast)(F(vector) a, F(vector) b) { return form##_CALL(F(SLEEF)(name)); } \
+  static T F(name##_careful)(T a, T b) { return (T)form##_CALL(name); } \
+  static void F(name##_kernel)(void *out, const void *const *in, int64_t count) { \
+    F(run)(F(name##_fast), F(name##_careful), out, in[0], in[form##_LAST], count); \
   }
 #define INSTALL_KERNEL(id, name, ...) table->apply[TENSA_OP_##id][ID] = F(name##_kernel);
+// clang-format on
 
 TENSA_LIBRARY_OPS(DEFINE_KERNEL)
 
@@ -46,14 +64,14 @@ static F(vector) F(power)(F(vector) base, F(vector) exponent) {
   int squares = 0;
   for (int lane = 0; lane < LANES; lane++) squares += exponents.each[lane] == 2;
   if (squares == LANES) return powers.all;
-  __typeof__(powers) general = {F(SLEEF)(pow)(base, exponent)};
+  __typeof__(powers) general = {F(pow_fast)(base, exponent)};
   for (int lane = 0; lane < LANES; lane++)
     if (exponents.each[lane] == 2) general.each[lane] = powers.each[lane];
   return general.all;
 }
 
 static void F(power_kernel)(void *out, const void *const *in, int64_t count) {
-  F(run)(NULL, F(power), out, in, count);
+  F(run)(F(power), F(pow_careful), out, in[0], in[1], count);
 }
 
 static void F(install)(kernel_table *table) {
