@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "backend/cpu/cpu.h"
+#include "backend/cpu/kernels/kernels.h"
 #include "backend/cpu/tiling.h"
 #include "base/integers.h"
 
@@ -19,8 +20,7 @@ static inline void transfer(char *dense, char *indexed, int64_t bytes, copy_dire
     memcpy(indexed, dense, (size_t)bytes);
 }
 
-static inline __attribute__((always_inline)) void copy_block(const copy_job *job,
-                                                             const block_cursor *at, int64_t size) {
+SPECIALISED void copy_block(const copy_job *job, const block_cursor *at, int64_t size) {
   const tiling *tiles = &job->tiles;
   const loop_operand *operands = tiles->loop->operands;
   const copy_direction direction = job->direction;

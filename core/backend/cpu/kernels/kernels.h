@@ -7,6 +7,9 @@
 
 enum { CACHE_LINE = 64, VECTOR_BYTES = 16, MAX_WINDOWS = 4, SEARCH_CHUNK_BYTES = 1024 };
 
+// For functions that are only fast once a size or a function that they take is a constant.
+#define SPECIALISED static inline __attribute__((always_inline))
+
 // All arrays are contiguous. `out` may be one of the inputs, but may not otherwise overlap them.
 typedef void elementwise_kernel(void *out, const void *const *in, int64_t count);
 

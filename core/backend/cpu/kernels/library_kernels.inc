@@ -11,8 +11,8 @@ static inline F(vector) F(load)(const T *array, int64_t count) {
 }
 
 // The tail goes through the same vector function, so a value never depends on its position.
-static inline void F(run_chunk)(F(vector_function) * fast, F(scalar_function) * careful, T *out,
-                                const T *a, const T *b, int64_t count) {
+SPECIALISED void F(run_chunk)(F(vector_function) * fast, F(scalar_function) * careful, T *out,
+                              const T *a, const T *b, int64_t count) {
   const int64_t lanes = sizeof(F(vector)) / sizeof(T);
   union {
     F(vector) vectors[CHUNK * sizeof(T) / sizeof(F(vector))];
@@ -32,8 +32,8 @@ static inline void F(run_chunk)(F(vector_function) * fast, F(scalar_function) * 
   memcpy(out, results.each, (size_t)count * sizeof(T));
 }
 
-static inline void F(run)(F(vector_function) * fast, F(scalar_function) * careful, T *out,
-                          const T *a, const T *b, int64_t count) {
+SPECIALISED void F(run)(F(vector_function) * fast, F(scalar_function) * careful, T *out, const T *a,
+                        const T *b, int64_t count) {
   for (int64_t at = 0; at < count; at += CHUNK)
     F(run_chunk)(fast, careful, out + at, a + at, b + at, smaller(CHUNK, count - at));
 }

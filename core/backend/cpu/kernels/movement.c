@@ -9,9 +9,6 @@
 #include <immintrin.h>
 #endif
 
-// For functions that are only fast once their element size is a constant.
-#define SPECIALISED static inline __attribute__((always_inline))
-
 SPECIALISED void copy_run(char *out, int64_t out_stride, const char *in, int64_t in_stride,
                           int64_t count, int64_t size) {
 #pragma GCC unroll 4
