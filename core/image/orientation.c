@@ -1,0 +1,67 @@
+#include "image/orientation.h"
+
+#include <libexif/exif-data.h>
+#include <stdlib.h>
+
+#include "tensa/view.h"
+
+enum { UNSTATED = -1, EXIF_PREFIX_SIZE = sizeof EXIF_PREFIX - 1 };
+
+static int orientation_tag(ExifData *data) {
+  const ExifEntry *entry = exif_content_get_entry(data->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION);
+  if (!entry || !entry->data) return UNSTATED;
+  bool big_endian = exif_data_get_byte_order(data) == EXIF_BYTE_ORDER_MOTOROLA;
+  size_t width = exif_format_get_size(entry->format); // some writers use a long for the short
+  uint64_t value = unsigned_at((byte_span){entry->data, entry->size}, 0, width, big_endian);
+  return value <= 8 ? (int)value : 0;
+}
+
+static tensa_status orientation_in_exif(byte_span exif, int *out) {
+  while (HAS_AT(exif, 0, EXIF_PREFIX)) exif = bytes_after(exif, EXIF_PREFIX_SIZE);
+  size_t size = exif.size < UINT16_MAX ? exif.size : UINT16_MAX; // libexif looks no further
+  uint8_t *prefixed = malloc(EXIF_PREFIX_SIZE + size);
+  ExifData *data = prefixed ? exif_data_new() : NULL;
+  if (data) {
+    memcpy(prefixed, EXIF_PREFIX, EXIF_PREFIX_SIZE);
+    memcpy(prefixed + EXIF_PREFIX_SIZE, exif.data, size);
+    // Left on, this would make up the tags that the standard requires.
+    exif_data_unset_option(data, EXIF_DATA_OPTION_FOLLOW_SPECIFICATION);
+    exif_data_load_data(data, prefixed, (unsigned)(EXIF_PREFIX_SIZE + size));
+    *out = orientation_tag(data);
+    exif_data_unref(data);
+  }
+  free(prefixed);
+  return data ? TENSA_OK : OUT_OF_MEMORY();
+}
+
+// XMP spells a property as an attribute or as an element.
+static int orientation_in_xmp(byte_span xmp) {
+  static const char *const openings[] = {"tiff:Orientation=\"", "tiff:Orientation>"};
+  for (int at = 0; at < 2; at++) {
+    size_t length = strlen(openings[at]);
+    const uint8_t *found = memmem(xmp.data, xmp.size - 1, openings[at], length);
+    if (found) return found[length] - '0';
+  }
+  return UNSTATED;
+}
+
+tensa_status read_orientation(byte_span exif, byte_span xmp, int *out) {
+  *out = UNSTATED;
+  if (exif.size > 0) TENSA_TRY(orientation_in_exif(exif, out));
+  if (*out == UNSTATED && xmp.size > 0) *out = orientation_in_xmp(xmp);
+  return TENSA_OK;
+}
+
+void turn_upright(tensa_tensor *view, int orientation) {
+  static const struct {
+    bool transpose, flip_rows, flip_columns;
+  } steps[] = {
+      [2] = {false, false, true}, [3] = {false, true, true}, [4] = {false, true, false},
+      [5] = {true, false, false}, [6] = {true, false, true}, [7] = {true, true, true},
+      [8] = {true, true, false},
+  };
+  if (orientation < 2 || orientation > 8) return;
+  if (steps[orientation].transpose) tensa_move_axis(view, 0, 1);
+  if (steps[orientation].flip_rows) tensa_flip(view, 0);
+  if (steps[orientation].flip_columns) tensa_flip(view, 1);
+}

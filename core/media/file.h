@@ -1,0 +1,19 @@
+// A whole media file in memory.
+#ifndef TENSA_MEDIA_FILE_H
+#define TENSA_MEDIA_FILE_H
+
+#include "media/format.h"
+
+typedef struct {
+  uint8_t *data; // the caller frees it, whatever the status
+  size_t size;
+} media_file;
+
+// Reads only the first bytes of a file in another format. Pipes work too.
+tensa_status read_media_file(const char *path, const format_set *expected, media_file *out);
+
+static inline tensa_status with_path(const char *path, tensa_status status) {
+  return status == TENSA_OK ? status : TENSA_FAIL(status, "%s: %s", path, tensa_last_error());
+}
+
+#endif

@@ -1,0 +1,154 @@
+local fixtures = require "spec.media.fixtures"
+local image = require "tensa.image"
+local tensa = require "tensa"
+
+local raises, patch = fixtures.raises, fixtures.patch
+
+describe("image.load", function()
+  local files
+  lazy_setup(function() files = fixtures.make "make_images.py" end)
+  lazy_teardown(function() files:remove() end)
+
+  local function check(pixels, name, variant)
+    local label = name .. "." .. variant
+    local shape, bytes = files:read("expected/" .. label):match "^(.-)\n(.*)"
+    assert.equal(shape, table.concat(pixels.shape, " "), label)
+    assert.is_true(pixels:to_bytes() == bytes, label)
+    assert.is_true(pixels:is_contiguous(), label)
+  end
+
+  for _, group in ipairs { "jpeg", "png", "webp", "orientation", "quirk" } do
+    it("gives the reference pixels in every mode: " .. group, function()
+      for _, name in ipairs(files:group(group)) do
+        local path = files:path(name)
+        check(image.load(path), name, "rgb")
+        check(image.load(path, { exif = false }), name, "stored")
+        for _, mode in ipairs { "rgb", "gray", "rgba" } do
+          check(image.decode(files:read(name), { mode = mode }), name, mode)
+        end
+      end
+    end)
+  end
+
+  it("keeps 16 bits, and scales smaller depths to them", function()
+    local options = { mode = "rgba", dtype = "uint16" }
+    for _, name in ipairs(files:group "png") do
+      if name:find "depth" then check(image.load(files:path(name), options), name, "rgba16") end
+    end
+  end)
+
+  it("weighs 16-bit colours as it does 8-bit ones", function()
+    local path = files:path "png/type2-depth16"
+    local colors = image.load(path, { dtype = "uint16" })[1]:to_table()
+    local gray = image.load(path, { dtype = "uint16", mode = "gray" })
+    assert.equal("uint16", gray.dtype)
+    for x, rgb in ipairs(colors) do
+      local luma = (19595 * rgb[1] + 38470 * rgb[2] + 7471 * rgb[3] + 32768) >> 16
+      assert.equal(luma, gray[{ 1, x, 1 }])
+    end
+  end)
+
+  it("goes by content, under any name", function()
+    local path = files:write([[l'été "写真" %s.PNG]], files:read "jpeg/rgb")
+    check(image.load(path), "jpeg/rgb", "rgb")
+  end)
+
+  it("reads a pipe", function()
+    local script = [[cat "$1" | lua5.4 -e 'print(require "tensa.image".load "/dev/stdin".size)']]
+    local output = fixtures.run("sh", "-c", script, "sh", files:path "png/type6-depth16")
+    assert.equal(37 * 53 * 3, tonumber(output))
+  end)
+
+  it("refuses a file cut anywhere, and keeps no memory", function()
+    collectgarbage()
+    local live = tensa.memory().live
+    for _, name in ipairs {
+      "jpeg/sampled-2x2", "jpeg/progressive", "jpeg/arithmetic", "png/palette4-trns",
+      "webp/lossy-RGBA", "webp/animated-RGB", "orientation/after-idat-6",
+    } do
+      local bytes = files:read(name)
+      for length = #bytes - 1, 12, -7 do
+        raises({ "image.decode: ", "truncated" }, image.decode, bytes:sub(1, length))
+      end
+    end
+    assert.equal(live, tensa.memory().live)
+  end)
+
+  it("refuses damaged data, with the path and the cause", function()
+    local jpeg, png = files:read "jpeg/restarts", files:read "png/palette8-trns"
+    local webp = files:read "webp/lossless-RGB"
+    for _, case in ipairs {
+      { jpeg:sub(1, -200) .. "\xff\xd9", "premature end of data" },
+      { jpeg:sub(1, -200) .. ("\0"):rep(5000), "truncated" },
+      { (jpeg:gsub("\xff\xd0", "\xff\xd3")), "instead of RST" },
+      { patch(png, #png - 100, "oops"), "cannot decode the PNG" },
+      { patch(png, png:find "tRNS" + 6, "oops"), "tRNS: CRC error" },
+      { patch(webp, 26, ("\xff"):rep(40)), "cannot decode the WebP" },
+      { "", "empty file" },
+    } do
+      local path = files:write("bad.jpg", case[1])
+      raises({ "image.load: " .. path .. ": ", case[2] }, image.load, path)
+    end
+    raises({ files:path "none.png", "No such file" }, image.load, files:path "none.png")
+    raises({ files.folder, "Is a directory" }, image.load, files.folder)
+  end)
+
+  it("names a format that it does not read", function()
+    for _, name in ipairs(files:group "other") do
+      local fragments = { "expected a JPEG, PNG or WebP image", name:match "%u+$" }
+      raises(fragments, image.decode, files:read(name))
+    end
+    for name, bytes in pairs {
+      HEIC = "\0\0\0\24ftypheic\0\0\0\0mif1heic",
+      AVIF = "\0\0\0\28ftypavif\0\0\0\0avifmif1miaf",
+      ["JPEG XL"] = "\0\0\0\12JXL \r\n\x87\n",
+      SVG = '<?xml version="1.0"?>\n<svg width="1"/>',
+      HTML = "\n<!DOCTYPE html>\n<title>404</title><svg/>",
+      ["Git LFS"] = "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 1\n",
+      WAV = "RIFF\4\0\0\0WAVE",
+      unknown = ("\1\2"):rep(20),
+    } do
+      raises({ name }, image.decode, bytes)
+    end
+  end)
+
+  it("applies the pixel limit", function()
+    for _, name in ipairs { "jpeg/rgb", "png/palette1", "webp/lossy-RGB" } do
+      local path = files:path(name)
+      check(image.load(path, { max_pixels = 37 * 53 }), name, "rgb")
+      raises({ "53 x 37", "1960", "max_pixels" }, image.load, path, { max_pixels = 1960 })
+    end
+    local jpeg = files:read "jpeg/arithmetic"
+    local huge = patch(jpeg, jpeg:find "\xff\xc9" + 5, string.pack(">I2I2", 60000, 60000))
+    raises({ "60000 x 60000", "500000000" }, image.decode, huge)
+  end)
+
+  it("refuses a size that the file cannot hold", function()
+    local jpeg = files:read "jpeg/rgb"
+    local huge = patch(jpeg, jpeg:find "\xff\xc0" + 5, string.pack(">I2I2", 20000, 20000))
+    raises({ "cannot hold 20000 x 20000" }, image.decode, huge)
+    raises({ "cannot hold 20000 x 20000" }, image.load, files:path "huge-header.png")
+  end)
+
+  it("lets no library print", function()
+    local script = [[
+      local image = require "tensa.image"
+      for path in io.popen("find " .. os.getenv "FOLDER" .. "/quirk -type f"):lines() do
+        image.load(path)
+        pcall(image.decode, io.open(path):read(900))
+        io.write "."
+      end]]
+    local output = fixtures.run("env", "FOLDER=" .. files.folder, "lua5.4", "-e", script)
+    assert.equal(("."):rep(#files:group "quirk"), output)
+  end)
+
+  it("checks its arguments", function()
+    raises({ "mode", "rgb, gray, rgba", '"grey"' }, image.load, "a.png", { mode = "grey" })
+    raises({ "dtype", "uint8, uint16", "float32" }, image.load, "a.png", { dtype = "float32" })
+    raises({ "exif", "boolean" }, image.load, "a.png", { exif = 0 })
+    raises({ "max_pixels", "positive" }, image.load, "a.png", { max_pixels = 0 })
+    raises({ "unknown option", "size" }, image.load, "a.png", { size = 3 })
+    raises({ "the path", "zero byte" }, image.load, "a\0.png")
+    raises({ "image.decode: the bytes must be a string" }, image.decode, 7)
+  end)
+end)
