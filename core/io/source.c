@@ -22,18 +22,16 @@ tensa_status source_read(byte_source *source, void *bytes, int64_t length, const
   return TENSA_OK;
 }
 
-tensa_status source_read_header(byte_source *source, uint64_t length, int64_t limit, char **out) {
+tensa_status source_read_header(byte_source *source, uint32_t length, int64_t limit, char **out) {
   *out = NULL;
-  if (length > INT64_MAX)
-    return TENSA_FAIL(TENSA_FILE_ERROR, "damaged: the header claims %" PRIu64 " bytes", length);
-  TENSA_TRY(source_expect(source, (int64_t)length, "the header"));
-  if ((int64_t)length > limit)
+  TENSA_TRY(source_expect(source, length, "the header"));
+  if (length > limit)
     return TENSA_FAIL(TENSA_FILE_ERROR,
-                      "the header has %" PRIu64 " bytes, more than max_header_bytes (%" PRId64 ")",
+                      "the header has %" PRIu32 " bytes, more than max_header_bytes (%" PRId64 ")",
                       length, limit);
-  *out = malloc(length + 1);
+  *out = malloc((size_t)length + 1);
   if (!*out) return TENSA_FAIL(TENSA_NO_MEMORY, "not enough memory for the header");
-  return source_read(source, *out, (int64_t)length, "the header");
+  return source_read(source, *out, length, "the header");
 }
 
 static tensa_status cannot_read(const char *cause) {

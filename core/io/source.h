@@ -24,7 +24,7 @@ tensa_status source_expect(const byte_source *source, int64_t length, const char
 tensa_status source_read(byte_source *source, void *bytes, int64_t length, const char *what);
 
 // Allocates only once the length has passed both the limit and the source's size. Free the result.
-tensa_status source_read_header(byte_source *source, uint64_t length, int64_t limit, char **out);
+tensa_status source_read_header(byte_source *source, uint32_t length, int64_t limit, char **out);
 
 // Opens a regular file. The descriptor is -1 on failure.
 tensa_status open_for_reading(const char *path, int *descriptor, int64_t *size);

@@ -60,7 +60,8 @@ local function metadata(value, what)
   local copy = {}
   for key, text in pairs(value) do
     check_name(key, "a key of " .. what)
-    expect(type(text) == "string" and utf8.len(text), what .. " " .. show(key), "a UTF-8 string", text)
+    local is_text = type(text) == "string" and utf8.len(text)
+    expect(is_text, what .. " " .. show(key), "a UTF-8 string", text)
     copy[key] = text
   end
   return copy

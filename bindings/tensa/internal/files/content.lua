@@ -29,7 +29,7 @@ local KINDS = {
   { "^\xfe\xff\0", "UTF-16 text, where JSON must be UTF-8" },
 }
 
---- What the file is, and the extension of the format that should read it, as far as either is known.
+--- What the file is, and the extension of the format that reads it, as far as either is known.
 ---@param file tensa.files.Input
 ---@return string? description
 ---@return string? extension
@@ -54,18 +54,13 @@ end
 ---@return T
 function content.open(path, extension, read)
   local file = disk.open(path)
-  local ok, result = pcall(function()
+  return errors.closing_on_failure(file, function()
     local description, actual = content.identify(file)
     if description and actual ~= extension then
       errors.fail("not a %s file: it is %s", extension, description)
     end
     return read(file)
   end)
-  if not ok then
-    file:close()
-    error(result, 0)
-  end
-  return result
 end
 
 return content

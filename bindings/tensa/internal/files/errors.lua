@@ -12,6 +12,9 @@ end
 ---@return string
 function errors.show(value)
   if type(value) == "string" then
+    if #value > 300 then
+      value = value:sub(1, 300):gsub("[\xc0-\xff][\x80-\xbf]*$", "") .. "..."
+    end
     return (("%q"):format(value):gsub("\\\n", "\\n"))
   elseif value == nil or type(value) == "number" or type(value) == "boolean" then
     return tostring(value)
@@ -51,6 +54,22 @@ end
 ---@return any ...
 function errors.about_tensor(name, action, ...)
   return errors.within("tensor " .. errors.show(name), action, ...)
+end
+
+local function close_unless(resource, ok, ...)
+  if not ok then
+    resource:close()
+    error(..., 0)
+  end
+  return ...
+end
+
+--- Calls `action`, and closes `resource` only if that fails.
+---@param resource {close: function}
+---@param action function
+---@return any ...
+function errors.closing_on_failure(resource, action, ...)
+  return close_unless(resource, pcall(action, ...))
 end
 
 --- Makes a function for users, whose errors carry its name and the caller's line.

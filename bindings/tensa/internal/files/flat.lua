@@ -1,20 +1,15 @@
 --- Writes a file that is a header followed by each tensor's elements.
-local disk = require "tensa.internal.disk"
+local errors = require "tensa.internal.files.errors"
 
 local flat = {}
 
 --- The entries' offsets count from the end of the header.
----@param path string
+---@param file tensa.files.Output
 ---@param header string
 ---@return tensa.files.Sink
 ---@return tensa.files.Output
-function flat.create(path, header)
-  local file = disk.replace(path)
-  local ok, cause = pcall(file.write, file, header)
-  if not ok then
-    file:close()
-    error(cause, 0)
-  end
+function flat.create(file, header)
+  errors.closing_on_failure(file, file.write, file, header)
   local sink = {}
   function sink.put(entry, tensor)
     file:write_tensor(tensor, entry.dtype, #header + entry.offset)
@@ -34,7 +29,7 @@ function flat.assign_offsets(entries)
   local offset = 0
   for _, entry in ipairs(entries) do
     if entry.bytes > (1 << 62) - offset then
-      error("the tensors are too large for one file", 0)
+      errors.fail("the tensors are too large for one file")
     end
     entry.offset, offset = offset, offset + entry.bytes
   end

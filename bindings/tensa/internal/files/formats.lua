@@ -4,11 +4,16 @@ local disk = require "tensa.internal.disk"
 local errors = require "tensa.internal.files.errors"
 local handle = require "tensa.internal.files.handle"
 
+--- The handles of the C module tensa.internal.disk.
+---@alias tensa.files.Input table<string, function>
+---@alias tensa.files.Output table<string, function>
+
 ---@class tensa.files.Entry: tensa.TensorSpec
 ---@field name string
 ---@field bytes integer
 ---@field element_bytes integer
 ---@field offset? integer where its data starts in the file
+---@field member_name? string in a zip archive
 
 --- A file that is being read. Its functions are given only names that it has.
 ---@class tensa.files.Source
@@ -45,6 +50,14 @@ local handle = require "tensa.internal.files.handle"
 ---@type tensa.files.Format[]
 local FORMATS = {
   { extension = ".npy", module = "npy", is_single = true },
+  { extension = ".npz", module = "npz", compresses = true },
+  { extension = ".safetensors", module = "safetensors", has_metadata = true },
+  {
+    extension = ".safetensors.index.json",
+    module = "sharded",
+    has_metadata = true,
+    is_sharded = true,
+  },
 }
 
 local formats = {}

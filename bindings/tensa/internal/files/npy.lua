@@ -30,7 +30,8 @@ function npy.create(path, entries)
     errors.fail("a .npy file holds one tensor, not %d; use .npz or .safetensors", #entries)
   end
   flat.assign_offsets(entries)
-  return (flat.create(path, disk.npy_header(entries[1])))
+  local header = disk.npy_header(entries[1])
+  return (flat.create(disk.replace(path), header))
 end
 
 return npy

@@ -1,0 +1,84 @@
+--- The `tensa` command. A subcommand is a file in this folder, and a name in COMMANDS.
+local errors = require "tensa.internal.files.errors"
+local script = require "tensa.internal.cli.script"
+local terminal = require "tensa.internal.cli.terminal"
+
+---@class tensa.cli.Command
+---@field summary string
+---@field usage string what follows its name
+---@field declare? fun(parser: table) adds its arguments to an argparse command
+---@field run fun(options: table) raises on failure
+
+local COMMANDS = { "convert", "devices", "info" }
+
+local FAILURE, MISUSE = 1, 2
+
+local DESCRIPTION = "Runs Lua scripts that use tensors, and works on tensor files."
+local USAGE = [=[
+Usage: tensa SCRIPT.lua [ARG...]
+       tensa -e CODE [SCRIPT.lua [ARG...]]
+       tensa COMMAND [ARG...]]=]
+
+local function stop(status, message)
+  terminal.report(message)
+  os.exit(status, true)
+end
+
+local function find_command(name)
+  for _, known in ipairs(COMMANDS) do
+    if known == name then
+      return require("tensa.internal.cli." .. name)
+    end
+  end
+end
+
+local function new_parser()
+  if not package.searchpath("argparse", package.path) then
+    errors.fail("the command needs argparse: install the package lua-argparse")
+  end
+  local parser = require "argparse" ("tensa", DESCRIPTION)
+  parser:usage(USAGE):command_target "command":require_command(false)
+  parser:epilog "`tensa COMMAND --help` describes a command."
+  parser:option("-e", "Run this code."):argname "CODE"
+  parser:flag("--version", "Show the version and exit.")
+  for _, name in ipairs(COMMANDS) do
+    local command = find_command(name)
+    local subparser = parser:command(name, command.summary)
+    subparser:usage(("Usage: tensa %s %s"):format(name, command.usage))
+    if command.declare then
+      command.declare(subparser)
+    end
+  end
+  return parser
+end
+
+local function run_command(words)
+  local parser = new_parser()
+  local ok, options = parser:pparse(words)
+  if not ok then
+    stop(MISUSE, options:gsub("\n+", "; ") .. " (see tensa --help)")
+  elseif options.version then
+    terminal.print("tensa " .. require "tensa.internal.disk".version)
+  elseif options.command then
+    find_command(options.command).run(options)
+  else
+    terminal.print(parser:get_help())
+  end
+  terminal.flush()
+end
+
+-- Whatever follows a script's name is the script's own, so argparse must not see it.
+local function is_script(first)
+  return first == "-e" or first == "-" or first and not first:find "^%-" and not find_command(first)
+end
+
+---@param words string[] the arguments, as Lua's `arg` has them
+---@return integer status
+return function(words)
+  require "tensa"
+  local ok, cause = pcall(is_script(words[1]) and script.run or run_command, words)
+  if not ok then
+    terminal.report(cause)
+  end
+  return ok and 0 or FAILURE
+end

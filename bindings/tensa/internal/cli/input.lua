@@ -1,0 +1,52 @@
+--- A tensor file as a subcommand's input.
+local arguments = require "tensa.internal.files.arguments"
+local errors = require "tensa.internal.files.errors"
+local formats = require "tensa.internal.files.formats"
+
+local input = {}
+
+--- Declares an option whose value is a number of bytes.
+---@param parser table
+---@param name string
+---@param description string
+function input.declare_bytes(parser, name, description)
+  parser:option(name, description):argname "N":convert(function(text)
+    local count = math.tointeger(tonumber(text))
+    if count and count > 0 then
+      return count
+    end
+    return nil, ("%s must be a positive number of bytes, got %s"):format(name, errors.show(text))
+  end)
+end
+
+---@param parser table
+---@param shown_as string
+function input.declare(parser, shown_as)
+  parser:argument("input", "A .npy, .npz, .safetensors or .safetensors.index.json file.")
+    :argname(shown_as)
+  input.declare_bytes(parser, "--max-header-bytes", "The largest header or index to read.")
+end
+
+local function open(path, max_header_bytes)
+  local options = arguments.read_options { max_header_bytes = max_header_bytes }
+  local source = formats.codec(formats.to_read(path)).open(path, options.max_header_bytes)
+  local entries = {}
+  table.sort(source.names)
+  errors.closing_on_failure(source, function()
+    for position, name in ipairs(source.names) do
+      entries[position] = source.entry(name)
+      entries[position].name = name
+    end
+  end)
+  return source, entries
+end
+
+--- Opens the declared input, and lists its tensors in order of name.
+---@param options table
+---@return tensa.files.Source
+---@return tensa.files.Entry[]
+function input.open(options)
+  return errors.within(options.input, open, options.input, options.max_header_bytes)
+end
+
+return input

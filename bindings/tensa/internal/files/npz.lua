@@ -1,0 +1,103 @@
+--- NumPy's .npz files.
+local content = require "tensa.internal.files.content"
+local disk = require "tensa.internal.disk"
+local errors = require "tensa.internal.files.errors"
+local flat = require "tensa.internal.files.flat"
+
+local native = errors.require_optional("tensa.internal.npz", ".npz files", "libzip-dev")
+
+local npz = {}
+
+local LONGEST_MEMBER_NAME = 0xffff
+
+-- What zip programs add when they pack a folder.
+local function is_clutter(member)
+  return member:find "/$" or member:find "^__MACOSX/" or member:find "%.DS_Store$"
+end
+
+local function index_members(members)
+  local names, positions = {}, {}
+  for position, member in ipairs(members) do
+    if ("/" .. member):find "/data%.pkl$" then
+      errors.fail("not a .npz file: it is %s", content.PYTORCH)
+    elseif not is_clutter(member) then
+      local name = member:gsub("%.npy$", "")
+      if positions[name] then
+        errors.fail("the archive has two tensors named %s", errors.show(name))
+      end
+      names[#names + 1], positions[name] = name, position
+    end
+  end
+  return names, positions
+end
+
+--- Members are looked at only when asked for, so one that is not a tensor hides no other.
+---@param path string
+---@param max_header_bytes integer
+---@return tensa.files.Source
+function npz.open(path, max_header_bytes)
+  return content.open(path, ".npz", function(file)
+    local archive, members = native.open(file, max_header_bytes)
+    file:close()
+    local names, positions = errors.closing_on_failure(archive, index_members, members)
+    local function reading(method)
+      return function(name)
+        return errors.about_tensor(name, method, archive, positions[name])
+      end
+    end
+    return {
+      names = names,
+      metadata = {},
+      entry = reading(archive.read_entry),
+      read = reading(archive.read_tensor),
+      close = function() archive:close() end,
+    }
+  end)
+end
+
+local function prepare(entries)
+  for _, entry in ipairs(entries) do
+    errors.about_tensor(entry.name, disk.npy_header, entry)
+    entry.member_name = entry.name .. ".npy"
+    if #entry.member_name > LONGEST_MEMBER_NAME or is_clutter(entry.member_name) then
+      errors.fail("a zip archive cannot hold a tensor named %s", errors.show(entry.name))
+    end
+  end
+end
+
+---@param path string
+---@param entries tensa.files.Entry[]
+---@param options tensa.WriteOptions
+---@param fetch tensa.files.Fetch
+function npz.write(path, entries, options, fetch)
+  prepare(entries)
+  local file <close> = disk.replace(path)
+  native.write(file, entries, options.compress, fetch)
+  file:commit()
+end
+
+--- libzip writes an archive in one go, so the tensors wait in a file that is never committed.
+---@param path string
+---@param entries tensa.files.Entry[]
+---@param options tensa.WriteOptions
+---@return tensa.files.Sink
+function npz.create(path, entries, options)
+  prepare(entries)
+  flat.assign_offsets(entries)
+  local sink, waiting = flat.create(disk.replace(path), "")
+  local file = errors.closing_on_failure(waiting, disk.replace, path)
+  function sink.commit()
+    local input <close> = waiting:as_input()
+    native.write(file, entries, options.compress, function(entry)
+      return input:read_tensor(entry, entry.bytes > 0 and entry.offset or 0)
+    end)
+    file:commit()
+  end
+  function sink.close()
+    waiting:close()
+    file:close()
+  end
+  return sink
+end
+
+return npz
