@@ -16,7 +16,7 @@ end
 
 local function declare(parser)
   input.declare(parser, "IN")
-  parser:argument("output", "The file to write; its extension gives the format."):argname "OUT"
+  parser:argument("OUT", "The file to write; its extension gives the format."):target "output"
   parser:option("--dtype", "Cast float tensors to this float dtype."):argname "DTYPE"
     :convert(check_float)
   parser:flag("--compress", "Deflate a .npz file.")

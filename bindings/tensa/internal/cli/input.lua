@@ -20,10 +20,9 @@ function input.declare_bytes(parser, name, description)
 end
 
 ---@param parser table
----@param shown_as string
-function input.declare(parser, shown_as)
-  parser:argument("input", "A .npy, .npz, .safetensors or .safetensors.index.json file.")
-    :argname(shown_as)
+---@param name string
+function input.declare(parser, name)
+  parser:argument(name, "A .npy, .npz or .safetensors file, or an index."):target "input"
   input.declare_bytes(parser, "--max-header-bytes", "The largest header or index to read.")
 end
 

@@ -181,7 +181,7 @@ function sharded.create(path, entries, options)
   local _, index = flat.create(disk.replace_link(path), index_text)
   local sink, unindexed = {}, {}
 
-  -- A shard is open only while it is being filled, since there may be thousands.
+  -- A shard is open only while it is being filled.
   function sink.put(entry, tensor)
     local shard = shard_of[entry]
     if not shard.file then
