@@ -23,7 +23,7 @@ end
 --- `.safetensors.index.json`.
 ---@param path string
 ---@param options? tensa.ReadOptions
----@return tensa.Tensor|table<string, tensa.Tensor>
+---@return any # the extension decides, which a type cannot express
 function tensa.load(path, options)
   return files().load(path, options)
 end

@@ -21,8 +21,10 @@ function handle.define(kind, methods)
   local class = {}
 
   local function state_of(object)
+    if not states[object] then
+      errors.fail("expected a %s, got %s; call this with a colon", kind, errors.show(object))
+    end
     return states[object]
-      or errors.fail("expected a %s, got %s; call this with a colon", kind, errors.show(object))
   end
 
   function class.method(name, action)
