@@ -33,7 +33,8 @@ endfunction()
 
 add_cpu_kernels(baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  add_cpu_kernels(avx2 -mavx2 -mfma -mf16c)
+  # No -mfma: with it, GCC 12 contracts complex products in spite of -ffp-contract=off.
+  add_cpu_kernels(avx2 -mavx2 -mf16c)
 endif()
 
 file(GLOB opencl_texts CONFIGURE_DEPENDS backend/opencl/kernels/*.cl formulas/*.inc)
