@@ -3,7 +3,7 @@
 #include "tensa/copy.h"
 #include "tensa/pick.h"
 
-// Kernels cannot raise, so the highest position out of range is found by a reduction beforehand.
+// Kernels cannot raise, so a position out of range is found by a reduction beforehand.
 static tensa_status check_positions(tensa_expression *expression, step_id given, step_id resolved,
                                     const tensa_tensor *positions, int axis, int64_t size,
                                     tensa_origin origin) {
@@ -12,20 +12,18 @@ static tensa_status check_positions(tensa_expression *expression, step_id given,
       emit_convert(expression, resolved, TENSA_UINT64); // a negative one becomes huge
   step_id is_outside = emit_binary(expression, TENSA_OP_GE, as_unsigned,
                                    emit_integer(expression, as_unsigned, size));
-  // INT64_MIN stands for "none".
-  step_id highest = emit_where(expression, is_outside,
-                               emit_binary(expression, TENSA_OP_MAXIMUM, given,
-                                           emit_integer(expression, given, INT64_MIN + 1)),
-                               emit_integer(expression, given, INT64_MIN));
+  // Measured from the first position, so that no offender at all comes out as that valid one.
+  step_id distance = emit_convert(
+      expression, emit_with(expression, TENSA_OP_SUBTRACT, given, origin), TENSA_UINT64);
+  step_id suspect =
+      emit_where(expression, is_outside, distance, emit_integer(expression, distance, 0));
   TENSA_SCOPED tensa_tensor found = {0};
-  tensa_scalar offender;
-  TENSA_TRY(plan_reduce(expression, highest, &positions->shape, UINT32_MAX, TENSA_OP_MAXIMUM,
+  tensa_scalar farthest;
+  TENSA_TRY(plan_reduce(expression, suspect, &positions->shape, UINT32_MAX, TENSA_OP_MAXIMUM,
                         tensa_device_of(positions), &found));
-  TENSA_TRY(tensa_get(&found, 0, &offender));
-  int64_t unused = 0;
-  return offender.integer == INT64_MIN
-             ? TENSA_OK
-             : tensa_resolve_position(offender.integer, origin, axis, size, &unused);
+  TENSA_TRY(tensa_get(&found, 0, &farthest));
+  int64_t position = (int64_t)((uint64_t)farthest.integer + origin), unused = 0;
+  return tensa_resolve_position(position, origin, axis, size, &unused);
 }
 
 static tensa_status find_offsets(const tensa_tensor *tensor, const tensa_tensor *positions,
