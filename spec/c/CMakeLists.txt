@@ -1,1 +1,26 @@
-# The C tests.
+# The C tests, and the library that specs preload to imitate other OpenCL devices.
+tensa_find(Random123 REQUIRED HEADER Random123/philox.h PACKAGE librandom123-dev)
+tensa_find(LuaLibrary REQUIRED HEADER lauxlib.h SUFFIXES lua5.4 lua54 lua-5.4
+  LIBRARY lua5.4 lua54 lua-5.4 PACKAGE liblua5.4-dev)
+
+# These run from the build tree, and are never installed.
+set(CMAKE_BUILD_WITH_INSTALL_RPATH OFF)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+
+add_executable(random_test random_test.c)
+target_link_libraries(random_test PRIVATE tensa dependency::Random123)
+
+add_executable(threaded_host threaded_host.c)
+target_link_libraries(threaded_host PRIVATE dependency::LuaLibrary Threads::Threads)
+
+foreach(device cpu opencl)
+  add_test(NAME random_${device} COMMAND random_test ${device})
+  add_test(NAME threaded_host_${device}
+    COMMAND threaded_host "${CMAKE_CURRENT_SOURCE_DIR}/threaded_work.lua" ${device})
+  set_tests_properties(threaded_host_${device} PROPERTIES TIMEOUT 120 ENVIRONMENT
+    "LUA_PATH_5_4=${TENSA_STAGE}/?.lua\;${TENSA_STAGE}/?/init.lua;LUA_CPATH_5_4=${TENSA_STAGE}/?.so")
+endforeach()
+
+add_library(mock_device MODULE mock_device.c)
+target_include_directories(mock_device PRIVATE "${OpenCL_INCLUDE_DIR}")
+target_link_libraries(mock_device PRIVATE ${CMAKE_DL_LIBS})
