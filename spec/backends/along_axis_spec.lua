@@ -91,7 +91,8 @@ describe("cumsum", function()
     generate.trials(check.all_or(200, 30), function()
       local dtype = generate.choice(check.all_or(dtypes.real, { "uint8", "float32" }))
       local is_float = dtypes.traits[dtype].kind == dtypes.FLOAT
-      local t, a = generate.view(dtype, generate.shape(1), is_float and generate.small or generate.any)
+      local t, a =
+        generate.view(dtype, generate.shape(1), is_float and generate.small or generate.any)
       check_sums(t, a, random(t.ndim))
     end)
   end)

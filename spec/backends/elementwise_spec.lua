@@ -135,10 +135,10 @@ describe("promotion", function()
     for _, dtype in ipairs(dtypes.arithmetic) do
       local t, whole = empty(dtype), dtype == "bool" and "int64" or dtype
       local floating = dtypes.floating(dtype)
-      assert.same(
-        { dtype, whole, whole, floating, floating, floating },
-        { (t * true).dtype, (2 * t).dtype, (t * { 2 }).dtype, (t * 2.0).dtype, ({ 0.5 } * t).dtype, (t ^ 2).dtype }
-      )
+      assert.same({ dtype, whole, whole }, { (t * true).dtype, (2 * t).dtype, (t * { 2 }).dtype })
+      for _, result in ipairs { t * 2.0, { 0.5 } * t, t ^ 2 } do
+        assert.equal(floating, result.dtype)
+      end
     end
   end)
 
@@ -162,7 +162,8 @@ describe("promotion", function()
   it("compares integers exactly with any Lua number", function()
     local numbers = { -1, 0, 0.5, -0.5, 127, 128, 256, 2 ^ 24, 2 ^ 53, (1 << 53) + 1, 2 ^ 63 }
     table.move({ -2 ^ 63, math.maxinteger, math.mininteger, inf, -inf, nan }, 1, 6, 12, numbers)
-    generate.for_each(check.all_or({ "bool", "uint8", "int8", "int32", "int64" }, { "int64" }), function(dtype)
+    local sampled = check.all_or({ "bool", "uint8", "int8", "int32", "int64" }, { "int64" })
+    generate.for_each(sampled, function(dtype)
       local near = array.build(dtype, { #numbers, 3 }, function(i)
         return dtypes.wrap(dtypes.from_number(numbers[(i + 2) // 3], dtype) + i % 3 - 1, dtype)
       end)
@@ -203,7 +204,10 @@ describe("equal and allclose", function()
     local function close(a, b, options) return tensor({ a }, "float32"):allclose({ b }, options) end
     assert.same({ true, false }, { close(1, 1.000001), close(1, 1.001) })
     assert.same({ true, false }, { close(1, 2, { rtol = 0.5 }), close(2, 1, { rtol = 0.5 }) })
-    assert.same({ true, false }, { close(0, 0.25, { atol = 0.25 }), close(0, 0.5, { atol = 0.25 }) })
+    assert.same(
+      { true, false },
+      { close(0, 0.25, { atol = 0.25 }), close(0, 0.5, { atol = 0.25 }) }
+    )
     assert.same({ true, false, false }, { close(inf, inf), close(1, inf), close(nan, nan) })
     raises("allclose", function() close(1, 1, { tol = 1 }) end, '"tol"', "rtol", "atol")
     raises("allclose", function() close(1, 1, { atol = -1 }) end, "atol", "-1")

@@ -71,8 +71,12 @@ describe("tensa.fuse", function()
         local name, x = generate.choice(operations.names), #arrays
         local y = operations.arity(name) == 2 and random(#arrays) or nil
         -- The minimum of 0 and -0 may be either, and later steps could tell.
-        if operations.takes(name, dtypes.promote(arrays[x].dtype, arrays[y or x].dtype)) and not name:find "mum$" then
-          steps[#steps + 1], arrays[x + 1] = { name, x, y }, operations.apply(name, arrays[x], arrays[y])
+        if
+          operations.takes(name, dtypes.promote(arrays[x].dtype, arrays[y or x].dtype))
+          and not name:find "mum$"
+        then
+          steps[#steps + 1], arrays[x + 1] =
+            { name, x, y }, operations.apply(name, arrays[x], arrays[y])
         end
       end
       local fused = tensa.fuse(function(...)
@@ -92,7 +96,11 @@ describe("tensa.fuse", function()
       local mean, b = generate.dense("float32", { 3, 1, 1 }, generate.moderate)
       local std, c = generate.dense("float32", { 3, 1, 1 }, generate.moderate)
       local normalise = tensa.fuse(function(x) return (x:cast "float32" / 255 - mean) / std end)
-      local scaled = operations.apply("divide", array.permute(a, { 1, 4, 2, 3 }), array.new("float32", {}, { 255.0 }))
+      local scaled = operations.apply(
+        "divide",
+        array.permute(a, { 1, 4, 2, 3 }),
+        array.new("float32", {}, { 255.0 })
+      )
       local expected = operations.apply("divide", operations.apply("subtract", scaled, b), c)
       check.result(normalise(pixels:permute(1, 4, 2, 3)), expected)
     end)
@@ -100,7 +108,14 @@ describe("tensa.fuse", function()
 
   it("ends in any one reduction", function()
     local t = check.counting { 2, 3 }
-    for _, name in ipairs(check.all_or({ "sum", "prod", "mean", "var", "std", "min", "max", "any", "all", "argmin", "argmax" }, { "sum" })) do
+    for _, name in
+      ipairs(
+        check.all_or(
+          { "sum", "prod", "mean", "var", "std", "min", "max", "any", "all", "argmin", "argmax" },
+          { "sum" }
+        )
+      )
+    do
       local function reduce(x, ...) return tensa[name](x * x - 4, ...) end
       assert.equal(reduce(t), tensa.fuse(reduce)(t))
       check.result(tensa.fuse(reduce)(t, 2), check.download(reduce(t, 2)), name)
@@ -118,9 +133,9 @@ describe("tensa.fuse", function()
 
   it("passes other values through, and shows a stand-in's shape", function()
     local t = check.counting { 2, 3 }
-    local seen, doubled, word = tensa.fuse(function(x, text)
-      return { x.shape, x.ndim, x.size, x.dtype, x.device, #x }, x + x, text
-    end)(t, "word")
+    local seen, doubled, word = tensa.fuse(
+      function(x, text) return { x.shape, x.ndim, x.size, x.dtype, x.device, #x }, x + x, text end
+    )(t, "word")
     assert.same({ { 2, 3 }, 2, 6, "float32", check.device, 2 }, seen)
     holds(doubled, "float32", { { 2, 4, 6 }, { 8, 10, 12 } })
     assert.equal("word", word)

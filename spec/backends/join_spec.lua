@@ -7,8 +7,6 @@ local tensa = require "tensa"
 local holds, raises, tensor = check.holds, check.raises, check.tensor
 local random = math.random
 
-local function any_dtype() return generate.choice(check.all_or(dtypes.all, { "uint8", "float32" })) end
-
 local function resized(shape, axis, size)
   return array.list(#shape, function(k) return k == axis and size or shape[k] end)
 end
@@ -16,7 +14,7 @@ end
 describe("concat, stack and split", function()
   it("join any views, and part them again", function()
     generate.trials(150, function()
-      local dtype, shape = any_dtype(), generate.shape(1)
+      local dtype, shape = generate.moved_dtype(), generate.shape(1)
       local axis, tensors, arrays, sizes, whole = random(#shape), {}, {}, {}, nil
       for i = 1, random(4) do
         sizes[i] = random(0, 4)
@@ -35,7 +33,7 @@ describe("concat, stack and split", function()
 
   it("stack along a new axis", function()
     generate.trials(100, function()
-      local dtype, shape = any_dtype(), generate.shape()
+      local dtype, shape = generate.moved_dtype(), generate.shape()
       local axis, tensors, whole = random(#shape + 1), {}, nil
       local slab = { table.unpack(shape) }
       table.insert(slab, axis, 1)
@@ -70,7 +68,7 @@ end)
 describe("tile", function()
   it("repeats any view", function()
     generate.trials(100, function()
-      local t, a = generate.view(any_dtype(), generate.shape())
+      local t, a = generate.view(generate.moved_dtype(), generate.shape())
       local counts, wanted = {}, {}
       for axis, size in ipairs(a.shape) do
         counts[axis] = random(10) == 1 and 0 or random(2)
@@ -102,14 +100,15 @@ describe("pad", function()
   for _, mode in ipairs { "edge", "reflect" } do
     it("extends any view in the mode " .. mode .. ", by more than its size too", function()
       generate.trials(80, function()
-        local t, a = generate.view(any_dtype(), generate.shape(0, 1))
+        local t, a = generate.view(generate.moved_dtype(), generate.shape(0, 1))
         local widths, wanted = {}, {}
         for axis, size in ipairs(a.shape) do
           local before, after = generate.choice { 0, 0, 1, 2, 5 }, generate.choice { 0, 0, 1, 2, 5 }
           widths[axis] = { before, after }
-          wanted[axis] = array.list(before + size + after, function(i)
-            return SOURCES[mode](i - before, size)
-          end)
+          wanted[axis] = array.list(
+            before + size + after,
+            function(i) return SOURCES[mode](i - before, size) end
+          )
         end
         check.result(t:pad(widths, { mode = mode }), array.select(a, wanted))
       end)
@@ -118,7 +117,7 @@ describe("pad", function()
 
   it("surrounds any view with a value, zero by default", function()
     generate.trials(80, function()
-      local t, a = generate.view(any_dtype(), generate.shape())
+      local t, a = generate.view(generate.moved_dtype(), generate.shape())
       local value, widths, shape, inside = generate.coin() and 1 or nil, {}, {}, {}
       for axis, size in ipairs(a.shape) do
         widths[axis] = { random(0, 2), random(0, 2) }

@@ -73,7 +73,9 @@ describe("results above 8 MB", function()
     end)
   end)
 
-  teardown(function() pixels, a = nil, nil end)
+  teardown(function()
+    pixels, a = nil, nil
+  end)
 
   local function check_floats(t, expected)
     assert.same({ "float32", check.device, expected.shape }, { t.dtype, t.device, t.shape })

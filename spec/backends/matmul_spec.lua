@@ -24,12 +24,18 @@ local function product(a, b)
   local dtype = dtypes.promote(a.dtype, b.dtype)
   local depth = a.shape[#a.shape]
   local rows, columns = a.shape[#a.shape - 1], #b.shape > 1 and b.shape[#b.shape] or nil
-  local batches = array.common_shape({ table.unpack(a.shape, 1, #a.shape - 2) }, { table.unpack(b.shape, 1, #b.shape - 2) })
+  local batches = array.common_shape(
+    { table.unpack(a.shape, 1, #a.shape - 2) },
+    { table.unpack(b.shape, 1, #b.shape - 2) }
+  )
   local function stacked(operand, height, width)
     local shape = { table.unpack(batches) }
     shape[#batches + 1], shape[#batches + 2] = height, width
     if #operand.shape == 1 then operand = array.reshape(operand, { height, width }) end
-    return array.reshape(array.broadcast(array.cast(operand, dtype), shape), { array.count(batches), height, width })
+    return array.reshape(
+      array.broadcast(array.cast(operand, dtype), shape),
+      { array.count(batches), height, width }
+    )
   end
   local height, width = rows or 1, columns or 1
   local x, y = stacked(a, height, depth), array.permute(stacked(b, depth, width), { 1, 3, 2 })
@@ -38,7 +44,8 @@ local function product(a, b)
   shape[#shape + 1] = columns
   return array.build(dtype, shape, function(i)
     local row, column = (i - 1) // width, (i - 1) % width
-    local re, im = dot(x.values, row * depth, y.values, (row // height * width + column) * depth, depth)
+    local y_line = row // height * width + column
+    local re, im = dot(x.values, row * depth, y.values, y_line * depth, depth)
     return dtypes.traits[dtype].part and { re, im } or dtypes.from_number(re, dtype)
   end)
 end
@@ -62,7 +69,8 @@ describe("matmul", function()
   end)
 
   -- CLBlast compiles for ten seconds for each dtype.
-  for _, dtype in ipairs(check.all_or({ "float32", "float64", "complex64", "complex128" }, { "float32" })) do
+  local blas_dtypes = { "float32", "float64", "complex64", "complex128" }
+  for _, dtype in ipairs(check.all_or(blas_dtypes, { "float32" })) do
     it("multiplies " .. dtype .. " in tiles, plain and transposed", function()
       local sizes = check.on_cpu and { 131, 7, 133 } or { 67, 65, 69 }
       local rows, depth, columns = table.unpack(sizes)

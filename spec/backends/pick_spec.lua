@@ -6,8 +6,6 @@ local generate = require "spec.support.generate"
 local holds, raises, tensor = check.holds, check.raises, check.tensor
 local random = math.random
 
-local function any_dtype() return generate.choice(check.all_or(dtypes.all, { "uint8", "float32" })) end
-
 local function true_positions(flags)
   local positions = {}
   for i, flag in ipairs(flags.values) do
@@ -19,15 +17,17 @@ end
 describe("take", function()
   it("picks positions of any shape, from either end, along any axis of any view", function()
     generate.trials(200, function()
-      local t, a = generate.view(any_dtype(), generate.shape(1, 1))
+      local t, a = generate.view(generate.moved_dtype(), generate.shape(1, 1))
       local axis = random(t.ndim)
-      local size, picked_shape = a.shape[axis], array.list(random(0, 2), function() return random(0, 4) end)
+      local size, picked_shape =
+        a.shape[axis], array.list(random(0, 2), function() return random(0, 4) end)
       local index_dtype = generate.choice(check.all_or({ "int8", "int32", "int64" }, { "int64" }))
       local positions, spelled = generate.view(index_dtype, picked_shape, function()
         return generate.spelling(random(size), size)
       end)
       local wanted = array.map(spelled, "int64", function(p) return p < 0 and size + 1 + p or p end)
-      local shape = table.move(picked_shape, 1, #picked_shape, axis, { table.unpack(a.shape, 1, axis - 1) })
+      local shape =
+        table.move(picked_shape, 1, #picked_shape, axis, { table.unpack(a.shape, 1, axis - 1) })
       table.move(a.shape, axis + 1, t.ndim, #shape + 1, shape)
       local expected = array.reshape(array.select(a, { [axis] = wanted.values }), shape)
       check.result(t:take(positions, generate.spelling(axis, t.ndim)), expected)
@@ -45,7 +45,12 @@ describe("take", function()
   it("names a position that is out of range", function()
     local t = check.counting { 2, 3 }
     for _, position in ipairs { 0, 4, -4, math.maxinteger, math.mininteger } do
-      raises("take", function() t:take({ 1, position, 2 }, 2) end, "position " .. position, "size 3")
+      raises(
+        "take",
+        function() t:take({ 1, position, 2 }, 2) end,
+        "position " .. position,
+        "size 3"
+      )
     end
     raises("take", function() t:take(tensor({ -1 }, "uint64"), 1) end, "out of range")
     raises("take", function() check.counting({ 0, 3 }):take({ 4 }, 2) end, "position 4")
@@ -56,7 +61,7 @@ end)
 
 describe("masks", function()
   local function check_mask(shape, covered)
-    local t, a = generate.view(any_dtype(), shape)
+    local t, a = generate.view(generate.moved_dtype(), shape)
     local mask, flags = generate.view("bool", { table.unpack(shape, 1, covered) })
     local function masked(whole)
       local rows = array.reshape(whole, { #flags.values, table.unpack(shape, covered + 1) })

@@ -40,7 +40,9 @@ local function argmax(line, dtype)
   return position_of_best(line, function(a, b) return operations.less(b, a, dtype) end)
 end
 
-local function count_true(line) return fold(line, 0, function(n, x) return x ~= 0 and n + 1 or n end) end
+local function count_true(line)
+  return fold(line, 0, function(n, x) return x ~= 0 and n + 1 or n end)
+end
 local function sign_or_one(dtype) return dtypes.from_number(generate.choice { 1, 1, -1 }, dtype) end
 local function own(dtype) return dtype end
 local function always(dtype) return function() return dtype end end
@@ -48,14 +50,29 @@ local function always(dtype) return function() return dtype end end
 -- The fold of one line, the result's dtype, and values whose result does not depend on the order.
 local REDUCTIONS = {
   sum = { sum, dtypes.summed, generate.small },
-  prod = { function(line) return fold(line, 1, function(a, b) return a * b end) end, dtypes.summed, sign_or_one },
+  prod = {
+    function(line)
+      return fold(line, 1, function(a, b) return a * b end)
+    end,
+    dtypes.summed,
+    sign_or_one,
+  },
   mean = { mean, dtypes.floating, generate.small, ulps = 1 },
   var = { function(line) return variance(line, 0) end, dtypes.floating, generate.small, ulps = 8 },
-  std = { function(line) return variance(line, 0) ^ 0.5 end, dtypes.floating, generate.small, ulps = 8 },
+  std = {
+    function(line) return variance(line, 0) ^ 0.5 end,
+    dtypes.floating,
+    generate.small,
+    ulps = 8,
+  },
   min = { function(line, dtype) return line[argmin(line, dtype)] end, own, needs_one = true },
   max = { function(line, dtype) return line[argmax(line, dtype)] end, own, needs_one = true },
   any = { function(line) return math.min(count_true(line), 1) end, always "bool", generate.small },
-  all = { function(line) return count_true(line) == #line and 1 or 0 end, always "bool", generate.small },
+  all = {
+    function(line) return count_true(line) == #line and 1 or 0 end,
+    always "bool",
+    generate.small,
+  },
   argmin = { argmin, always "int64", needs_one = true },
   argmax = { argmax, always "int64", needs_one = true },
 }
@@ -67,7 +84,12 @@ local function check_reduction(name, t, a, axes, keepdims)
   local expected = array.reduce(a, axes, dtype, function(line)
     return dtypes.from_number(row[1](line, a.dtype), dtype)
   end, keepdims)
-  local label = ("%s over {%s} of %s {%s}"):format(name, table.concat(axes, ", "), a.dtype, table.concat(a.shape, ", "))
+  local label = ("%s over {%s} of %s {%s}"):format(
+    name,
+    table.concat(axes, ", "),
+    a.dtype,
+    table.concat(a.shape, ", ")
+  )
   check.close(t[name](t, spelled, { keepdims = keepdims }), expected, function(x)
     return row.ulps and row.ulps * dtypes.ulp(x, dtype) or 0
   end, label)
@@ -117,7 +139,8 @@ describe("reductions", function()
 
   it("fold larger views", function()
     generate.trials(24, function()
-      local order, sizes = generate.order(3), { math.random(4), math.random(9, 20), math.random(120, 300) }
+      local order, sizes =
+        generate.order(3), { math.random(4), math.random(9, 20), math.random(120, 300) }
       local name = generate.choice { "sum", "max", "argmax", "mean" }
       local shape = array.list(3, function(axis) return sizes[order[axis]] end)
       local t, a = generate.view("float32", shape, generate.small)

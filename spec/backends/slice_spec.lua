@@ -124,13 +124,20 @@ describe("tensa.tf", function()
     raises("strided_slice", slice({ 0 }, { 1 }, { 0 }), "axis 0")
     raises("strided_slice", slice({ 2 }, { 3 }, { 1 }, { shrink_axis_mask = 1 }), "position 2")
     raises("strided_slice", slice({ 1 }, { 0 }, { -1 }, { shrink_axis_mask = 1 }), "positive", "-1")
-    raises("strided_slice", slice({ 0, 0 }, { 1, 1 }, { 1, 1 }, { ellipsis_mask = 3 }), "ellipsis_mask")
+    raises(
+      "strided_slice",
+      slice({ 0, 0 }, { 1, 1 }, { 1, 1 }, { ellipsis_mask = 3 }),
+      "ellipsis_mask"
+    )
     raises("strided_slice", slice({ 0 }, { 1 }, { 1 }, { shrink_mask = 1 }), "shrink_axis_mask")
     raises("reverse", function() tf.reverse(t, { true }) end, "2 booleans")
     raises("reverse_v2", function() tf.reverse_v2(t, { 0, -2 }) end, "repeated")
     raises("expand_dims", function() tf.expand_dims(t, 3) end, "axis 3")
-    raises("strided_slice_grad", function()
-      tf.strided_slice_grad({ 4, 3 }, { 0 }, { 2 }, { 1 }, t[1])
-    end, "{3}", "{2, 3}")
+    raises(
+      "strided_slice_grad",
+      function() tf.strided_slice_grad({ 4, 3 }, { 0 }, { 2 }, { 1 }, t[1]) end,
+      "{3}",
+      "{2, 3}"
+    )
   end)
 end)

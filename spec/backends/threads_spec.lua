@@ -15,12 +15,20 @@ describe("at 1, 2 and 7 threads", function()
   local computations = {
     { "a transpose", function() return x:transpose():cast "float64" end },
     { "channel shuffles", function() return image:reverse(3):permute(3, 1, 2) / 255 end },
-    { "a fused function", function() return tensa.fuse(function(t) return (t:exp() * t):sum(1) end)(x) end },
+    {
+      "a fused function",
+      function()
+        return tensa.fuse(function(t) return (t:exp() * t):sum(1) end)(x)
+      end,
+    },
     { "a whole sum", function() return x:sum { 1, 2 } end },
     { "row sums", function() return x:sum(2) end },
     { "channel deviations", function() return image:std { 1, 2 } end },
     { "argmax", function() return image:flatten():argmax(1) end },
-    { "cumsum", function() return x:cumsum(1) + x:cumsum(2) + x:flatten():cumsum(1):reshape(x.shape) end },
+    {
+      "cumsum",
+      function() return x:cumsum(1) + x:cumsum(2) + x:flatten():cumsum(1):reshape(x.shape) end,
+    },
     { "softmax", function() return x:softmax(1) end },
     { "argsort", function() return rows:argsort(2) end },
     { "topk", function() return (x:topk(5, 2)) end },

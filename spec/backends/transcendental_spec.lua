@@ -37,8 +37,8 @@ local function sigmoid(x)
   return x < 0 and math.exp(x) / (1 + math.exp(x)) or 1 / (1 + math.exp(-x))
 end
 
--- Bounds in ULPs: `cpu` is SLEEF's, 1 unless given, and `opencl` is from the OpenCL 1.2 specification,
--- section 7.4. `slack` is the reference's own error, which only shows in float64.
+-- Bounds in ULPs: `cpu` is SLEEF's, 1 unless given, and `opencl` is from the OpenCL 1.2
+-- specification, section 7.4. `slack` is the reference's own error, which only shows in float64.
 local FUNCTIONS = {
   { "exp", math.exp, opencl = 3 },
   { "expm1", expm1, opencl = 3, slack = 3 },
@@ -57,7 +57,8 @@ local FUNCTIONS = {
 
 local function argument(dtype)
   local scale = generate.choice { 1, 4, 80, 700, 2.0 ^ random(-30, 30) }
-  return random(4) == 1 and generate.any(dtype) or dtypes.from_number((random() * 2 - 1) * scale, dtype)
+  return random(4) == 1 and generate.any(dtype)
+    or dtypes.from_number((random() * 2 - 1) * scale, dtype)
 end
 
 -- Compares with values that have not been rounded, unless they overflow.
@@ -86,8 +87,13 @@ describe("transcendental functions", function()
   it("^ is within its bound, and follows C at the edges", function()
     local edges = { 0.0, -0.0, 1.0, -1.0, 2.0, -3.0, 0.5, -0.5, inf, -inf, nan }
     generate.for_each({ "float32", "float64" }, function(dtype)
-      local a = array.concat(array.new(dtype, { 11 }, edges), generate.array(dtype, { 90 }, argument), 1)
-      local b = array.concat(array.new(dtype, { 11 }, edges), generate.array(dtype, { 90 }, generate.moderate), 1)
+      local a =
+        array.concat(array.new(dtype, { 11 }, edges), generate.array(dtype, { 90 }, argument), 1)
+      local b = array.concat(
+        array.new(dtype, { 11 }, edges),
+        generate.array(dtype, { 90 }, generate.moderate),
+        1
+      )
       local exact = array.build("float64", { 101, 101 }, function(i)
         return a.values[(i - 1) // 101 + 1] ^ b.values[(i - 1) % 101 + 1]
       end)

@@ -64,7 +64,8 @@ local STEPS = {
 local function fits_strides(places, shape)
   for axis, size in ipairs(shape) do
     local later = array.select(array.reshape(places, shape), { [axis] = array.sequence(2, size) })
-    local earlier = array.select(array.reshape(places, shape), { [axis] = array.sequence(1, size - 1) })
+    local earlier =
+      array.select(array.reshape(places, shape), { [axis] = array.sequence(1, size - 1) })
     for i, place in ipairs(later.values) do
       if place - earlier.values[i] ~= later.values[1] - earlier.values[1] then return false end
     end
@@ -143,7 +144,11 @@ describe("reshape", function()
 
   it("shows both shapes when they do not fit", function()
     local t = check.counting { 2, 3 }
-    raises("reshape", function() t:reshape(4, -1) end, "cannot reshape {2, 3} (6 elements) to {4, -1}")
+    raises(
+      "reshape",
+      function() t:reshape(4, -1) end,
+      "cannot reshape {2, 3} (6 elements) to {4, -1}"
+    )
     raises("reshape", function() t:reshape(-1, -1) end, "{-1, -1}")
     raises("reshape", function() t:reshape(-2, -3) end, "{-2, -3}")
     raises("reshape", function() t:reshape(0, -1) end, "{0, -1}")

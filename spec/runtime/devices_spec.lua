@@ -29,7 +29,9 @@ describe("devices", function()
   end)
 
   it("use the baseline kernels when TENSA_CPU says so, and otherwise the best", function()
-    local function name(level) return process.run("print(tensa.devices()[1].name)", { TENSA_CPU = level }) end
+    local function name(level)
+      return process.run("print(tensa.devices()[1].name)", { TENSA_CPU = level })
+    end
     local info <close> = io.open "/proc/cpuinfo"
     assert.matches("baseline", name "baseline")
     assert.matches(info:read("a"):find " avx2 " and "AVX2" or "baseline", name "")
@@ -51,7 +53,7 @@ describe("with no OpenCL driver", function()
 end)
 
 describe("OpenCL programs", function()
-  it("are built once for a fused function and its dtypes, whatever the shapes and numbers", function()
+  it("are built once per fused function and dtypes, whatever the shapes and numbers", function()
     local output = process.run([[
       local affine = tensa.fuse(function(x, scale) return x * scale + { 1, 2 } end)
       for _, dtype in ipairs { "float32", "int32" } do

@@ -94,7 +94,8 @@ for _, device in ipairs { "cpu", "opencl" } do
 
     for _, mode in ipairs { "generational", "incremental" } do
       for _, kept in ipairs { "result", "result[{ { 1, 2 } }]" } do
-        it(("stays under 1 GB over 300 results of 64 MB, %s, keeping %s"):format(mode, kept), function()
+        local title = "stays under 1 GB over 300 results of 64 MB, %s, keeping %s"
+        it(title:format(mode, kept), function()
           local peak = run(([[
             collectgarbage %q
             local source, last_four = tensa.ones({ 16 << 20 }, "uint8", device), {}

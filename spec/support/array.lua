@@ -28,7 +28,9 @@ function array.sequence(first, last, step)
   return values
 end
 
-function array.new(dtype, shape, values) return { dtype = dtype, shape = shape, values = values } end
+function array.new(dtype, shape, values)
+  return { dtype = dtype, shape = shape, values = values }
+end
 
 function array.build(dtype, shape, value_at)
   return array.new(dtype, shape, array.list(array.count(shape), value_at))
@@ -130,18 +132,20 @@ local function split_lines(a, axes)
   end
   table.move(axes, 1, #axes, #order + 1, order)
   local values = array.permute(a, order).values
-  local lines = array.list(array.count(kept), function(i)
-    return table.move(values, (i - 1) * length + 1, i * length, 1, {})
-  end)
+  local lines = array.list(
+    array.count(kept),
+    function(i) return table.move(values, (i - 1) * length + 1, i * length, 1, {}) end
+  )
   return lines, kept, order
 end
 
 function array.reduce(a, axes, dtype, fold, keepdims)
   local lines, shape = split_lines(a, axes)
   if keepdims then
-    shape = array.list(#a.shape, function(axis)
-      return array.contains(axes, axis) and 1 or a.shape[axis]
-    end)
+    shape = array.list(
+      #a.shape,
+      function(axis) return array.contains(axes, axis) and 1 or a.shape[axis] end
+    )
   end
   return array.build(dtype, shape, function(i) return fold(lines[i]) end)
 end
@@ -159,9 +163,13 @@ end
 
 function array.concat(a, b, axis)
   local tails = split_lines(b, { axis })
-  return array.along(a, axis, a.dtype, function(line, i)
-    return table.move(tails[i], 1, #tails[i], #line + 1, line)
-  end, a.shape[axis] + b.shape[axis])
+  return array.along(
+    a,
+    axis,
+    a.dtype,
+    function(line, i) return table.move(tails[i], 1, #tails[i], #line + 1, line) end,
+    a.shape[axis] + b.shape[axis]
+  )
 end
 
 -- A copy of `a` with `value` written where `places`, a view of array.positions, says.

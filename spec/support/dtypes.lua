@@ -7,8 +7,8 @@ dtypes.BOOL, dtypes.INTEGER, dtypes.FLOAT, dtypes.COMPLEX = BOOL, INTEGER, FLOAT
 
 local function integer(size, is_signed)
   local high = -1 >> (64 - 8 * size + (is_signed and 1 or 0))
-  local format = (is_signed and "i" or "I") .. size
-  return { kind = INTEGER, size = size, low = is_signed and ~high or 0, high = high, format = format }
+  local low, format = is_signed and ~high or 0, (is_signed and "i" or "I") .. size
+  return { kind = INTEGER, size = size, low = low, high = high, format = format }
 end
 
 local function float(size, precision, format, largest)
@@ -131,7 +131,8 @@ function dtypes.cast(value, from, to, saturate)
     }
   end
   if source.kind >= FLOAT then
-    return target.kind == FLOAT and round_float(value, to, saturate) or truncate_float(value, target)
+    return target.kind == FLOAT and round_float(value, to, saturate)
+      or truncate_float(value, target)
   end
   if target.kind == FLOAT then
     return round_float(round_integer(value, from == "uint64", target.precision), to, saturate)

@@ -26,6 +26,11 @@ end
 
 function generate.choice(list) return list[random(#list)] end
 
+-- A dtype for an operation that only moves elements.
+function generate.moved_dtype()
+  return generate.choice(check.all_or(dtypes.all, { "uint8", "float32" }))
+end
+
 function generate.coin() return random(2) == 1 end
 
 function generate.order(count)
@@ -50,17 +55,19 @@ end
 local SIZES = { 0, 1, 1, 1, 2, 2, 2, 3, 3, 3, 3, 4, 4, 4, 5, 5, 6, 7, 9, 17 }
 
 function generate.shape(least_ndim, least_size)
-  return array.list(random(least_ndim or 0, 4), function()
-    return math.max(generate.choice(SIZES), least_size or 0)
-  end)
+  return array.list(
+    random(least_ndim or 0, 4),
+    function() return math.max(generate.choice(SIZES), least_size or 0) end
+  )
 end
 
 -- A shape that broadcasts to `shape`.
 function generate.narrower(shape)
   local dropped = generate.coin() and 0 or random(0, #shape)
-  return array.list(#shape - dropped, function(axis)
-    return random(4) == 1 and 1 or shape[axis + dropped]
-  end)
+  return array.list(
+    #shape - dropped,
+    function(axis) return random(4) == 1 and 1 or shape[axis + dropped] end
+  )
 end
 
 local function per_part(draw)
@@ -99,7 +106,10 @@ end)
 -- Large arrays draw from a pool, which is quicker.
 function generate.array(dtype, shape, draw)
   local count = array.count(shape)
-  local pool = array.list(math.min(count, 2000), function() return (draw or generate.any)(dtype) end)
+  local pool = array.list(
+    math.min(count, 2000),
+    function() return (draw or generate.any)(dtype) end
+  )
   return array.build(dtype, shape, function(i) return pool[i] or pool[random(#pool)] end)
 end
 
@@ -118,7 +128,8 @@ function generate.view(dtype, shape, draw)
     local span = (random(8) == 1 and 1 or size) * math.abs(step)
     local at = order[axis]
     stored[at] = span + 2 * margin
-    ranges[at] = step > 0 and { margin + 1, margin + span, step } or { margin + span, margin + 1, step }
+    ranges[at] = step > 0 and { margin + 1, margin + span, step }
+      or { margin + span, margin + 1, step }
     if span == 0 then ranges[at] = { 1, 0 } end
     wanted[at] = array.sequence(table.unpack(ranges[at]))
   end

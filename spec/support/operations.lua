@@ -61,7 +61,9 @@ end
 
 local function rounding(f) return { arity = 1, integer = unchanged, float = f } end
 
-local function sign(a, dtype) return a ~= a and a or flag(less(0, a, dtype)) - flag(less(a, 0, dtype)) end
+local function sign(a, dtype)
+  return a ~= a and a or flag(less(0, a, dtype)) - flag(less(a, 0, dtype))
+end
 
 local rows = {
   add = operator(2, function(a, b) return a + b end, { takes_bool = true }),

@@ -104,7 +104,10 @@ function slices.tensorflow(shape)
     set("end_mask", not range.stop)
     set("ellipsis_mask", entry == "...")
     set("new_axis_mask", entry == "new" or (entry == "..." and generate.coin()))
-    set("shrink_axis_mask", type(entry) == "number" or (type(entry) == "string" and generate.coin()))
+    set(
+      "shrink_axis_mask",
+      type(entry) == "number" or (type(entry) == "string" and generate.coin())
+    )
   end
   return index, apply
 end
