@@ -37,3 +37,11 @@ add_media_module(audio
   SOURCES codec.c load.c mp3.c ogg.c resample.c sndfile.c wav.c
   NEEDS libsndfile libmpg123 libogg soxr
   LINKS Threads::Threads m)
+
+tensa_find(kissfft HEADER kiss_fftr.h SUFFIXES kissfft LIBRARY kissfft-float PACKAGE libkissfft-dev)
+if(TARGET dependency::kissfft)
+  add_library(tensa_fourier STATIC "${core}/audio/fourier.c")
+  target_link_libraries(tensa_fourier PRIVATE tensa dependency::kissfft)
+  add_lua_module(fourier fourier.c)
+  target_link_libraries(tensa_lua_fourier PRIVATE tensa_fourier)
+endif()

@@ -26,8 +26,10 @@ describe("the media modules", function()
       local image, audio = require "tensa.image", require "tensa.audio"
       package.cpath = ""
       print(pcall(function() image.load "a.png" end))
-      print(pcall(function() audio.load "a.wav" end))]]
+      print(pcall(function() audio.load "a.wav" end))
+      print(pcall(function() audio.stft(require "tensa".ones { 8 }) end))]]
     assert.matches("image.load: tensa was built without.*libjpeg%-dev", output)
     assert.matches("audio.load: tensa was built without.*libsndfile1%-dev", output)
+    assert.matches("audio.stft: tensa was built without.*libkissfft%-dev", output)
   end)
 end)

@@ -1,0 +1,66 @@
+-- Signals, and the textbook formulas on them, in plain Lua.
+local sound = {}
+
+function sound.noise(count)
+  local values = {}
+  for i = 1, count do
+    values[i] = math.random(-1024, 1024) / 1024
+  end
+  return values
+end
+
+function sound.window(length, level)
+  local weights = {}
+  for i = 1, length do
+    weights[i] = level - (1 - level) * math.cos(2 * math.pi * (i - 1) / length)
+  end
+  return weights
+end
+
+function sound.reflected(values, margin)
+  local padded, period = {}, 2 * (#values - 1)
+  for offset = -margin, #values - 1 + margin do
+    padded[#padded + 1] = values[1 + math.min(offset % period, -offset % period)]
+  end
+  return padded
+end
+
+-- By bin, then by frame.
+function sound.spectra(values, window, hop)
+  local rows, length = {}, #window
+  for bin = 0, length // 2 do
+    local row = {}
+    for start = 0, #values - length, hop do
+      local re, im = 0, 0
+      for i = 1, length do
+        local value, angle = values[start + i] * window[i], 2 * math.pi * bin * (i - 1) / length
+        re, im = re + value * math.cos(angle), im - value * math.sin(angle)
+      end
+      row[#row + 1] = { re = re, im = im }
+    end
+    rows[bin + 1] = row
+  end
+  return rows
+end
+
+-- By filter, then by bin.
+function sound.mel_filters(rate, length, count, fmin, fmax)
+  local function mel(f) return f < 1000 and 3 * f / 200 or 15 + 27 * math.log(f / 1000, 6.4) end
+  local function edge(i)
+    local m = mel(fmin) + (mel(fmax) - mel(fmin)) * i / (count + 1)
+    return m < 15 and 200 * m / 3 or 1000 * 6.4 ^ ((m - 15) / 27)
+  end
+  local rows = {}
+  for i = 1, count do
+    local low, peak, high = edge(i - 1), edge(i), edge(i + 1)
+    rows[i] = {}
+    for bin = 0, length // 2 do
+      local f = bin * rate / length
+      local height = f < peak and (f - low) / (peak - low) or (high - f) / (high - peak)
+      rows[i][bin + 1] = math.max(height, 0) * 2 / (high - low)
+    end
+  end
+  return rows
+end
+
+return sound
