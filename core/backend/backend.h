@@ -23,6 +23,8 @@ typedef struct {
   strided_loop batches;
 } matrix_product;
 
+typedef struct resize_pass resize_pass; // in resize_pass.h
+
 typedef struct {
   tensa_status (*allocate)(tensa_device *device, int64_t bytes, void **memory);
   void (*deallocate)(tensa_device *device, void *memory, int64_t bytes);
@@ -55,6 +57,8 @@ typedef struct {
   // For float32, float64 and complex. Leaves `done` false if there is no library to call.
   tensa_status (*multiply_matrices)(tensa_device *device, const matrix_product *product,
                                     bool *done);
+
+  tensa_status (*resize)(const resize_pass *pass);
 } backend_table;
 
 struct tensa_device {

@@ -70,6 +70,7 @@ static const backend_table cpu_backend = {
     .find_true = cpu_find_true,
     .find_extremes = cpu_find_extremes,
     .multiply_matrices = cpu_multiply_matrices,
+    .resize = cpu_resize,
 };
 
 static tensa_device cpu = {.backend = &cpu_backend, .is_host = true, .id = "cpu"};
@@ -93,12 +94,14 @@ static const char *install_kernels(void) {
     install_conversions_avx2(&cpu_kernels);
     install_library_avx2(&cpu_kernels);
     install_movement_avx2(&cpu_kernels);
+    install_resize_avx2(&cpu_kernels);
     return "AVX2";
   }
 #endif
   install_elementwise_baseline(&cpu_kernels);
   install_library_baseline(&cpu_kernels);
   install_movement_baseline(&cpu_kernels);
+  install_resize_baseline(&cpu_kernels);
   return "baseline";
 }
 

@@ -14,6 +14,7 @@ tensa_status cpu_find_true(const tensa_tensor *mask, const tensa_tensor *positio
 tensa_status cpu_find_extremes(const tensa_tensor *values, bool largest, int64_t origin,
                                const tensa_tensor *positions);
 tensa_status cpu_multiply_matrices(tensa_device *device, const matrix_product *product, bool *done);
+tensa_status cpu_resize(const resize_pass *pass);
 
 // Calls task(context, first, end) on ranges that cover `count` units of work, each of which costs
 // about as much as moving `unit_bytes`. Little work stays on the calling thread.

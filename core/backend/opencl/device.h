@@ -44,5 +44,6 @@ tensa_status opencl_argsort(const tensa_tensor *keys, const tensa_tensor *positi
 tensa_status opencl_find_true(const tensa_tensor *mask, const tensa_tensor *positions);
 tensa_status opencl_multiply_matrices(tensa_device *device, const matrix_product *product,
                                       bool *done);
+tensa_status opencl_resize(const resize_pass *pass);
 
 #endif

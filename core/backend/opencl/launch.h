@@ -9,7 +9,8 @@ typedef enum {
   REDUCE_KERNELS,
   INDEXED_KERNELS,
   SCAN_KERNELS,
-  ORDER_KERNELS
+  ORDER_KERNELS,
+  RESIZE_KERNELS
 } kernel_family;
 
 // Everything that a program's text depends on, and so its key in the cache.

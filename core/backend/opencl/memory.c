@@ -70,4 +70,5 @@ const backend_table opencl_backend = {
     .argsort = opencl_argsort,
     .find_true = opencl_find_true,
     .multiply_matrices = opencl_multiply_matrices,
+    .resize = opencl_resize,
 };

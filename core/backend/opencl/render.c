@@ -75,9 +75,9 @@ static tensa_status check_features(const opencl_device *device, const kernel_sou
     return lacks(device, "float64 (cl_khr_fp64)");
   const program *code = source->code;
   tensa_dtype summed = code ? step_dtype(code, code->count - 1) : source->traits.dtype;
-  bool flushes =
-      (source->traits.family == REDUCE_KERNELS || source->traits.family == SCAN_KERNELS) &&
-      tensa_dtypes[summed].part == TENSA_FLOAT32;
+  kernel_family family = source->traits.family;
+  bool flushes = (family == REDUCE_KERNELS || family == SCAN_KERNELS || family == RESIZE_KERNELS) &&
+                 tensa_dtypes[summed].part == TENSA_FLOAT32;
   for (int at = 0; code && at < code->count; at++) {
     flushes |= needs_subnormals(code, &code->steps[at]);
     if (divides_float32(&code->steps[at]) && !device->has_exact_division && !device->has_float64)
@@ -167,7 +167,7 @@ static void write_combine(FILE *text, tensa_op combine, tensa_dtype dtype) {
 }
 
 static void write_program(FILE *text, const opencl_device *device, const kernel_source *source) {
-  const char *const families[] = {map_cl, reduce_cl, indexed_cl, scan_cl, order_cl};
+  const char *const families[] = {map_cl, reduce_cl, indexed_cl, scan_cl, order_cl, resize_cl};
   const program *code = source->code;
   tensa_dtype dtype = code ? step_dtype(code, code->count - 1) : source->traits.dtype;
   if (device->has_float64) fputs("#define HAS_FLOAT64\n", text);
@@ -187,6 +187,7 @@ static void write_program(FILE *text, const opencl_device *device, const kernel_
   }
   if (source->traits.family == REDUCE_KERNELS) write_combine(text, source->traits.combine, dtype);
   if (source->traits.family == SCAN_KERNELS) write_template(text, dtype, running_sum_inc);
+  if (source->traits.family == RESIZE_KERNELS) fputs(resize_inc, text);
   write_template(text, dtype, families[source->traits.family]);
 }
 

@@ -3,6 +3,7 @@
 #ifndef TENSA_BACKEND_CPU_KERNELS_KERNELS_H
 #define TENSA_BACKEND_CPU_KERNELS_KERNELS_H
 
+#include "backend/resize_pass.h"
 #include "tensa/op_table.h"
 
 enum { CACHE_LINE = 64, VECTOR_BYTES = 16, MAX_WINDOWS = 4, SEARCH_CHUNK_BYTES = 1024 };
@@ -38,10 +39,15 @@ typedef struct {
 // The position from 0 of the first largest, or first smallest, element; or of the first NaN.
 typedef int64_t search_kernel(const void *values, int64_t count);
 
+// Makes one line of `length` elements out of those from `in` on, which are `stride` bytes apart.
+typedef void blend_kernel(void *out, const char *in, int64_t stride, const int32_t *taps,
+                          int64_t length);
+
 typedef struct {
   elementwise_kernel *apply[TENSA_OP_COUNT][TENSA_DTYPE_COUNT];
   elementwise_kernel *convert[TENSA_DTYPE_COUNT][TENSA_DTYPE_COUNT]; // [to][from]
   search_kernel *find_largest[TENSA_DTYPE_COUNT], *find_smallest[TENSA_DTYPE_COUNT];
+  blend_kernel *blend[RESIZE_FORMULA_COUNT];
 
   // These move between a grid and packed rows.
   void (*gather)(char *out, const char *in, const grid *from, int64_t rows, int64_t columns);
@@ -61,6 +67,7 @@ extern kernel_table cpu_kernels;
 typedef void kernel_installer(kernel_table *table);
 kernel_installer install_elementwise_baseline, install_library_baseline, install_movement_baseline;
 kernel_installer install_elementwise_avx2, install_library_avx2, install_movement_avx2;
+kernel_installer install_resize_baseline, install_resize_avx2;
 kernel_installer install_conversions_avx2; // replaces some of install_elementwise's
 
 #endif

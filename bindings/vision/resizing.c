@@ -1,0 +1,43 @@
+#include "vision/resizing.h"
+
+// In the order of their enums.
+static const char *const filters[] = {"bilinear", "nearest", "box", "hamming",
+                                      "bicubic",  "lanczos", NULL};
+static const char *const conventions[] = {"pillow", "opencv", "tensorflow", NULL};
+static const char *const roundings[] = {"down", "even", NULL};
+
+int choice_option(lua_State *L, int options, const char *name, const char *const *choices) {
+  if (!push_option(L, options, name)) return 0;
+  int choice = check_choice(L, -1, name, choices);
+  lua_pop(L, 1);
+  return choice;
+}
+
+void read_resizing_choices(lua_State *L, int options, tensa_resizing *how) {
+  how->filter = choice_option(L, options, "filter", filters);
+  how->convention = choice_option(L, options, "convention", conventions);
+  how->rounding = choice_option(L, options, "rounding", roundings);
+  how->alpha = boolean_option(L, options, "alpha", false);
+}
+
+int64_t check_side(lua_State *L, int index, const char *what) {
+  int64_t side = check_integer(L, index, what);
+  if (side < 1) raise_expected(L, index, what, "positive");
+  return side;
+}
+
+int64_t side_option(lua_State *L, int options, const char *name) {
+  if (!push_option(L, options, name)) return 0;
+  int64_t side = check_side(L, -1, name);
+  lua_pop(L, 1);
+  return side;
+}
+
+int open_vision_module(lua_State *L, const binding *functions) {
+  lua_getglobal(L, "require");
+  lua_pushliteral(L, "tensa.internal.core");
+  lua_call(L, 1, 0);
+  lua_newtable(L);
+  set_bindings(L, functions);
+  return 1;
+}

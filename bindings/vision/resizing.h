@@ -1,0 +1,19 @@
+// What the two modules in this folder share.
+#ifndef TENSA_BINDINGS_VISION_RESIZING_H
+#define TENSA_BINDINGS_VISION_RESIZING_H
+
+#include "support/arguments.h"
+#include "tensa/resize.h"
+
+// Reads whichever of filter, convention, alpha and rounding the table has.
+void read_resizing_choices(lua_State *L, int options, tensa_resizing *how);
+
+// An absent option is the first choice.
+int choice_option(lua_State *L, int options, const char *name, const char *const *choices);
+
+int64_t check_side(lua_State *L, int index, const char *what);
+int64_t side_option(lua_State *L, int options, const char *name); // 0 if absent
+
+int open_vision_module(lua_State *L, const binding *functions);
+
+#endif

@@ -1,0 +1,36 @@
+// Launching kernels/resize.cl.
+#include "backend/opencl/launch.h"
+#include "backend/resize_pass.h"
+
+typedef struct {
+  int64_t offset, picture_stride, row_stride;
+} picture_layout;
+
+typedef struct {
+  int64_t formula, is_vertical, count, height, row_length, channels, taps_stride;
+  picture_layout in, out;
+} pass_layout;
+
+static picture_layout layout_of(const tensa_tensor *pictures) {
+  return (picture_layout){pictures->offset, pictures->strides[0], pictures->strides[1]};
+}
+
+tensa_status opencl_resize(const resize_pass *pass) {
+  const int64_t *size = pass->out->shape.size;
+  pass_layout layout = {.formula = pass->formula,
+                        .is_vertical = pass->is_vertical,
+                        .count = tensa_element_count(&pass->out->shape),
+                        .height = size[1],
+                        .row_length = size[2] * size[3],
+                        .channels = size[3],
+                        .taps_stride = pass->taps->shape.size[1],
+                        .in = layout_of(pass->in),
+                        .out = layout_of(pass->out)};
+  kernel_source source = {{.family = RESIZE_KERNELS, .dtype = pass->out->dtype}, NULL};
+  kernel_call call = {.name = "resize", .items = {layout.count}};
+  call_pass(&call, &layout, sizeof layout);
+  call_pass_buffer(&call, pass->in->storage);
+  call_pass_buffer(&call, pass->taps->storage);
+  call_pass_buffer(&call, pass->out->storage);
+  return opencl_launch(as_opencl(tensa_device_of(pass->out)), &source, &call);
+}

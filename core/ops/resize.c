@@ -1,0 +1,176 @@
+// A resize is two passes, one along each axis, over only the lines that the crop depends on.
+#include "tensa/resize.h"
+
+#include "backend/backend.h"
+#include "backend/resize_pass.h"
+#include "base/integers.h"
+#include "ops/resize_taps.h"
+#include "plan/lowering.h"
+#include "tensa/copy.h"
+
+enum { ROW_AXIS = 1, COLUMN_AXIS, CHANNEL_AXIS };
+
+// ---- Alpha: colours are weighed by it, so that invisible pixels do not bleed into visible ones.
+
+static step_id emit_premultiplied(tensa_expression *expression, step_id color, step_id alpha) {
+  step_id product = emit_binary(expression, TENSA_OP_MULTIPLY, color, alpha);
+  if (dtype_of(expression, color) == TENSA_FLOAT32) return product;
+  // Divides by 255, to nearest.
+  step_id biased = emit_with(expression, TENSA_OP_ADD, product, 128);
+  step_id high = emit_with(expression, TENSA_OP_SHIFT_RIGHT, biased, 8);
+  return emit_with(expression, TENSA_OP_SHIFT_RIGHT,
+                   emit_binary(expression, TENSA_OP_ADD, biased, high), 8);
+}
+
+static step_id emit_restored(tensa_expression *expression, step_id color, step_id alpha) {
+  step_id restored = dtype_of(expression, color) == TENSA_FLOAT32
+                         ? emit_binary(expression, TENSA_OP_DIVIDE, color, alpha)
+                         : emit_binary(expression, TENSA_OP_FLOOR_DIVIDE,
+                                       emit_with(expression, TENSA_OP_MULTIPLY, color, 255), alpha);
+  return emit_where(expression, emit_with(expression, TENSA_OP_EQ, alpha, 0), color, restored);
+}
+
+typedef step_id alpha_formula(tensa_expression *expression, step_id color, step_id alpha);
+
+static tensa_tensor last_channel(const tensa_tensor *pictures) {
+  tensa_tensor view = *pictures;
+  tensa_narrow(&view, CHANNEL_AXIS, view.shape.size[CHANNEL_AXIS] - 1, 1);
+  return view;
+}
+
+static tensa_status apply_alpha(alpha_formula *formula, const tensa_tensor *from,
+                                const tensa_tensor *to) {
+  tensa_tensor alpha = last_channel(from), new_alpha = last_channel(to);
+  tensa_dtype wide = to->dtype == TENSA_UINT8 ? TENSA_UINT16 : TENSA_FLOAT32;
+  SCOPED_EXPRESSION tensa_expression expression;
+  expression_start(&expression);
+  step_id color = emit_cast(&expression, emit_load(&expression, from), wide);
+  color = formula(&expression, color, emit_cast(&expression, emit_load(&expression, &alpha), wide));
+  TENSA_TRY(plan_store(&expression, emit_saturating_cast(&expression, color, to->dtype), to));
+  return tensa_assign(&new_alpha, &alpha);
+}
+
+// ---- The passes. Pictures here are {count, height, width, channels}.
+
+static resize_formula formula_for(tensa_convention convention, tensa_dtype input) {
+  if (input == TENSA_FLOAT32) return convention == TENSA_PILLOW ? WEIGH_FLOATS : LERP_FLOATS;
+  if (convention == TENSA_OPENCV) return input == TENSA_UINT8 ? OPENCV_ACROSS : OPENCV_DOWN;
+  return convention == TENSA_PILLOW ? PILLOW_BYTES : LERP_BYTES;
+}
+
+static bool has_packed_rows(const tensa_tensor *pictures) {
+  int64_t channels = pictures->shape.size[CHANNEL_AXIS];
+  return (channels == 1 || pictures->strides[CHANNEL_AXIS] == 1) &&
+         pictures->strides[COLUMN_AXIS] == channels;
+}
+
+static tensa_status run_pass(const tensa_tensor *from, const tensa_tensor *taps, bool is_vertical,
+                             tensa_convention convention, const tensa_tensor *to) {
+  tensa_device *device = tensa_device_of(to);
+  TENSA_SCOPED tensa_tensor packed = {0}, device_taps = {0};
+  if (!has_packed_rows(from)) TENSA_TRY(tensa_clone(from, &packed));
+  TENSA_TRY(tensa_to_device(taps, device, &device_taps));
+  resize_pass pass = {formula_for(convention, from->dtype), is_vertical,
+                      packed.storage ? &packed : from, &device_taps, to};
+  return device->backend->resize(&pass);
+}
+
+static int axis_of(const resized_axis *axis) { return axis->is_vertical ? ROW_AXIS : COLUMN_AXIS; }
+
+static tensa_status run_passes(const tensa_tensor *pictures, const resized_axis axes[2],
+                               const tensa_resizing *how, const tensa_tensor *to) {
+  tensa_tensor from = *pictures;
+  TENSA_SCOPED tensa_tensor first_taps = {0}, second_taps = {0}, halfway = {0};
+  tensa_tensor *taps[] = {&first_taps, &second_taps};
+  for (int i = 0; i < 2; i++) {
+    line_range needed = {axes[i].first, axes[i].count};
+    // The other conventions change the dtype from pass to pass, so they need both.
+    if (axes[i].from != axes[i].to || how->convention != TENSA_PILLOW)
+      TENSA_TRY(make_taps(&axes[i], how, to->dtype == TENSA_UINT8, taps[i], &needed));
+    tensa_narrow(&from, axis_of(&axes[i]), needed.first, needed.count);
+  }
+  if (!first_taps.storage || !second_taps.storage) {
+    int only = first_taps.storage ? 0 : 1;
+    return run_pass(&from, taps[only], axes[only].is_vertical, how->convention, to);
+  }
+  tensa_shape shape = from.shape;
+  shape.size[axis_of(&axes[0])] = axes[0].count;
+  bool widens = formula_for(how->convention, from.dtype) == OPENCV_ACROSS;
+  TENSA_TRY(tensa_empty(&shape, widens ? TENSA_UINT16 : to->dtype, tensa_device_of(to), &halfway));
+  TENSA_TRY(run_pass(&from, &first_taps, axes[0].is_vertical, how->convention, &halfway));
+  return run_pass(&halfway, &second_taps, axes[1].is_vertical, how->convention, to);
+}
+
+static tensa_status resize_into(const tensa_tensor *pictures, resized_axis rows,
+                                resized_axis columns, const tensa_resizing *how,
+                                const tensa_tensor *to) {
+  if (rows.from == rows.to && columns.from == columns.to) {
+    tensa_tensor kept = *pictures;
+    tensa_narrow(&kept, ROW_AXIS, rows.first, rows.count);
+    tensa_narrow(&kept, COLUMN_AXIS, columns.first, columns.count);
+    return tensa_assign(to, &kept);
+  }
+  // Each pass rounds, so their order shows. Since 12.2, Pillow shrinks a tall strip's height first.
+  bool rows_first =
+      how->convention == TENSA_PILLOW && rows.from > 100 * columns.from && rows.to < rows.from;
+  resized_axis axes[] = {rows_first ? rows : columns, rows_first ? columns : rows};
+  if (!how->alpha || how->filter == TENSA_NEAREST) return run_passes(pictures, axes, how, to);
+
+  TENSA_SCOPED tensa_tensor weighed = {0}, resized = {0};
+  TENSA_TRY(tensa_empty(&pictures->shape, to->dtype, tensa_device_of(to), &weighed));
+  TENSA_TRY(tensa_empty(&to->shape, to->dtype, tensa_device_of(to), &resized));
+  TENSA_TRY(apply_alpha(emit_premultiplied, pictures, &weighed));
+  TENSA_TRY(run_passes(&weighed, axes, how, &resized));
+  return apply_alpha(emit_restored, &resized, to);
+}
+
+// ---- The crop
+
+// Narrows `target` to the part of the crop that lies on the picture.
+static resized_axis clip_crop(tensa_tensor *target, int axis, int64_t from, int64_t to,
+                              int64_t offset) {
+  int64_t first = larger(offset, 0), count = smaller(target->shape.size[axis], to);
+  tensa_narrow(target, axis, first - offset, count);
+  return (resized_axis){axis == ROW_AXIS, from, to, first, count};
+}
+
+static tensa_status check_resizing(const tensa_tensor *picture, const tensa_resizing *how) {
+  if (how->fit == TENSA_FIT_UNCHANGED) return TENSA_OK;
+  if (picture->dtype != TENSA_UINT8 && picture->dtype != TENSA_FLOAT32)
+    return TENSA_REJECT("the picture must be uint8 or float32, got %s; cast it first",
+                        tensa_dtypes[picture->dtype].name);
+  if (how->convention != TENSA_PILLOW && how->filter != TENSA_BILINEAR)
+    return TENSA_REJECT("the conventions opencv and tensorflow have only the filter bilinear");
+  if (how->alpha && picture->shape.size[picture->shape.ndim - 1] < 2)
+    return TENSA_REJECT("alpha needs at least two channels, got shape %s",
+                        tensa_shape_text(&picture->shape).text);
+  return TENSA_OK;
+}
+
+tensa_status tensa_resize(const tensa_tensor *picture, const tensa_resizing *how,
+                          tensa_tensor *out) {
+  tensa_placement place;
+  element_bytes unused;
+  TENSA_TRY(tensa_place(&picture->shape, how, &place));
+  TENSA_TRY(check_resizing(picture, how));
+  tensa_dtype dtype = how->convention == TENSA_TENSORFLOW ? TENSA_FLOAT32 : picture->dtype;
+  TENSA_TRY(tensa_scalar_store(how->fill, dtype, &unused));
+  tensa_shape shape = picture->shape;
+  shape.size[shape.ndim - 3] = place.cropped.height;
+  shape.size[shape.ndim - 2] = place.cropped.width;
+  TENSA_TRY(tensa_empty(&shape, dtype, tensa_device_of(picture), out));
+  if (place.cropped.height > place.resized.height || place.cropped.width > place.resized.width)
+    TENSA_TRY(tensa_fill(out, how->fill));
+
+  tensa_tensor from = *picture, to = *out;
+  if (shape.ndim == 3) {
+    TENSA_TRY(tensa_expand_dims(&from, 0, TENSA_FROM_ZERO));
+    TENSA_TRY(tensa_expand_dims(&to, 0, TENSA_FROM_ZERO));
+  }
+  const int64_t *old = from.shape.size;
+  resized_axis rows = clip_crop(&to, ROW_AXIS, old[ROW_AXIS], place.resized.height, place.top);
+  resized_axis columns =
+      clip_crop(&to, COLUMN_AXIS, old[COLUMN_AXIS], place.resized.width, place.left);
+  if (tensa_element_count(&to.shape) == 0) return TENSA_OK;
+  return resize_into(&from, rows, columns, how, &to);
+}
