@@ -1,0 +1,58 @@
+"""What the comparisons share: running tensa, and keeping score."""
+
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+PRELUDE = """
+local tensa = require "tensa"
+local image = require "tensa.image"
+local preprocess = require "tensa.preprocess"
+local device, folder = ...
+local function input(i) return tensa.load(("%s/in%d.npy"):format(folder, i), {device = device}) end
+local function output(i, t) tensa.save(("%s/out%d.npy"):format(folder, i), t) end
+"""
+
+
+def lua_string(text: object) -> str:
+    return '"' + "".join(f"\\{byte:03d}" for byte in str(text).encode()) + '"'
+
+
+def run_tensa(expressions: Sequence[str], device: str, inputs: Sequence[Array] = ()) -> list[Array]:
+    """The values of Lua expressions, in which `input(i)` is inputs[i], on `device`."""
+    with tempfile.TemporaryDirectory() as folder:
+        for i, array in enumerate(inputs):
+            np.save(Path(folder, f"in{i}.npy"), array)
+        script = PRELUDE + "".join(f"output({i}, {code})\n" for i, code in enumerate(expressions))
+        subprocess.run(["lua5.4", "-", device, folder], input=script, text=True, check=True)
+        return [np.load(Path(folder, f"out{i}.npy")) for i in range(len(expressions))]
+
+
+def difference(got: Array, expected: Array) -> float:
+    if got.shape != expected.shape or got.dtype != expected.dtype:
+        return np.inf
+    return float(np.abs(got.astype(np.float64) - expected).max())
+
+
+class Score:
+    def __init__(self) -> None:
+        self.has_failed = False
+
+    def check(
+        self, name: str, got: Sequence[Array], expected: Sequence[Array], tolerance: float = 0
+    ) -> None:
+        gaps = [difference(*pair) for pair in zip(got, expected, strict=True)]
+        passed = sum(gap <= tolerance for gap in gaps)
+        self.has_failed |= passed < len(gaps)
+        print(f"{name}: {passed} of {len(gaps)} within {tolerance}, worst {max(gaps):.3g}")
+
+    def finish(self) -> None:
+        sys.exit("FAILED" if self.has_failed else 0)

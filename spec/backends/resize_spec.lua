@@ -1,0 +1,224 @@
+local image = require "tensa.image"
+local reference = require "spec.preprocess.reference"
+local tensa = require "tensa"
+
+local device = os.getenv "TENSA_TEST_DEVICE" or "cpu"
+local FILTERS = { "nearest", "box", "bilinear", "hamming", "bicubic", "lanczos" }
+
+-- Height, width, channels, and the new height and width.
+local SHAPES = {
+  { 37, 45, 3, 16, 21 },
+  { 9, 7, 1, 35, 40 },
+  { 70, 12, 4, 33, 29 }, -- two bands of rows, the second one longer
+  { 12, 20, 2, 12, 9 },
+  { 12, 20, 5, 31, 20 },
+  { 3, 700, 3, 2, 45 }, -- several tiles to a row
+  { 200, 2, 3, 9, 5 }, -- either side of the ratio at which Pillow swaps its passes
+  { 201, 2, 3, 9, 5 },
+  { 1, 1, 3, 4, 40 },
+  { 20, 30, 3, 1, 1 },
+}
+
+local function noise(height, width, channels, dtype)
+  local levels = tensa.random(height * width):uniform { height, width, channels }
+  -- Many pure blacks and whites, so that the filters with negative lobes overshoot.
+  return (levels * 400 - 70):clamp(0, 255):cast(dtype or "uint8"):to(device)
+end
+
+local function assert_close(expected, got, dtype, tolerance)
+  assert.same({ dtype, tensa.zeros({}, "uint8", device).device }, { got.dtype, got.device })
+  assert.is_true(got:is_contiguous())
+  local wanted = tensa.tensor(expected, "float64")
+  assert.same(wanted.shape, got.shape)
+  local gap = (got:to "cpu":cast "float64" - wanted):abs():max()
+  assert.is_true(gap <= (tolerance or 0), table.concat(got.shape, " x ") .. " is off by " .. gap)
+end
+
+local function each_shape(dtype, options, expected_of, result_dtype, tolerance)
+  for _, shape in ipairs(SHAPES) do
+    local picture = noise(shape[1], shape[2], shape[3], dtype)
+    options.height, options.width = shape[4], shape[5]
+    local expected = expected_of(picture:to_table(), shape[4], shape[5], options.filter)
+    assert_close(expected, image.resize(picture, options), result_dtype or dtype, tolerance)
+  end
+end
+
+local function raises(fragment, f, ...)
+  local succeeded, message = pcall(f, ...)
+  assert.is_false(succeeded)
+  assert.matches(fragment, message, 1, true)
+end
+
+describe("image.resize", function()
+  for _, filter in ipairs(FILTERS) do
+    it("gives Pillow's bytes with " .. filter, function()
+      each_shape("uint8", { filter = filter }, reference.pillow)
+    end)
+
+    it("leaves floats unrounded with " .. filter, function()
+      each_shape("float32", { filter = filter }, reference.pillow_floats, "float32", 2e-4)
+    end)
+  end
+
+  it("gives OpenCV's bytes", function()
+    each_shape("uint8", { convention = "opencv" }, reference.opencv)
+  end)
+
+  it("interpolates between two pixels for TensorFlow, and for OpenCV's floats", function()
+    each_shape("uint8", { convention = "tensorflow" }, reference.bilinear, "float32", 0.02)
+    each_shape("float32", { convention = "tensorflow" }, reference.bilinear, "float32", 0.02)
+    each_shape("float32", { convention = "opencv" }, reference.bilinear, "float32", 0.02)
+  end)
+
+  it("gives floats the same bits as the CPU", function()
+    local picture = noise(40, 50, 3, "float32")
+    for _, options in ipairs { { filter = "lanczos" }, { convention = "tensorflow" } } do
+      options.shortest_edge = 23
+      local expected = image.resize(picture:to "cpu", options)
+      assert.equal(expected:to_bytes(), image.resize(picture, options):to_bytes())
+    end
+  end)
+
+  it("keeps a NaN within the filter's reach", function()
+    local row = tensa.ones({ 1, 12, 1 }, "float32", device)
+    row[{ 1, 10, 1 }] = 0 / 0
+    local resized = image.resize(row, { height = 1, width = 4, filter = "box" })
+    assert.same({ false, false, false, true }, resized:isnan():flatten():to_table())
+  end)
+
+  it("premultiplies by alpha as Pillow does", function()
+    for _, channels in ipairs { 2, 4 } do
+      local picture = noise(21, 34, channels)
+      local rows = picture:to_table()
+      local options = { height = 30, width = 15, filter = "bicubic", alpha = true }
+      local weighed = reference.pillow(reference.premultiply(rows), 30, 15, "bicubic")
+      assert_close(reference.unpremultiply(weighed), image.resize(picture, options), "uint8")
+      options.filter = "nearest"
+      local picked = reference.pillow(rows, 30, 15, "nearest")
+      assert_close(picked, image.resize(picture, options), "uint8")
+      assert_close(rows, image.resize(picture, { shortest_edge = 21, alpha = true }), "uint8")
+    end
+  end)
+
+  it("hides the colour of transparent floats", function()
+    local picture = tensa.tensor({ { { 0.25, 1 }, { 9, 0 }, { 9, 0 }, { 9, 0 } } }, nil, device)
+    local resized = image.resize(picture, { height = 1, width = 2, filter = "box", alpha = true })
+    assert_close({ { { 0.25, 0.5 }, { 0, 0 } } }, resized, "float32")
+  end)
+
+  it("rounds the long side down", function()
+    assert.same({ 10, 16, 1 }, image.resize(noise(3, 5, 1), { shortest_edge = 10 }).shape)
+    assert.same({ 16, 10, 1 }, image.resize(noise(5, 3, 1), { shortest_edge = 10 }).shape)
+  end)
+
+  it("takes any view", function()
+    local picture = noise(40, 44, 3)
+    for _, view in ipairs {
+      picture[{ { 3, 38 }, { 5, 30 } }],
+      picture:reverse(1),
+      picture:reverse(2, 3),
+      picture[{ { 1, -1, 2 }, {}, { 2 } }],
+      picture:permute(3, 1, 2):clone():permute(2, 3, 1),
+      picture[{ { 1 } }]:broadcast_to(35, 44, 3),
+    } do
+      local resized = image.resize(view, { height = 17, width = 19, filter = "bicubic" })
+      assert_close(reference.pillow(view:to_table(), 17, 19, "bicubic"), resized, "uint8")
+    end
+  end)
+
+  it("resizes each picture of a batch", function()
+    local batch = noise(3 * 20, 24, 3):reshape(3, 20, 24, 3):reverse(1)
+    local resized = image.resize(batch, { height = 11, width = 37 })
+    for i = 1, 3 do
+      assert_close(reference.pillow(batch[i]:to_table(), 11, 37, "bilinear"), resized[i], "uint8")
+    end
+    assert.same({ 0, 10, 12, 3 }, image.resize(batch[{ { 1, 0 } }], { shortest_edge = 10 }).shape)
+  end)
+
+  it("gives the same bytes when it is large enough for threads", function()
+    local picture = noise(6, 30, 3)
+    local batch = picture:broadcast_to(2000, 6, 30, 3)
+    local resized = image.resize(batch, { height = 5, width = 20, filter = "lanczos" })
+    local expected = reference.pillow(picture:to_table(), 5, 20, "lanczos")
+    assert.is_true(resized:eq(tensa.tensor(expected, "uint8", device)):all())
+  end)
+
+  it("names what is wrong", function()
+    local picture, resize = noise(4, 6, 1), image.resize
+    raises("image.resize: the options must give either", resize, picture)
+    raises("either height and width, or", resize, picture, { height = 2 })
+    raises("either height and width, or", resize, picture, { width = 2, shortest_edge = 2 })
+    raises("height must be positive, got 0", resize, picture, { height = 0, width = 2 })
+    raises("filter must be one of", resize, picture, { shortest_edge = 2, filter = "area" })
+    raises('unknown option "size"', resize, picture, { size = 2 })
+    raises("got {4, 6}", resize, picture:squeeze(), { shortest_edge = 2 })
+    raises("uint8 or float32, got int32", resize, picture:cast "int32", { shortest_edge = 2 })
+    raises("a picture of 0 x 6", resize, picture[{ { 1, 0 } }], { shortest_edge = 2 })
+    raises("would become", resize, picture, { shortest_edge = math.maxinteger })
+    raises("two channels", resize, picture, { shortest_edge = 2, alpha = true })
+    local cubic = { shortest_edge = 2, filter = "bicubic", convention = "opencv" }
+    raises("only the filter bilinear", resize, picture, cubic)
+  end)
+end)
+
+describe("image.center_crop", function()
+  local function crop_of(length, crop, rounding)
+    local line = tensa.range(1, length, 1, "int64", device)
+    local across = image.center_crop(line:reshape(1, -1, 1), 1, crop, { rounding = rounding })
+    local down = image.center_crop(line:reshape(1, -1, 1, 1), crop, 1, { rounding = rounding })
+    assert.same(across:flatten():to_table(), down:flatten():to_table())
+    return across:flatten():to_table()
+  end
+
+  it("rounds the offset down, or to even", function()
+    assert.same({ 2, 3 }, crop_of(4, 2))
+    assert.same({ 2, 3 }, crop_of(5, 2))
+    assert.same({ 3, 4 }, crop_of(5, 2, "even"))
+    assert.same({ 3, 4 }, crop_of(7, 2, "even"))
+  end)
+
+  it("pads with zeros as transformers does, or as torchvision does", function()
+    assert.same({ 0, 0, 1, 2, 0 }, crop_of(2, 5, "down"))
+    assert.same({ 0, 1, 2, 0, 0 }, crop_of(2, 5, "even"))
+  end)
+
+  it("crops one axis while it pads the other", function()
+    local picture = tensa.tensor({ { { 1 }, { 2 }, { 3 } } }, "float16", device)
+    assert_close({ { { 0 } }, { { 2 } }, { { 0 } } }, image.center_crop(picture, 3, 1), "float16")
+  end)
+
+  it("copies", function()
+    local picture = tensa.ones({ 2, 2, 1 }, "uint8", device)
+    image.center_crop(picture, 2, 2):assign(0)
+    assert.equal(4, picture:sum())
+  end)
+
+  it("names what is wrong", function()
+    raises("image.center_crop: the width must be", image.center_crop, noise(2, 2, 1), 1)
+    raises("one of down, even", image.center_crop, noise(2, 2, 1), 1, 1, { rounding = "up" })
+  end)
+end)
+
+describe("image.letterbox", function()
+  it("centres OpenCV's resize on grey, with the odd pixel after it", function()
+    local picture = noise(21, 64, 3) -- 10.5 rows round to 10
+    local boxed, placement = image.letterbox(picture, 33, 32)
+    assert.same({ scale = 0.5, top = 11, left = 0 }, placement)
+    local inside = tensa.tensor(reference.opencv(picture:to_table(), 10, 32))
+    local expected = inside:pad({ { 11, 12 }, { 0, 0 }, { 0, 0 } }, { value = 114 })
+    assert_close(expected:to_table(), boxed, "uint8")
+  end)
+
+  it("enlarges, and pads with any value", function()
+    local picture = tensa.ones({ 2, 1, 1 }, "float32", device)
+    local boxed, placement = image.letterbox(picture, 4, 5, { value = 0.5 })
+    assert.same({ scale = 2, top = 0, left = 1 }, placement)
+    assert.same({ 0.5, 1, 1, 0.5, 0.5 }, boxed[4]:flatten():to_table())
+  end)
+
+  it("names what is wrong", function()
+    local strip = noise(1, 400, 1)
+    raises("letterbox: a picture of 1 x 400 would become 0 x 64", image.letterbox, strip, 64, 64)
+    raises("300", image.letterbox, noise(2, 2, 1), 4, 4, { value = 300 })
+  end)
+end)
