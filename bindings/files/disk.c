@@ -130,6 +130,11 @@ static int commit(lua_State *L) {
   return 0;
 }
 
+static int is_committed(lua_State *L) {
+  lua_pushboolean(L, check_output(L, 1)->is_committed);
+  return 1;
+}
+
 static int close_output(lua_State *L) {
   atomic_file_close(check_output(L, 1));
   return 0;
@@ -182,13 +187,10 @@ static const binding input_methods[] = {
 };
 
 static const binding output_methods[] = {
-    {"write", write_text, 0},
-    {"write_tensor", write_tensor, 0},
-    {"as_input", as_input, 0},
-    {"finish", finish, 0},
-    {"commit", commit, 0},
-    {"close", close_output, 0},
-    {0},
+    {"write", write_text, 0},   {"write_tensor", write_tensor, 0},
+    {"as_input", as_input, 0},  {"finish", finish, 0},
+    {"commit", commit, 0},      {"is_committed", is_committed, 0},
+    {"close", close_output, 0}, {0},
 };
 
 static const binding functions[] = {

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -152,6 +151,7 @@ tensa_status atomic_file_commit(atomic_file *file) {
   if (file->descriptor >= 0) TENSA_TRY(atomic_file_finish(file));
   if (rename(file->temporary, file->target) != 0) return cannot_write();
   file->temporary[0] = '\0';
+  file->is_committed = true;
   sync_folder(file->target);
   return TENSA_OK;
 }

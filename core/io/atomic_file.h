@@ -12,6 +12,7 @@
 #define TENSA_IO_ATOMIC_FILE_H
 
 #include <limits.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -20,6 +21,7 @@
 typedef struct {
   int descriptor;   // -1 once finished
   int64_t position; // of the next write; may be set
+  bool is_committed;
   char target[PATH_MAX];
   char temporary[PATH_MAX]; // empty while the new file has no name
 } atomic_file;

@@ -107,6 +107,34 @@ print(index["metadata"]["total_size"], *places)]])
     assert.equal(1, tensa.load(at(INDEX)).a[1])
   end)
 
+  it("is the old one or the new one, wherever an interrupt ends the commit", function()
+    local spec, is_done, steps = { dtype = "float32", shape = { 4 } }, false, 0
+    while not is_done do
+      save(1, 32)
+      local writer = tensa.create(at(INDEX), { a = spec, c = spec }, { max_shard_bytes = 16 })
+      writer:put("a", tensa.zeros { 4 })
+      writer:put("c", tensa.zeros { 4 })
+      steps = steps + 1
+      local returns = 0
+      pcall(function()
+        debug.sethook(function()
+          returns = returns + 1
+          if returns == steps then
+            error "interrupted!"
+          end
+        end, "r")
+        writer:commit()
+        debug.sethook()
+      end)
+      debug.sethook()
+      is_done = returns < steps
+      writer:close()
+      local loaded = tensa.load(at(INDEX))
+      assert.equal(loaded.b and 2 or 0, loaded.a[1] + loaded.c[1])
+    end
+    assert.is_true(steps > 10)
+  end)
+
   it("is read through links into a cache, which saving leaves alone", function()
     save(1, 32)
     local before = at:shell "mkdir blobs; mv m* blobs; ln -s blobs/* .; cat blobs/*"

@@ -179,7 +179,7 @@ function sharded.create(path, entries, options)
   local index_text, old_shards = format_index(shards, options.metadata), own_shards(path)
   -- Through a link, the index would land in another folder than its shards.
   local _, index = flat.create(disk.replace_link(path), index_text)
-  local sink, unindexed = {}, {}
+  local sink = {}
 
   -- A shard is open only while it is being filled.
   function sink.put(entry, tensor)
@@ -198,20 +198,24 @@ function sharded.create(path, entries, options)
     index:finish()
     for _, shard in ipairs(shards) do
       shard.file:commit()
-      unindexed[folder .. shard.name], old_shards[folder .. shard.name] = true, nil
+      old_shards[folder .. shard.name] = nil
     end
     index:commit()
-    unindexed = old_shards
   end
 
+  -- Ctrl-C can end a commit just after a rename, so the files are asked how far it came.
   function sink.close()
+    local is_replaced = index:is_committed()
     index:close()
     for _, shard in ipairs(shards) do
       if shard.file then
         shard.file:close()
+        if shard.file:is_committed() and not is_replaced then
+          os.remove(folder .. shard.name)
+        end
       end
     end
-    for shard_path in pairs(unindexed) do
+    for shard_path in pairs(is_replaced and old_shards or {}) do
       os.remove(shard_path)
     end
   end
