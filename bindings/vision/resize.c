@@ -28,7 +28,7 @@ static int resize(lua_State *L) {
   int sides_given = (how.size.height > 0) + (how.size.width > 0);
   if (sides_given != (how.shortest_edge ? 0 : 2))
     raise_error(L, "the options must give either height and width, or shortest_edge");
-  read_resizing_choices(L, 2, &how);
+  read_resize_choices(L, 2, &how);
   return push_resized(L, picture, &how);
 }
 
@@ -36,7 +36,7 @@ static int center_crop(lua_State *L) {
   take_options(L, 4, (const char *const[]){"rounding", NULL});
   const tensa_tensor *picture = check_picture(L);
   tensa_resizing how = {.crop = check_extent(L)};
-  read_resizing_choices(L, 4, &how);
+  how.rounding = rounding_option(L, 4);
   return push_resized(L, picture, &how);
 }
 

@@ -13,11 +13,14 @@ int choice_option(lua_State *L, int options, const char *name, const char *const
   return choice;
 }
 
-void read_resizing_choices(lua_State *L, int options, tensa_resizing *how) {
+void read_resize_choices(lua_State *L, int options, tensa_resizing *how) {
   how->filter = choice_option(L, options, "filter", filters);
   how->convention = choice_option(L, options, "convention", conventions);
-  how->rounding = choice_option(L, options, "rounding", roundings);
   how->alpha = boolean_option(L, options, "alpha", false);
+}
+
+tensa_crop_rounding rounding_option(lua_State *L, int options) {
+  return choice_option(L, options, "rounding", roundings);
 }
 
 int64_t check_side(lua_State *L, int index, const char *what) {

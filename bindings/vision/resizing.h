@@ -5,8 +5,9 @@
 #include "support/arguments.h"
 #include "tensa/resize.h"
 
-// Reads whichever of filter, convention, alpha and rounding the table has.
-void read_resizing_choices(lua_State *L, int options, tensa_resizing *how);
+// Reads the options filter, convention and alpha.
+void read_resize_choices(lua_State *L, int options, tensa_resizing *how);
+tensa_crop_rounding rounding_option(lua_State *L, int options);
 
 // An absent option is the first choice.
 int choice_option(lua_State *L, int options, const char *name, const char *const *choices);

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import PIL
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
@@ -20,6 +21,12 @@ local device, folder = ...
 local function input(i) return tensa.load(("%s/in%d.npy"):format(folder, i), {device = device}) end
 local function output(i, t) tensa.save(("%s/out%d.npy"):format(folder, i), t) end
 """
+
+
+def warn_about_pillow() -> None:
+    """tensa follows these releases; others order the two passes of some resizes differently."""
+    if not (12, 2) <= tuple(map(int, PIL.__version__.split(".")[:2])) < (13, 0):
+        print(f"Pillow {PIL.__version__} may differ; to match, pip install 'pillow>=12.2,<13'")
 
 
 def lua_string(text: object) -> str:

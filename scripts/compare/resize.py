@@ -7,7 +7,7 @@ from functools import partial
 import cv2
 import numpy as np
 import tensorflow as tf
-from common import Array, Score, run_tensa
+from common import Array, Score, warn_about_pillow, run_tensa
 from PIL import Image
 
 FILTERS = ["nearest", "box", "bilinear", "hamming", "bicubic", "lanczos"]
@@ -52,6 +52,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--device", default="cpu")
     device = parser.parse_args().device
+    warn_about_pillow()
     random, score = np.random.default_rng(0), Score()
     shapes = EDGE_CASES + [tuple(random.integers(1, 300, 4).tolist()) for _ in range(60)]
 

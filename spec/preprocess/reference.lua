@@ -56,7 +56,8 @@ local function pillow_taps(n, m, i, filter)
   end
   local stretch, centre = math.max(scale, 1), (i - 0.5) * scale
   local radius, taps, sum = SUPPORTS[filter] * stretch, {}, 0
-  for j = math.max(0, trunc(centre - radius + 0.5)), math.min(n, trunc(centre + radius + 0.5)) - 1 do
+  local first, stop = trunc(centre - radius + 0.5), trunc(centre + radius + 0.5)
+  for j = math.max(0, first), math.min(n, stop) - 1 do
     taps[#taps + 1] = { j + 1, KERNELS[filter]((j - centre + 0.5) * (1 / stretch)) }
     sum = sum + taps[#taps][2]
   end

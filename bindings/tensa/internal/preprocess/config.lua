@@ -1,0 +1,196 @@
+--- Finds a model's preprocessing config, and hands out its settings with their types checked.
+local errors = require "tensa.internal.files.errors"
+
+---@class tensa.internal.Config
+---@field path string
+---@field private values table
+---@field private was_read table<string, true>
+local Config = {}
+Config.__index = Config
+
+local NO_SUCH_FILE, IS_A_FOLDER = 2, 21
+
+-- Where a processor_config.json keeps the config of its pictures or sounds.
+local NESTED_KEYS = { "image_processor", "feature_extractor", "audio_processor" }
+
+---@param text string
+---@return table
+local function decode(text)
+  local json = errors.require_optional("tensa.internal.json", "JSON", "libjansson-dev")
+  -- A null must not look like a missing key: it switches a step off, where that takes the default.
+  text = text:gsub("^\u{FEFF}", ""):gsub("%f[%w]null%f[%W]", "false")
+  local values = errors.checked(json.decode, text)
+  if not text:find "^%s*{" then
+    errors.fail "a config must be a JSON object"
+  end
+  return values
+end
+
+---@param path string
+---@return table|nil values nil if there is no such file, or if it is a folder
+---@return boolean|nil is_folder
+local function read_json(path)
+  local file <close>, message, code = io.open(path, "rb")
+  if not file then
+    return code ~= NO_SUCH_FILE and errors.fail("%s", message) or nil
+  end
+  local text
+  text, message, code = file:read "a" --[[@as any]]
+  if not text then
+    return nil, code == IS_A_FOLDER or errors.fail("%s: %s", path, message)
+  end
+  return (errors.within(path, decode, text))
+end
+
+---@param values table|nil
+---@return table|nil
+local function nested(values)
+  for _, key in ipairs(NESTED_KEYS) do
+    if values and type(values[key]) == "table" then
+      return values[key]
+    end
+  end
+  return nil
+end
+
+---@param folder string
+---@return table values
+---@return string path
+local function read_folder(folder)
+  local path = folder .. "/processor_config.json"
+  local values = nested((read_json(path)))
+  if not values then
+    path = folder .. "/preprocessor_config.json"
+    values = read_json(path) or errors.fail("%s has no preprocessor_config.json", folder)
+  end
+  return values --[[@as table]], path
+end
+
+---@param path any a config file, or a model's folder
+---@return tensa.internal.Config
+local function read(path)
+  if type(path) ~= "string" or path:find "\0" then
+    errors.fail("the path must be a string without a zero byte, got %s", errors.show(path))
+  end
+  local values, is_folder = read_json(path)
+  if is_folder then
+    values, path = read_folder((path:gsub("/+$", "")))
+  elseif not values then
+    errors.fail("%s: no such file or folder", path)
+  end
+  return setmetatable({ path = path, values = nested(values) or values, was_read = {} }, Config)
+end
+
+--- The model's own config.json, beside this file. Empty if there is none.
+---@return table
+function Config:of_model()
+  return read_json((self.path:match "^.*/" or "") .. "config.json") or {}
+end
+
+--- Fills in the keys that are missing, though not those that are null.
+---@param defaults table<string, any>
+function Config:default(defaults)
+  for key, value in pairs(defaults) do
+    if self.values[key] == nil then
+      self.values[key] = value
+    end
+  end
+end
+
+--- For rewriting a legacy spelling.
+---@param key string
+---@param value any
+function Config:set(key, value)
+  self.values[key] = value
+end
+
+--- Unchecked. A null reads as false.
+---@param key string
+---@return any
+function Config:get(key)
+  self.was_read[key] = true
+  return self.values[key]
+end
+
+---@param value any
+---@return string
+local function show(value)
+  if type(value) ~= "table" then
+    return value == false and "null or false" or value == nil and "nothing" or errors.show(value)
+  end
+  local entries = {}
+  for key, entry in pairs(value) do
+    entries[#entries + 1] = (type(key) == "string" and key .. " = " or "") .. show(entry)
+  end
+  if not value[1] then
+    table.sort(entries)
+  end
+  return "{" .. table.concat(entries, ", ") .. "}"
+end
+
+--- Raises "`key` must be `expected`, got <its value>".
+---@param key string
+---@param expected string
+function Config:fail(key, expected)
+  errors.fail("%s must be %s, got %s", key, expected, show(self.values[key]))
+end
+
+--- Missing and null are false.
+---@param key string
+---@return boolean
+function Config:flag(key)
+  local value = self:get(key)
+  if value and value ~= true then
+    self:fail(key, "true or false")
+  end
+  return value == true
+end
+
+---@param key string
+---@return number
+function Config:number(key)
+  local value = self:get(key)
+  return type(value) == "number" and value or self:fail(key, "a number") --[[@as number]]
+end
+
+--- A positive integer.
+---@param key string
+---@return integer
+function Config:count(key)
+  local value = self:get(key)
+  local count = type(value) == "number" and value >= 1 and math.tointeger(value)
+  return count or self:fail(key, "a positive integer") --[[@as integer]]
+end
+
+--- For a setting that would change the result: raises unless it is off, or has the one value that
+--- is `supported`.
+---@param key string
+---@param supported? any
+function Config:reject(key, supported)
+  local value = self:get(key)
+  if value and value ~= supported then
+    errors.fail("the setting %s = %s is not supported", key, show(value))
+  end
+end
+
+--- Rejects each of the keys that no recipe has asked for.
+---@param keys string[]
+function Config:reject_unread(keys)
+  for _, key in ipairs(keys) do
+    if not self.was_read[key] then
+      self:reject(key)
+    end
+  end
+end
+
+--- By convention, `do_something` switches on a step, so skipping one would be a guess.
+function Config:reject_unread_steps()
+  local steps = {}
+  for key in pairs(self.values) do
+    steps[#steps + 1] = tostring(key):match "^do_.*"
+  end
+  table.sort(steps)
+  self:reject_unread(steps)
+end
+
+return { read = read }

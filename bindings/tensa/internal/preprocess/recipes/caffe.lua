@@ -1,0 +1,12 @@
+--- Keras's load_img and preprocess_input, for VGG and ResNet50.
+local pictures = require "tensa.internal.preprocess.pictures"
+
+---@return tensa.internal.Pipeline
+return function()
+  return pictures.pipeline {
+    resize = { fit = "stretch", height = 224, width = 224, filter = "nearest" },
+    bgr = true,
+    normalize = { mean = { 103.939, 116.779, 123.68 }, std = { 1, 1, 1 } },
+    channels_last = true,
+  }
+end

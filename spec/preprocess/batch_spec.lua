@@ -1,0 +1,116 @@
+local fixtures = require "spec.preprocess.fixtures"
+local preprocess = require "tensa.preprocess"
+local processor = require "tensa.internal.preprocess.processor"
+local tensa = require "tensa"
+
+local noise, assert_same = fixtures.noise, fixtures.assert_same
+
+describe("a processor", function()
+  local folder, cropping, padding, bad
+  local pictures, paths, threads = {}, {}, tensa.threads()
+
+  local function from(family, text, device)
+    local path = folder:write("settings.json", text)
+    return preprocess.from_config(path, { family = family, device = device })
+  end
+
+  setup(function()
+    tensa.threads(4)
+    folder = fixtures.make()
+    cropping, padding = from("clip", '{"size": 12, "crop_size": 10}'), from("detr", '{"size": 8}')
+    for i = 1, 24 do
+      pictures[i] = noise(10 + i * 7 % 13, 10 + i)
+      paths[i] = fixtures.save(folder, i .. ".png", pictures[i])
+    end
+    bad = folder:write("bad.png", "not a picture")
+  end)
+
+  teardown(function()
+    tensa.threads(threads)
+    folder:remove()
+  end)
+
+  it("keeps files and tensors in order", function()
+    local mixed, rows = {}, {}
+    for i, picture in ipairs(pictures) do
+      mixed[i], rows[i] = i % 3 == 0 and picture or paths[i], cropping(picture).pixel_values
+    end
+    assert_same(tensa.concat(rows, 1), cropping(mixed).pixel_values)
+    assert_same(rows[1], cropping(paths[1]).pixel_values)
+  end)
+
+  it("takes a tensor of rank 4 as a batch", function()
+    local batch = noise(3 * 15, 20):reshape(3, 15, 20, 3)
+    local expected = cropping { batch[1], batch[2], batch[3], paths[1] }.pixel_values
+    assert_same(expected, cropping { batch, paths[1] }.pixel_values)
+  end)
+
+  it("repeats grey and drops alpha, in tensors as in files", function()
+    for _, picture in ipairs { noise(15, 20, 1), noise(15, 20, 4) } do
+      local path = fixtures.save(folder, "other.png", picture)
+      assert_same(cropping(path).pixel_values, cropping(picture).pixel_values)
+    end
+  end)
+
+  it("gives an empty batch for an empty list", function()
+    assert.same({ 0, 3, 10, 10 }, cropping {}.pixel_values.shape)
+    assert.same({ 0, 0, 0 }, padding {}.pixel_mask.shape)
+  end)
+
+  it("names the first bad input", function()
+    local absent = folder:path "absent.jpg"
+    fixtures.raises({ "processor: " .. bad .. ": " }, cropping, { paths[1], bad, paths[2], absent })
+    fixtures.raises({ absent, "No such file" }, padding, { paths[1], absent })
+    local strip = fixtures.save(folder, "strip.png", noise(1, 4000))
+    fixtures.raises({ strip .. ": a picture of 1 x 4000" }, padding, strip)
+    local floats = pictures[1]:cast "float32"
+    fixtures.raises({ "input 2: a picture must be", "float32" }, cropping, { paths[1], floats })
+    fixtures.raises({ "got uint8 {3, 17, 11}" }, cropping, pictures[1]:permute(3, 1, 2))
+    fixtures.raises({ "input 2 must be a path or a tensor, got nil" }, cropping, { bad, nil, bad })
+    fixtures.raises({ "the inputs must be", "got 3" }, cropping, 3)
+    fixtures.raises({ "pictures take no rate" }, cropping, paths[1], 16000)
+  end)
+
+  it("refuses rows of different sizes", function()
+    local ragged = from("siglip", '{"size": 8}')
+    local inputs = { noise(4, 4), noise(8, 4) }
+    fixtures.raises({ "input 2 comes out at 16 x 8", "8 x 8" }, ragged, inputs)
+  end)
+
+  it("can skip bad inputs and say why", function()
+    for _, process in ipairs { cropping, padding } do
+      local outputs, failures = processor.try(process, { bad, paths[1], bad, paths[2], paths[3] })
+      for name, expected in pairs(process { paths[1], paths[2], paths[3] }) do
+        assert_same(expected, outputs[name])
+      end
+      assert.matches(bad .. ": ", failures[1], 1, true)
+      assert.same({ [1] = failures[1], [3] = failures[1] }, failures)
+      assert.equal(0, #processor.try(process, { bad }).pixel_values)
+    end
+  end)
+
+  it("holds only a few decoded pictures at a time, and none afterwards", function()
+    local large = fixtures.save(folder, "large.jpg", tensa.zeros({ 600, 600, 3 }, "uint8"))
+    local output = fixtures.run("lua5.4", "-e", ([[
+      local tensa, paths = require "tensa", {}
+      tensa.threads(2)
+      local process = require "tensa.preprocess".from_config(%q, { family = "detr" })
+      for i = 1, 40 do paths[i] = %q end
+      process(paths)
+      pcall(process, { paths[1], "absent" })
+      collectgarbage()
+      io.write(tensa.memory().peak, " ", tensa.memory().live)]])
+      :format(folder:write("settings.json", '{"size": 8}'), large))
+    local peak, live = output:match "(%d+) (%d+)"
+    assert.is_true(tonumber(peak) < 4 * 600 * 600 * 3, output)
+    assert.equal("0", live)
+  end)
+
+  it("puts the same values on a device, and takes tensors from one", function()
+    local outputs = from("detr", '{"size": 8}', "opencl") { paths[1], pictures[2]:to "opencl" }
+    for name, expected in pairs(padding { paths[1], paths[2] }) do
+      assert.matches("^opencl", outputs[name].device)
+      assert_same(expected, outputs[name]:to "cpu")
+    end
+  end)
+end)
