@@ -34,7 +34,7 @@ add_media_module(image
   NEEDS libjpeg libpng libwebpdemux libwebp libexif
   LINKS tensa_atomic_file)
 add_media_module(audio
-  SOURCES codec.c load.c mp3.c ogg.c resample.c sndfile.c wav.c
+  SOURCES batch.c codec.c load.c mp3.c ogg.c resample.c sndfile.c wav.c
   NEEDS libsndfile libmpg123 libogg soxr
   LINKS Threads::Threads m)
 

@@ -63,4 +63,19 @@ function sound.mel_filters(rate, length, count, fmin, fmax)
   return rows
 end
 
+function sound.padded(values, length, value, side)
+  local padded, first = {}, side == "left" and length - math.min(#values, length) or 0
+  for i = 1, length do
+    padded[i] = values[i - first] or value
+  end
+  return padded
+end
+
+-- The bytes of a mono float32 WAV file.
+function sound.wav(values, rate)
+  local data = string.pack("<" .. ("f"):rep(#values), table.unpack(values))
+  local format = string.pack("<I2I2I4I4I2I2", 3, 1, rate, 4 * rate, 4, 32)
+  return string.pack("<c4s4", "RIFF", string.pack("<c8s4c4s4", "WAVEfmt ", format, "data", data))
+end
+
 return sound

@@ -56,7 +56,9 @@ end
 ---@return tensa.Tensor samples `float32`
 function arguments.samples(value)
   arguments.expect(arguments.is_tensor(value), "the samples", "a tensor", value)
-  if value.ndim ~= 1 or value.size == 0 then
+  if not pcall(value.is_contiguous, value) then
+    errors.fail "the samples have been freed"
+  elseif value.ndim ~= 1 or value.size == 0 then
     errors.fail("the samples must be one channel, of shape {count} and not empty, got {%s}",
       table.concat(value.shape, ", "))
   elseif not REAL_FLOATS[value.dtype] then

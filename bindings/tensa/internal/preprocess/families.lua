@@ -27,6 +27,9 @@ families.known = {
   family("Siglip", "siglip paligemma"),
   family("Bit", "bit dinov2 focalnet hiera"),
   family("Detr", "detr table-transformer"),
+  family("Whisper", "whisper"),
+  family("Wav2Vec2", "wav2vec2 wav2vec2-conformer data2vec-audio hubert sew sew-d unispeech "
+    .. "unispeech-sat wavlm"),
 }
 
 local PRESETS = { "imagenet", "yolo", "caffe" }
