@@ -29,4 +29,13 @@ if(TARGET dependency::Jansson)
   target_link_libraries(tensa_lua_json PRIVATE tensa_safetensors tensa_lua_handles)
 endif()
 
+add_lua_module(process process.c)
+target_link_libraries(tensa_lua_process PRIVATE tensa_lua_handles)
+
+tensa_find(libmd HEADER sha2.h LIBRARY md PACKAGE libmd-dev)
+if(TARGET dependency::libmd)
+  add_lua_module(sha256 sha256.c)
+  target_link_libraries(tensa_lua_sha256 PRIVATE dependency::libmd)
+endif()
+
 install(PROGRAMS ../bin/tensa DESTINATION "${CMAKE_INSTALL_BINDIR}")

@@ -6,21 +6,12 @@ local handle = require "tensa.internal.files.handle"
 local input = require "tensa.internal.cli.input"
 local terminal = require "tensa.internal.cli.terminal"
 
-local function check_float(dtype)
-  local ok, result = pcall(errors.checked, disk.is_float, dtype)
-  if ok and result then
-    return dtype
-  end
-  return nil, "--dtype: " .. (ok and dtype .. " is not a float dtype" or tostring(result))
-end
-
 local function declare(parser)
   input.declare(parser, "IN")
   parser:argument("OUT", "The file to write; its extension gives the format."):target "output"
-  parser:option("--dtype", "Cast float tensors to this float dtype."):argname "DTYPE"
-    :convert(check_float)
+  input.declare_dtype(parser)
   parser:flag("--compress", "Deflate a .npz file.")
-  input.declare_bytes(parser, "--max-shard-bytes", "The most data in one shard of an index.")
+  input.declare_count(parser, "--max-shard-bytes", "The most data in one shard of an index.")
 end
 
 local function plan_entries(entries, dtype)

@@ -16,8 +16,8 @@ local function run(options)
     elements, bytes = elements + entry.bytes // entry.element_bytes, bytes + entry.bytes
   end
   terminal.print_table(rows)
-  terminal.print(("%d tensor%s, %d element%s, %s"):format(#rows, #rows == 1 and "" or "s",
-    elements, elements == 1 and "" or "s", terminal.size(bytes)))
+  terminal.print(("%s, %s, %s"):format(terminal.count(#rows, "tensor"),
+    terminal.count(elements, "element"), terminal.size(bytes)))
   for _, key in ipairs(arguments.sorted_keys(source.metadata)) do
     terminal.print(terminal.plain(("metadata %s: %s"):format(key, source.metadata[key])))
   end

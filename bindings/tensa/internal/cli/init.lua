@@ -7,9 +7,10 @@ local terminal = require "tensa.internal.cli.terminal"
 ---@field summary string
 ---@field usage string what follows its name
 ---@field declare? fun(parser: table) adds its arguments to an argparse command
----@field run fun(options: table) raises on failure
+---@field find_misuse? fun(options: table): string? for what argparse cannot check
+---@field run fun(options: table): integer? raises on failure, and may give an exit status
 
-local COMMANDS = { "convert", "devices", "info" }
+local COMMANDS = { "convert", "devices", "info", "preprocess" }
 
 local FAILURE, MISUSE = 1, 2
 
@@ -55,16 +56,21 @@ end
 local function run_command(words)
   local parser = new_parser()
   local ok, options = parser:pparse(words)
-  if not ok then
-    stop(MISUSE, options:gsub("\n+", "; ") .. " (see tensa --help)")
+  local command = ok and find_command(options.command)
+  local misuse = not ok and options
+    or command and command.find_misuse and command.find_misuse(options)
+  local status
+  if misuse then
+    stop(MISUSE, misuse:gsub("\n+", "; ") .. " (see tensa --help)")
   elseif options.version then
     terminal.print("tensa " .. require "tensa.internal.disk".version)
-  elseif options.command then
-    find_command(options.command).run(options)
+  elseif command then
+    status = command.run(options)
   else
     terminal.print(parser:get_help())
   end
   terminal.flush()
+  return status
 end
 
 -- Whatever follows a script's name is the script's own, so argparse must not see it.
@@ -76,9 +82,10 @@ end
 ---@return integer status
 return function(words)
   require "tensa"
-  local ok, cause = pcall(is_script(words[1]) and script.run or run_command, words)
+  local ok, result = pcall(is_script(words[1]) and script.run or run_command, words)
   if not ok then
-    terminal.report(cause)
+    terminal.report(result)
+    return FAILURE
   end
-  return ok and 0 or FAILURE
+  return result or 0
 end

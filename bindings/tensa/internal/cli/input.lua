@@ -1,29 +1,45 @@
---- A tensor file as a subcommand's input.
+--- What subcommands take: a tensor file, counts and dtypes.
 local arguments = require "tensa.internal.files.arguments"
+local disk = require "tensa.internal.disk"
 local errors = require "tensa.internal.files.errors"
 local formats = require "tensa.internal.files.formats"
 
 local input = {}
 
---- Declares an option whose value is a number of bytes.
+--- Declares an option whose value is a positive integer.
 ---@param parser table
 ---@param name string
 ---@param description string
-function input.declare_bytes(parser, name, description)
-  parser:option(name, description):argname "N":convert(function(text)
+---@return table option
+function input.declare_count(parser, name, description)
+  return parser:option(name, description):argname "N":convert(function(text)
     local count = math.tointeger(tonumber(text))
     if count and count > 0 then
       return count
     end
-    return nil, ("%s must be a positive number of bytes, got %s"):format(name, errors.show(text))
+    return nil, ("%s must be a positive integer, got %s"):format(name, errors.show(text))
   end)
+end
+
+local function check_float(dtype)
+  local ok, result = pcall(errors.checked, disk.is_float, dtype)
+  if ok and result then
+    return dtype
+  end
+  return nil, "--dtype: " .. (ok and dtype .. " is not a float dtype" or tostring(result))
+end
+
+---@param parser table
+function input.declare_dtype(parser)
+  parser:option("--dtype", "Cast float tensors to this float dtype."):argname "DTYPE"
+    :convert(check_float)
 end
 
 ---@param parser table
 ---@param name string
 function input.declare(parser, name)
   parser:argument(name, "A .npy, .npz or .safetensors file, or an index."):target "input"
-  input.declare_bytes(parser, "--max-header-bytes", "The largest header or index to read.")
+  input.declare_count(parser, "--max-header-bytes", "The largest header or index to read.")
 end
 
 local function open(path, max_header_bytes)

@@ -65,6 +65,14 @@ function terminal.size(bytes)
   return unit == 0 and bytes .. " B" or ("%.1f %sB"):format(amount, ("kMGT"):sub(unit, unit))
 end
 
+--- As in "1 row" and "2 rows".
+---@param count integer
+---@param noun string
+---@return string
+function terminal.count(count, noun)
+  return ("%d %s%s"):format(count, noun, count == 1 and "" or "s")
+end
+
 --- A line that `show` rewrites and closing erases. Silent unless stderr is a terminal.
 ---@return {show: fun(text: string)}
 function terminal.progress()

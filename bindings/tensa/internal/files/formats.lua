@@ -70,7 +70,9 @@ local function reject_extension(remark)
   errors.fail("the name must end in one of %s%s", table.concat(extensions, ", "), remark)
 end
 
-local function find(path)
+---@param path string
+---@return tensa.files.Format?
+function formats.find(path)
   for _, format in ipairs(FORMATS) do
     if path:sub(-#format.extension):lower() == format.extension then
       return format
@@ -81,13 +83,13 @@ end
 ---@param path string
 ---@return tensa.files.Format
 function formats.to_write(path)
-  return find(path) or reject_extension("")
+  return formats.find(path) or reject_extension("")
 end
 
 ---@param path string
 ---@return tensa.files.Format
 function formats.to_read(path)
-  local format = find(path)
+  local format = formats.find(path)
   if not format then
     local file <close> = disk.open(path)
     local description = content.identify(file)

@@ -1,0 +1,155 @@
+--- A job's inputs. They are gathered once into a temporary file, so that their number and digest
+--- are known before the work starts, and neither a long list nor a changing folder is a problem.
+local errors = require "tensa.internal.files.errors"
+local lfs = require "lfs"
+local sha256 = errors.require_optional("tensa.internal.sha256", "jobs", "libmd-dev")
+
+---@class tensa.jobs.Selection
+---@field paths string[] files and folders
+---@field lists string[] files of paths
+---@field extensions? table<string, true> what to take from folders; by default, every file
+---@field output string never taken from a folder
+
+---@class tensa.jobs.Batch
+---@field number integer
+---@field paths string[]
+
+---@class tensa.jobs.Inputs
+---@field count integer
+---@field digest string
+---@field skipped integer files in folders that had other extensions
+---@field first_skipped? string
+---@field private spool file*
+local Inputs = {}
+Inputs.__index = Inputs
+
+---@param attributes? table
+---@return string?
+local function identity(attributes)
+  return attributes and attributes.dev .. ":" .. attributes.ino
+end
+
+--- Lua compares strings by the locale, and that stays "C" because no user's code runs here.
+---@param folder string
+---@return string[]
+local function visible_names(folder)
+  local names = {}
+  local ok, next_name, listing = pcall(lfs.dir, folder)
+  if not ok then
+    error(next_name, 0)
+  end
+  for name in next_name, listing do
+    names[#names + 1] = name:find "^[^.]" and name or nil
+  end
+  table.sort(names)
+  return names
+end
+
+---@param folder string
+---@param barred table<string, true?> the output, and the folders that links must not lead back to
+---@param visit fun(path: string)
+local function walk(folder, barred, visit)
+  local own = identity(lfs.attributes(folder)) --[[@as string]]
+  barred[own] = true
+  for _, name in ipairs(visible_names(folder)) do
+    local path = folder:gsub("/*$", "/", 1) .. name
+    local attributes = lfs.attributes(path)
+    if not attributes then
+      visit(path) -- a broken link is a bad input, not something to hide
+    elseif not barred[identity(attributes)] then
+      if attributes.mode == "directory" then
+        walk(path, barred, visit)
+      elseif attributes.mode == "file" then
+        visit(path)
+      end
+    end
+  end
+  barred[own] = nil
+end
+
+---@param path string
+---@param visit fun(path: string)
+local function read_list(path, visit)
+  local file <close>, cause = io.open(path == "-" and "/dev/stdin" or path, "rb")
+  if not file then
+    errors.fail("cannot read the list %s", cause)
+  end
+  for number = 1, math.maxinteger do
+    local line, failure = file:read "l"
+    if failure then
+      errors.fail("cannot read the list %s: %s", path, failure)
+    elseif not line then
+      return
+    elseif line:find("\0", 1, true) then
+      errors.fail("%s: line %d has a zero byte, as UTF-16 text does; save the list as UTF-8, "
+        .. "with one path on each line", path, number)
+    end
+    -- Lists that were joined have a byte order mark on later lines too.
+    for entry in line:gsub("^\u{FEFF}", ""):gmatch "[^\r]+" do
+      if entry:find "%S" then
+        visit(entry)
+      end
+    end
+  end
+end
+
+local function check_spooled(ok, cause)
+  return ok or errors.fail("cannot keep the list of inputs in a temporary file: %s", cause)
+end
+
+---@param selection tensa.jobs.Selection
+---@return tensa.jobs.Inputs
+local function gather(selection)
+  local spool, digest = check_spooled(io.tmpfile()), sha256()
+  local self = setmetatable({ count = 0, skipped = 0, spool = spool }, Inputs)
+
+  local function add(path)
+    check_spooled(spool:write(string.pack("<s4", path)))
+    digest:add(path):add "\0"
+    self.count = self.count + 1
+  end
+  local function add_if_wanted(path)
+    if not selection.extensions or selection.extensions[path:lower():match "%.(%w+)$"] then
+      return add(path)
+    end
+    self.skipped, self.first_skipped = self.skipped + 1, self.first_skipped or path
+  end
+
+  local barred, missing = { [identity(lfs.attributes(selection.output)) or ""] = true }, {}
+  for _, path in ipairs(selection.paths) do
+    local mode, cause = lfs.attributes(path, "mode")
+    missing[#missing + 1] = cause
+    if mode == "directory" then
+      walk(path, barred, add_if_wanted)
+    else
+      add(path)
+    end
+  end
+  for _, path in ipairs(selection.lists) do
+    read_list(path, add)
+  end
+  -- A slip of the hand must not start a job that the corrected command would then be refused.
+  if self.count == #missing and missing[1] then
+    error(missing[1], 0)
+  end
+  check_spooled(spool:flush())
+  self.digest = digest:hex()
+  return self
+end
+
+---@param size integer
+---@return fun(): tensa.jobs.Batch?
+function Inputs:batches(size)
+  local spool, number, left = self.spool, 0, self.count
+  spool:seek "set"
+  return function()
+    local paths = {}
+    for position = 1, math.min(size, left) do
+      paths[position] = spool:read((string.unpack("<I4", spool:read(4))))
+    end
+    number, left = number + 1, left - #paths
+    return paths[1] and { number = number, paths = paths }
+  end
+end
+
+return { gather = gather }

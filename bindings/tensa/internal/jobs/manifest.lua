@@ -1,0 +1,115 @@
+--- The text in a job's folder: the header that identifies the job, and a record for each input.
+--- docs/jobs.md specifies both, and every later release must read what this writes.
+local errors = require "tensa.internal.files.errors"
+local json = errors.require_optional("tensa.internal.json", "jobs", "libjansson-dev")
+
+---@class tensa.jobs.Record
+---@field input string
+---@field batch integer
+---@field file? string
+---@field row? integer
+---@field error? string
+
+local FORMAT, VERSION = "tensa.preprocess", 1
+
+local HEADER_KEYS = {
+  "format", "version", "inputs", "inputs_sha256", "batch_size", "dtype", "processor",
+  "script_sha256",
+}
+local RECORD_KEYS = { "input", "input_hex", "batch", "file", "row", "error" }
+
+local WHAT_CHANGED = {
+  inputs = "the number of inputs",
+  inputs_sha256 = "the list of inputs",
+  batch_size = "--batch-size",
+  dtype = "--dtype",
+  processor = "the processor",
+  script_sha256 = "the script",
+}
+
+local manifest = {}
+
+--- JSON holds only Unicode, so each byte that is not part of a character becomes U+FFFD.
+---@param bytes string
+---@return string
+local function as_unicode(bytes)
+  local parts, start = {}, 1
+  repeat
+    local _, bad = utf8.len(bytes, start)
+    parts[#parts + 1] = bytes:sub(start, bad and bad - 1 or -1)
+    start = bad and bad + 1
+  until not start
+  return table.concat(parts, "\u{FFFD}")
+end
+
+--- The order of keys is fixed, so that every shard writes the same bytes.
+---@param keys string[]
+---@param values table<string, string|integer>
+---@return string
+local function json_line(keys, values)
+  local members = {}
+  for _, key in ipairs(keys) do
+    local value = values[key]
+    if value then
+      local text = type(value) == "string" and json.quote(as_unicode(value)) or value
+      members[#members + 1] = ('"%s":%s'):format(key, text)
+    end
+  end
+  return "{" .. table.concat(members, ",") .. "}\n"
+end
+
+---@param job tensa.jobs.Job
+---@return string
+function manifest.header(job)
+  return json_line(HEADER_KEYS, {
+    format = FORMAT,
+    version = VERSION,
+    inputs = job.inputs.count,
+    inputs_sha256 = job.inputs.digest,
+    batch_size = job.batch_size,
+    dtype = job.dtype,
+    processor = job.engine.processor,
+    script_sha256 = job.engine.script_sha256,
+  })
+end
+
+--- Raises unless a stored header is that of the job.
+---@param text string
+---@param job tensa.jobs.Job
+function manifest.check_header(text, job)
+  local stored, wanted = errors.checked(json.decode, text), json.decode(manifest.header(job))
+  if type(stored) ~= "table" or stored.format ~= FORMAT then
+    errors.fail "tensa did not write this file; choose another folder"
+  elseif stored.version ~= VERSION then
+    errors.fail("its format has version %s, and this release of tensa knows only version %d",
+      errors.show(stored.version), VERSION)
+  end
+  for _, key in ipairs(HEADER_KEYS) do
+    if stored[key] ~= wanted[key] then
+      local old, new = stored[key] or "not given", wanted[key] or "not given"
+      local values = key:find "sha256$" and "" or (" (it was %s, and is %s)"):format(old, new)
+      errors.fail("cannot resume, since %s has changed%s; repeat the first command, or choose "
+        .. "another folder", WHAT_CHANGED[key], values)
+    end
+  end
+end
+
+---@param record tensa.jobs.Record
+---@return string
+function manifest.line(record)
+  local hex = not utf8.len(record.input)
+    and record.input:gsub(".", function(byte) return ("%02x"):format(byte:byte()) end)
+  return json_line(RECORD_KEYS, setmetatable({ input_hex = hex }, { __index = record }))
+end
+
+---@param lines string
+---@return tensa.jobs.Record[]
+function manifest.records(lines)
+  local records = {}
+  for line in lines:gmatch "[^\n]+" do
+    records[#records + 1] = errors.checked(json.decode, line)
+  end
+  return records
+end
+
+return manifest
