@@ -11,6 +11,7 @@ from statistics import geometric_mean
 from typing import Any
 
 import numpy as np
+from pictures import compare_pictures
 from workloads import Workload, load_workloads
 
 HERE = Path(__file__).parent
@@ -73,31 +74,37 @@ def print_group(
         print(f"\nGeometric mean: {geometric_mean(ratios):.2f}x; lowest: {min(ratios):.2f}x.")
 
 
+def compare_tensors(workloads: list[Workload], folder: str, options: argparse.Namespace) -> None:
+    peers = {}
+    for library in [*PEERS, "reused"]:
+        print(f"timing {library}", file=sys.stderr)
+        arguments = [library, options.seconds, folder, *options.words]
+        peers[library] = json.loads(output_of(sys.executable, HERE / "time_peer.py", *arguments))
+    print("timing tensa", file=sys.stderr)
+    own = {each.name: time_tensa(each, options.device, options.seconds) for each in workloads}
+
+    print(", ".join(f"{title} {peers[name]['version']}" for name, title in PEERS.items()) + ".")
+    print(f"A streaming copy moves {options.copy_rate / 1e9:.1f} GB/s.")
+    for group in dict.fromkeys(workload.group for workload in workloads):
+        members = [workload for workload in workloads if workload.group == group]
+        print_group(members, own, peers, options.copy_rate)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench/run", description=__doc__)
-    parser.add_argument("words", nargs="*", help="run only the groups and workloads named so")
+    parser.add_argument(
+        "words", nargs="*", help="run only these groups or workloads; or `pictures`"
+    )
     parser.add_argument("--device", default="cpu", help="tensa's device; the peers use the CPU")
     parser.add_argument("--seconds", type=float, default=1, help="spent on each measurement")
     parser.add_argument("--copy-rate", type=float, required=True, help=argparse.SUPPRESS)
     options = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as folder:
-        workloads = load_workloads(Path(folder), options.words)
-        peers = {}
-        for library in [*PEERS, "reused"]:
-            print(f"timing {library}", file=sys.stderr)
-            arguments = [library, options.seconds, folder, *options.words]
-            peers[library] = json.loads(
-                output_of(sys.executable, HERE / "time_peer.py", *arguments)
-            )
-        print("timing tensa", file=sys.stderr)
-        own = {each.name: time_tensa(each, options.device, options.seconds) for each in workloads}
-
-        print(", ".join(f"{title} {peers[name]['version']}" for name, title in PEERS.items()) + ".")
-        print(f"A streaming copy moves {options.copy_rate / 1e9:.1f} GB/s.")
-        for group in dict.fromkeys(workload.group for workload in workloads):
-            members = [workload for workload in workloads if workload.group == group]
-            print_group(members, own, peers, options.copy_rate)
+        if workloads := load_workloads(Path(folder), options.words):
+            compare_tensors(workloads, folder, options)
+        if not options.words or "pictures" in options.words:
+            compare_pictures(Path(folder), options.device, options.seconds)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from typing import Any
 
 import cv2
 import numpy as np
-from common import Array, Score, warn_about_pillow, lua_string, run_tensa
+from common import Array, Score, lua_string, run_tensa, warn_about_pillow
 from PIL import Image, ImageOps
 from torchvision.models import ResNet50_Weights
 from transformers import AutoImageProcessor

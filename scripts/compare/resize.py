@@ -7,7 +7,7 @@ from functools import partial
 import cv2
 import numpy as np
 import tensorflow as tf
-from common import Array, Score, warn_about_pillow, run_tensa
+from common import Array, Score, run_tensa, warn_about_pillow
 from PIL import Image
 
 FILTERS = ["nearest", "box", "bilinear", "hamming", "bicubic", "lanczos"]
