@@ -127,7 +127,7 @@ __attribute__((visibility("default"))) int luaopen_tensa_internal_picture_batch(
 int luaopen_tensa_internal_picture_batch(lua_State *L) {
   static const binding functions[] = {{"run", run, 0}, {0}};
   static const binding metamethods[] = {{"inputs.__close", close_inputs, 0}, {0}};
-  open_vision_module(L, functions);
+  open_media_module(L, functions);
   define_type(L, INPUTS_TYPE, metamethods);
   lua_pop(L, 1);
   return 1;

@@ -69,5 +69,5 @@ int luaopen_tensa_internal_resize(lua_State *L) {
                                       {"image.center_crop", center_crop, 0},
                                       {"image.letterbox", letterbox, 0},
                                       {0}};
-  return open_vision_module(L, functions);
+  return open_media_module(L, functions);
 }

@@ -28,19 +28,3 @@ int64_t check_side(lua_State *L, int index, const char *what) {
   if (side < 1) raise_expected(L, index, what, "positive");
   return side;
 }
-
-int64_t side_option(lua_State *L, int options, const char *name) {
-  if (!push_option(L, options, name)) return 0;
-  int64_t side = check_side(L, -1, name);
-  lua_pop(L, 1);
-  return side;
-}
-
-int open_vision_module(lua_State *L, const binding *functions) {
-  lua_getglobal(L, "require");
-  lua_pushliteral(L, "tensa.internal.core");
-  lua_call(L, 1, 0);
-  lua_newtable(L);
-  set_bindings(L, functions);
-  return 1;
-}

@@ -2,7 +2,7 @@
 #ifndef TENSA_BINDINGS_VISION_RESIZING_H
 #define TENSA_BINDINGS_VISION_RESIZING_H
 
-#include "support/arguments.h"
+#include "media/module.h"
 #include "tensa/resize.h"
 
 // Reads the options filter, convention and alpha.
@@ -13,8 +13,10 @@ tensa_crop_rounding rounding_option(lua_State *L, int options);
 int choice_option(lua_State *L, int options, const char *name, const char *const *choices);
 
 int64_t check_side(lua_State *L, int index, const char *what);
-int64_t side_option(lua_State *L, int options, const char *name); // 0 if absent
 
-int open_vision_module(lua_State *L, const binding *functions);
+// 0 if absent.
+static inline int64_t side_option(lua_State *L, int options, const char *name) {
+  return positive_option(L, options, name, 0);
+}
 
 #endif

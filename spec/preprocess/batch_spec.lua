@@ -68,6 +68,9 @@ describe("a processor", function()
     fixtures.raises({ "got uint8 {3, 17, 11}" }, cropping, pictures[1]:permute(3, 1, 2))
     fixtures.raises({ "input 2 must be a path or a tensor, got nil" }, cropping, { bad, nil, bad })
     fixtures.raises({ "the inputs must be", "got 3" }, cropping, 3)
+    local freed = pictures[1]:clone()
+    freed:free()
+    fixtures.raises({ "processor: input 1 has been freed" }, cropping, freed)
     fixtures.raises({ "pictures take no rate" }, cropping, paths[1], 16000)
   end)
 
@@ -104,6 +107,15 @@ describe("a processor", function()
     local peak, live = output:match "(%d+) (%d+)"
     assert.is_true(tonumber(peak) < 4 * 600 * 600 * 3, output)
     assert.equal("0", live)
+  end)
+
+  it("takes tensors in a build without codecs, and names the packages for files", function()
+    local output = fixtures.run("lua5.4", "-e", [[
+      local process = require "tensa.preprocess".preset "caffe"
+      package.cpath = ""
+      print(#process(require "tensa".zeros({ 2, 2, 3 }, "uint8")).pixel_values)
+      print(pcall(process, "a.jpg"))]])
+    assert.matches("^1\nfalse\tprocessor: tensa was built without.*libjpeg%-dev", output)
   end)
 
   it("puts the same values on a device, and takes tensors from one", function()

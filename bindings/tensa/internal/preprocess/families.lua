@@ -54,7 +54,12 @@ end
 ---@param model_type string
 ---@return boolean
 local function serves(row, model_type)
-  return (" " .. row.models .. " "):find(" " .. model_type .. " ", 1, true) ~= nil
+  for model in row.models:gmatch "%S+" do
+    if model == model_type then
+      return true
+    end
+  end
+  return false
 end
 
 --- By its name, or by a model type such as "dinov2".

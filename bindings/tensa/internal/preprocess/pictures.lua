@@ -46,6 +46,14 @@ local function values_of_levels(steps)
   return values:broadcast_to(3, 256):to_bytes()
 end
 
+--- Raises in a build without codecs, and says what to install.
+local function require_codecs()
+  local found, message = pcall(function() return image.load end)
+  if not found then
+    error((tostring(message):gsub("^.-image%.load: ", "")), 0)
+  end
+end
+
 --- A tensor of rank 4 stands for its pictures.
 ---@param inputs tensa.internal.Input[]
 ---@return tensa.internal.Input[] singles
@@ -54,7 +62,7 @@ local function split_batches(inputs)
   local singles, positions = {}, {}
   for position, input in ipairs(inputs) do
     if type(input) == "string" then
-      local _ = image.load -- raises, and says what to install, in a build without codecs
+      require_codecs()
     end
     for _, single in ipairs(input.ndim == 4 and input --[[@as any]] or { input }) do
       singles[#singles + 1], positions[#positions + 1] = single, position

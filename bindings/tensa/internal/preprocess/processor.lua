@@ -36,7 +36,7 @@ end
 ---@return tensa.internal.Input[]
 local function as_list(inputs)
   if is_input(inputs) then
-    return { inputs }
+    inputs = { inputs }
   elseif type(inputs) ~= "table" then
     errors.fail("the inputs must be a path, a tensor or a list of them, got %s",
       errors.show(inputs))
@@ -44,11 +44,13 @@ local function as_list(inputs)
   local list = {}
   for _ in pairs(inputs) do
     local position = #list + 1
-    if not is_input(inputs[position]) then
-      errors.fail("input %d must be a path or a tensor, got %s", position,
-        errors.show(inputs[position]))
+    local input = inputs[position]
+    if not is_input(input) then
+      errors.fail("input %d must be a path or a tensor, got %s", position, errors.show(input))
+    elseif type(input) ~= "string" and not pcall(disk.tensor_entry, input) then
+      errors.fail("input %d has been freed", position)
     end
-    list[position] = inputs[position]
+    list[position] = input
   end
   return list
 end
