@@ -68,6 +68,16 @@ describe("a device without correctly rounded division", function()
   end)
 end)
 
+describe("a device with small work-groups", function()
+  it("transposes all the same", function()
+    process.run(PRELUDE .. [[
+      local t = check.counting({ 2, 40, 50 }, "int32")
+      local expected = tensa.range(1, 4000, 1, "int32"):reshape(2, 40, 50):transpose():to_table()
+      holds(t:transpose():clone(), "int32", expected)
+    ]], { POCL_MAX_WORK_GROUP_SIZE = "64", TENSA_TEST_DEVICE = "opencl" })
+  end)
+end)
+
 describe("a GPU", function()
   it("gets the same sums from its own way of sharing them out", function()
     on("gpu", [[

@@ -108,16 +108,22 @@ static tensa_status launch_locked(opencl_device *device, const kernel_source *so
   cached_kernel *found = NULL;
   TENSA_TRY(find_program(device, source, &entry));
   TENSA_TRY(find_kernel(device, entry, call->name, &found));
+  const int64_t *items = call->items, *group = call->group;
+  int64_t line[3] = {call->ungrouped.items}, any_group[2] = {0};
+  if (group[0] * group[1] > (int64_t)found->largest_group) {
+    TENSA_TRY(find_kernel(device, entry, call->ungrouped.name, &found));
+    items = line;
+    group = any_group;
+  }
   for (int i = 0; i < call->count; i++) {
     cl_int result = clSetKernelArg(found->kernel, (cl_uint)i, call->arguments[i].size,
                                    call->arguments[i].value);
     TENSA_TRY(opencl_check(device, result, "take a kernel's arguments"));
   }
-  int64_t width =
-      call->group[0] ? call->group[0] : smaller(GROUP_SIZE, (int64_t)found->largest_group);
-  size_t local[3] = {(size_t)width, (size_t)larger(call->group[1], 1), 1}, global[3];
+  int64_t width = group[0] ? group[0] : smaller(GROUP_SIZE, (int64_t)found->largest_group);
+  size_t local[3] = {(size_t)width, (size_t)larger(group[1], 1), 1}, global[3];
   for (int i = 0; i < 3; i++)
-    global[i] = (size_t)round_up_to(larger(call->items[i], 1), (int64_t)local[i]);
+    global[i] = (size_t)round_up_to(larger(items[i], 1), (int64_t)local[i]);
   cl_int result =
       clEnqueueNDRangeKernel(device->queue, found->kernel, 3, NULL, global, local, 0, NULL, NULL);
   if (result == CL_SUCCESS && ++device->launches % LAUNCHES_BETWEEN_WAITS == 0)

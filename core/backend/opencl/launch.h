@@ -35,6 +35,11 @@ typedef struct {
   } arguments[8 + MAX_OPERANDS + MAX_CONSTANTS];
   int64_t items[3]; // the least to run along each dimension; 0 for an unused one
   int64_t group[2]; // a required work-group size; 0 leaves it to the launcher
+  // Runs instead, with the same arguments, if the device cannot make a group of that size.
+  struct {
+    const char *name;
+    int64_t items;
+  } ungrouped;
 } kernel_call;
 
 // The value must stay where it is until the launch.

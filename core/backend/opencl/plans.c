@@ -31,12 +31,15 @@ tensa_status opencl_map(tensa_device *device, const plan *map) {
     int64_t tiles = count / size[across] / size[last] * divide_up(size[across], TILE) *
                     divide_up(size[last], TILE);
     loop_move_axes_last(&loop, 1U << across | 1U << last);
-    call = (kernel_call){.name = "map_tiled", .items = {tiles * TILE, TILE}, .group = {TILE, TILE}};
+    call = (kernel_call){.name = "map_tiled",
+                         .items = {tiles * TILE, TILE},
+                         .group = {TILE, TILE},
+                         .ungrouped = {"map_strided", count}};
   }
   kernel_source source = {{.family = MAP_KERNELS}, &map->code};
   layout_argument layout;
   call_pass_layout(&call, &source, &loop, &layout);
-  if (!is_flat && !is_tiled) call_pass(&call, &count, sizeof count);
+  if (!is_flat || is_tiled) call_pass(&call, &count, sizeof count);
   call_pass_buffer(&call, loop.operands[0].storage);
   pass_inputs(&call, map);
   return opencl_launch(as_opencl(device), &source, &call);

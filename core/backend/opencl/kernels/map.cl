@@ -22,7 +22,8 @@ kernel void map_strided(loop_layout loop, long count, global element *out PARAME
 
 // An input runs along axis 1 and the output along axis 0. A group reads a tile the first way and
 // writes it the second way, so that neighbouring items always touch neighbouring memory.
-kernel void map_tiled(loop_layout loop, global element *out PARAMETERS) {
+// It takes `count` only so that map_strided can stand in for it.
+kernel void map_tiled(loop_layout loop, long count, global element *out PARAMETERS) {
   local element tile[TILE][TILE + 1]; // the spare column avoids bank conflicts
   int lane = get_local_id(0), line = get_local_id(1);
   count_t across = (loop.size[0] + TILE - 1) / TILE, down = (loop.size[1] + TILE - 1) / TILE;
