@@ -1,5 +1,6 @@
 // Preloaded in front of the OpenCL loader, this makes the real device pass for another kind.
-// MOCK_DEVICE holds any of the words gpu, no-fp64, no-subnormals, inexact-division and show-builds.
+// MOCK_DEVICE holds any of the words gpu, no-fp64, no-subnormals, inexact-division, small-arguments
+// and show-builds.
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 #include <dlfcn.h>
@@ -11,6 +12,8 @@
 #define EXPORTED __attribute__((visibility("default")))
 // RTLD_NEXT would not find the loader, which comes in privately with a Lua module.
 #define REAL(name) ((__typeof__(name) *)dlsym(dlopen("libOpenCL.so.1", RTLD_NOW), #name))
+
+enum { LEAST_ARGUMENT_BYTES = 1024 }; // that the standard allows
 
 static bool is_mocked(const char *word) {
   const char *words = getenv("MOCK_DEVICE");
@@ -30,7 +33,17 @@ EXPORTED cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name,
     *flags &= ~(cl_bitfield)CL_FP_DENORM;
   if (param_name == CL_DEVICE_SINGLE_FP_CONFIG && is_mocked("inexact-division"))
     *flags &= ~(cl_bitfield)CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+  if (param_name == CL_DEVICE_MAX_PARAMETER_SIZE && is_mocked("small-arguments"))
+    *(size_t *)param_value = LEAST_ARGUMENT_BYTES;
   return result;
+}
+
+EXPORTED cl_int clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size,
+                               const void *arg_value) {
+  static size_t total;
+  total = (arg_index == 0 ? 0 : total) + arg_size;
+  if (total > LEAST_ARGUMENT_BYTES && is_mocked("small-arguments")) return CL_OUT_OF_RESOURCES;
+  return REAL(clSetKernelArg)(kernel, arg_index, arg_size, arg_value);
 }
 
 // The compiler also behaves as that device's would.

@@ -78,6 +78,21 @@ describe("a device with small work-groups", function()
   end)
 end)
 
+describe("a device that takes 1 KB of kernel arguments", function()
+  it("fuses as many tensors as any other", function()
+    on("small-arguments", [[
+      local parts = {}
+      for i = 1, 31 do parts[i] = tensor({ { i, 100 }, { 0, -i } }):transpose() end
+      local function add(total, ...)
+        for _, part in ipairs { ... } do total = total + part end
+        return total
+      end
+      holds(tensa.fuse(add)(table.unpack(parts)), "int64", { { 496, 0 }, { 3100, -496 } })
+      assert(tensa.fuse(function(...) return add(...):sum() end)(table.unpack(parts)) == 3100)
+    ]])
+  end)
+end)
+
 describe("a GPU", function()
   it("gets the same sums from its own way of sharing them out", function()
     on("gpu", [[

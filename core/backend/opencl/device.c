@@ -41,6 +41,7 @@ static void describe_device(opencl_device *device, cl_platform_id platform, cl_d
   device->has_subnormals = float32 & CL_FP_DENORM;
   device->has_exact_division = float32 & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
   device->largest_buffer = (int64_t)query_number(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+  device->argument_bytes = query_number(id, CL_DEVICE_MAX_PARAMETER_SIZE);
   pthread_mutex_init(&device->mutex, NULL);
 }
 

@@ -17,6 +17,7 @@ typedef struct {
   bool is_gpu;
   bool has_float64, has_subnormals, has_exact_division; // the last two are about float32
   int64_t largest_buffer;
+  size_t argument_bytes; // the most that one kernel may take
 
   pthread_mutex_t mutex;  // guards the rest, and the arguments of every kernel
   cl_context context;     // made on first use

@@ -131,13 +131,38 @@ static tensa_status launch_locked(opencl_device *device, const kernel_source *so
   return opencl_check(device, result, "run a kernel");
 }
 
-tensa_status opencl_launch(opencl_device *device, const kernel_source *source,
+static tensa_status launch(opencl_device *device, const kernel_source *source,
                            const kernel_call *call) {
-  TENSA_TRY(opencl_prepare(device));
   pthread_mutex_lock(&device->mutex);
   tensa_status status = launch_locked(device, source, call);
   pthread_mutex_unlock(&device->mutex);
   return status;
+}
+
+// A device need only take 1 KB of arguments, which the layout of a dozen operands fills.
+static tensa_status launch_with_layout_buffer(opencl_device *device, kernel_source source,
+                                              kernel_call call) {
+  cl_int result = CL_SUCCESS;
+  cl_mem layout = clCreateBuffer(device->context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
+                                 call.arguments[0].size, (void *)call.arguments[0].value, &result);
+  TENSA_TRY(opencl_check(device, result, "receive a layout"));
+  source.traits.has_layout_buffer = true;
+  call.arguments[0].value = &layout;
+  call.arguments[0].size = sizeof(cl_mem);
+  tensa_status status = launch(device, &source, &call);
+  clReleaseMemObject(layout); // the queued kernel keeps it alive
+  return status;
+}
+
+tensa_status opencl_launch(opencl_device *device, const kernel_source *source,
+                           const kernel_call *call) {
+  TENSA_TRY(opencl_prepare(device));
+  int64_t bytes = 0;
+  for (int i = 0; i < call->count; i++)
+    bytes += round_up_to((int64_t)call->arguments[i].size, sizeof(cl_ulong));
+  if (source->traits.operand_count > 0 && (size_t)bytes > device->argument_bytes)
+    return launch_with_layout_buffer(device, *source, *call);
+  return launch(device, source, call);
 }
 
 static bool needs_wide_indices(const strided_loop *loop) {

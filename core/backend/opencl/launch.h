@@ -18,10 +18,11 @@ typedef enum {
 typedef struct {
   struct {
     uint8_t family;
-    uint8_t has_wide_indices; // 64 bits, not 32
-    uint8_t operand_count;    // in the layout argument
-    uint8_t dtype;            // of the elements, for a family without a program
-    uint8_t combine;          // for a reduction
+    uint8_t has_wide_indices;  // 64 bits, not 32
+    uint8_t operand_count;     // in the layout argument
+    uint8_t has_layout_buffer; // the layout is too large to be an argument
+    uint8_t dtype;             // of the elements, for a family without a program
+    uint8_t combine;           // for a reduction
   } traits;
   const program *code; // NULL for a family without one
 } kernel_source;
@@ -64,7 +65,7 @@ typedef struct {
   };
 } layout_argument;
 
-// Packs the loop into `layout`, passes it, and notes its form in `source`.
+// Packs the loop into `layout`, passes it as the first argument, and notes its form in `source`.
 void call_pass_layout(kernel_call *call, kernel_source *source, const strided_loop *loop,
                       layout_argument *layout);
 

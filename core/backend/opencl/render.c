@@ -172,6 +172,7 @@ static void write_program(FILE *text, const opencl_device *device, const kernel_
   tensa_dtype dtype = code ? step_dtype(code, code->count - 1) : source->traits.dtype;
   if (device->has_float64) fputs("#define HAS_FLOAT64\n", text);
   if (device->has_exact_division) fputs("#define HAS_EXACT_DIVISION\n", text);
+  if (source->traits.has_layout_buffer) fputs("#define HAS_LAYOUT_BUFFER\n", text);
   fputs(dialect_cl, text);
   fprintf(text, "typedef %s element;\n", type_name(dtype));
   if (source->traits.operand_count > 0) {

@@ -1,5 +1,5 @@
 // Operand 0 is dense, 1 is indexed, and 2 holds the offsets into it.
-kernel void copy_indexed(loop_layout loop, long count, long gathers, global element *dense,
+kernel void copy_indexed(LAYOUT, long count, long gathers, global element *dense,
                          global element *indexed, global const long *offsets) {
   if (get_global_id(0) >= (size_t)count) return;
   index_t at[OPERANDS];

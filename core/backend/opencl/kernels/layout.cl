@@ -8,6 +8,14 @@ typedef struct {
   } operands[OPERANDS];
 } loop_layout;
 
+// A kernel's first parameter, which it reads as `loop`.
+#ifdef HAS_LAYOUT_BUFFER
+#define LAYOUT global const loop_layout *layout
+#define loop (*layout)
+#else
+#define LAYOUT loop_layout loop
+#endif
+
 // These are macros because taking the address of a kernel's argument makes each item copy it.
 // `at` holds one offset per operand.
 #define EACH_OPERAND _Pragma("unroll") for (int operand = 0; operand < OPERANDS; operand++)

@@ -1,7 +1,7 @@
 // Elementwise programs, one element to a work-item. The host picks the kernel by layout.
 
 // Every operand is contiguous.
-kernel void map_flat(loop_layout loop, global element *out PARAMETERS) {
+kernel void map_flat(LAYOUT, global element *out PARAMETERS) {
   size_t item = get_global_id(0);
   if (item >= (size_t)loop.size[0]) return;
   index_t at[OPERANDS];
@@ -10,7 +10,7 @@ kernel void map_flat(loop_layout loop, global element *out PARAMETERS) {
 }
 
 // Any layout.
-kernel void map_strided(loop_layout loop, long count, global element *out PARAMETERS) {
+kernel void map_strided(LAYOUT, long count, global element *out PARAMETERS) {
   if (get_global_id(0) >= (size_t)count) return;
   index_t at[OPERANDS];
   START(at, loop);
@@ -23,7 +23,7 @@ kernel void map_strided(loop_layout loop, long count, global element *out PARAME
 // An input runs along axis 1 and the output along axis 0. A group reads a tile the first way and
 // writes it the second way, so that neighbouring items always touch neighbouring memory.
 // It takes `count` only so that map_strided can stand in for it.
-kernel void map_tiled(loop_layout loop, long count, global element *out PARAMETERS) {
+kernel void map_tiled(LAYOUT, long count, global element *out PARAMETERS) {
   local element tile[TILE][TILE + 1]; // the spare column avoids bank conflicts
   int lane = get_local_id(0), line = get_local_id(1);
   count_t across = (loop.size[0] + TILE - 1) / TILE, down = (loop.size[1] + TILE - 1) / TILE;

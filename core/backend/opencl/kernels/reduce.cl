@@ -7,7 +7,7 @@ typedef struct {
   long element_step, part_length;
 } reduction_split;
 
-kernel void reduce(loop_layout loop, reduction_split split, global element *out PARAMETERS) {
+kernel void reduce(LAYOUT, reduction_split split, global element *out PARAMETERS) {
   count_t item = get_global_id(0), results = split.results, parts = split.parts;
   if (get_global_id(0) >= (size_t)(split.results * split.parts)) return;
   count_t part = split.parts_are_adjacent ? item % parts : item / results;
