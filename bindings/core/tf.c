@@ -108,7 +108,6 @@ static int strided_slice(lua_State *L) {
 
 static int strided_slice_assign(lua_State *L) {
   check_status(L, tensa_check_writable(check_self(L)));
-  if (lua_gettop(L) == 5) lua_pushnil(L); // the value may be {re=, im=}, which is not the masks
   tensa_tensor *target = push_strided_slice(L, 6);
   assign_value(L, target, 5);
   tensa_release(target);

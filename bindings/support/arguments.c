@@ -30,10 +30,13 @@ static const char *push_names(lua_State *L, const char *const *names) {
   return lua_tostring(L, -1);
 }
 
-static bool has_string_key(lua_State *L, int index) {
-  if (!lua_istable(L, index)) return false;
+// Complex numbers and the results of table.pack have string keys too.
+static bool is_options(lua_State *L, int index) {
+  tensa_scalar unused;
+  if (!lua_istable(L, index) || lua_rawlen(L, index) > 0 || to_scalar(L, index, &unused))
+    return false;
   for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
-    if (lua_type(L, -2) != LUA_TSTRING) continue;
+    if (lua_type(L, -2) != LUA_TSTRING || is_packed_length(L, 0)) continue;
     lua_pop(L, 2);
     return true;
   }
@@ -43,7 +46,7 @@ static bool has_string_key(lua_State *L, int index) {
 void take_options(lua_State *L, int position, const char *const *names) {
   int given = lua_gettop(L);
   take_arguments(L, position);
-  if (given > 1 && given < position && has_string_key(L, given)) lua_rotate(L, given, -1);
+  if (given > 1 && given < position && is_options(L, given)) lua_rotate(L, given, -1);
   if (lua_isnil(L, position)) return;
   if (!lua_istable(L, position)) raise_expected(L, position, "the options", "a table");
   for (lua_pushnil(L); lua_next(L, position); lua_pop(L, 1)) {

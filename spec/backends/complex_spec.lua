@@ -86,6 +86,12 @@ describe("complex arithmetic", function()
     holds(z / z, "complex64", { one, one, one })
   end)
 
+  it("does not take a complex number for options", function()
+    local z = tensor { { re = 1, im = 2 } }
+    assert.is_true(z:allclose { re = 1, im = 2 })
+    assert.is_false(z:allclose { re = 1, im = 3 })
+  end)
+
   it("compares for equality only", function()
     local z = tensa.complex(tensor { 1.0, 1 }, tensor { 0.0, 2 })
     holds(z:eq(1), "bool", { true, false })

@@ -206,6 +206,12 @@ describe("reductions", function()
     raises("argmin", function() empty:argmin() end, "{0, 2}")
   end)
 
+  it("take axes from table.pack", function()
+    local t = check.counting({ 2, 2 }, "int64")
+    holds(t:sum(table.pack(2)), "int64", { 3, 7 })
+    holds(t:sum(table.pack()), "int64", { { 1, 2 }, { 3, 4 } })
+  end)
+
   it("reject bad axes and options", function()
     local t = check.counting { 2, 3 }
     raises("sum", function() t:sum(3) end, "axis 3")
