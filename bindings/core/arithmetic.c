@@ -133,7 +133,9 @@ static const tensa_tensor *check_factor(lua_State *L, int index) {
   for (tensa_kind kind = 0; kind <= TENSA_KIND_COMPLEX; kind++)
     dtypes[kind] =
         kind > tensa_dtypes[other->dtype].kind ? tensa_default_dtype(kind) : other->dtype;
-  return push_literal_on(L, index, dtypes, tensa_device_of(other));
+  tensa_tensor *literal = push_literal_on(L, index, dtypes, tensa_device_of(other));
+  if (tensa_element_count(&literal->shape) == 0) literal->dtype = other->dtype;
+  return literal;
 }
 
 static int matmul(lua_State *L) {

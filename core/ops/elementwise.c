@@ -15,7 +15,10 @@ static tensa_dtype dtype_of_operand(const tensa_operand *operand) {
     case TENSA_OPERAND_TENSOR: return operand->tensor->dtype;
     case TENSA_OPERAND_TRACED: return operand->traced->dtype;
     case TENSA_OPERAND_SCALAR: return tensa_default_dtype(operand->scalar.kind);
-    default: return tensa_default_dtype(tensa_dtypes[operand->tensor->dtype].kind);
+    default:
+      // An empty table holds nothing of a higher kind.
+      if (tensa_element_count(&operand->tensor->shape) == 0) return TENSA_BOOL;
+      return tensa_default_dtype(tensa_dtypes[operand->tensor->dtype].kind);
   }
 }
 

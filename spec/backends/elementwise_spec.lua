@@ -142,6 +142,13 @@ describe("promotion", function()
     end
   end)
 
+  it("gives an empty table the tensor's dtype", function()
+    holds(tensor({}, "int32") + {}, "int32", {})
+    holds(tensor({}, "bool") & {}, "bool", {})
+    holds(tensa.where({}, tensor({}, "uint8"), 0), "uint8", {})
+    holds(tensor({ {}, {} }, "int32"):matmul {}, "int32", { 0, 0 })
+  end)
+
   it("keeps operands in order, and as exact as the dtype", function()
     holds(1 - tensor({ 0.5 }, "float64"), "float64", { 0.5 })
     holds(tensor({ 1, 1 }, "float64") - { 0.1, 0.3 }, "float64", { 1 - 0.1, 1 - 0.3 })
