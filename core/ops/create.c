@@ -103,6 +103,9 @@ tensa_status tensa_range(tensa_scalar first, tensa_scalar last, tensa_scalar ste
 tensa_status tensa_linspace(double first, double last, int64_t count, tensa_dtype dtype,
                             tensa_device *device, tensa_tensor *out) {
   if (count < 0) return TENSA_REJECT("the count is negative: %" PRId64, count);
+  element_bytes unused;
+  if (count > 0) TENSA_TRY(tensa_scalar_store(tensa_real(first), dtype, &unused));
+  if (count > 1) TENSA_TRY(tensa_scalar_store(tensa_real(last), dtype, &unused));
   if (count < 2) return float_progression(first, 0, count, NULL, dtype, device, out);
   return float_progression(first, (last - first) / (double)(count - 1), count, &last, dtype, device,
                            out);
