@@ -62,10 +62,12 @@ static tensa_status count_range(tensa_scalar first, tensa_scalar last, tensa_sca
     return TENSA_REJECT("cannot count from %.14g to %.14g in steps of %.14g", as_double(first),
                         as_double(last), as_double(step));
   *count = steps < 0 ? 0 : (int64_t)steps + 1;
-  if (first.kind == TENSA_KIND_FLOAT || last.kind == TENSA_KIND_FLOAT ||
-      step.kind == TENSA_KIND_FLOAT)
-    return TENSA_OK;
-  __int128 distance = (__int128)last.integer - first.integer;
+  if (first.kind == TENSA_KIND_FLOAT || step.kind == TENSA_KIND_FLOAT || steps < 0) return TENSA_OK;
+  // Integers are counted exactly, also beyond 2^53.
+  __int128 end = last.integer;
+  if (last.kind == TENSA_KIND_FLOAT)
+    end = (__int128)(step.integer > 0 ? floor(last.real) : ceil(last.real));
+  __int128 distance = end - first.integer;
   bool is_backward = distance != 0 && (distance < 0) != (step.integer < 0);
   *count = is_backward ? 0 : (int64_t)(distance / step.integer) + 1;
   return TENSA_OK;

@@ -108,6 +108,8 @@ describe("tensa.range and tensa.linspace", function()
     local top = math.maxinteger
     holds(tensa.range(top - 1, top, 1, nil, device), "int64", { top - 1, top })
     holds(tensa.range(-top, top, top, nil, device), "int64", { -top, 0, top })
+    holds(tensa.range((1 << 60) - 1, 2 ^ 60, 1, nil, device), "int64", { (1 << 60) - 1, 1 << 60 })
+    holds(tensa.range((1 << 60) + 1, 2 ^ 60, 1, nil, device), "int64", {})
     local tenths = array.build("float64", { 101 }, function(i) return -3 + (i - 1) * 0.1 end)
     check.result(tensa.range(-3, 7.05, 0.1, "float64", device), tenths)
   end)
