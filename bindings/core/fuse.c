@@ -139,6 +139,17 @@ static int stand_in_length(lua_State *L) {
   return 1;
 }
 
+// A stand-in holds no memory, so `local y <close> = x + 1` has nothing to free.
+static int close_stand_in(lua_State *L) {
+  (void)L;
+  return 0;
+}
+
+static int print_stand_in(lua_State *L) {
+  to_stand_in(L, 1); // one that has outlived its call has a better message
+  return reject_reading(L);
+}
+
 void define_fuse_types(lua_State *L) {
   static const binding trace_metamethods[] = {
       {"fuse.__gc", finish_trace, 0}, {"fuse.__close", finish_trace, 0}, {0}};
@@ -146,6 +157,8 @@ void define_fuse_types(lua_State *L) {
       {"index.__index", index_stand_in, 0},
       {"assign.__newindex", reject_reading, 0},
       {"#.__len", stand_in_length, 0},
+      {"free.__close", close_stand_in, 0},
+      {"tostring.__tostring", print_stand_in, 0},
       {"==.__eq", reject_reading, 0},
       {"<.__lt", reject_reading, 0},
       {"<=.__le", reject_reading, 0},

@@ -141,6 +141,14 @@ describe("tensa.fuse", function()
     assert.equal("word", word)
   end)
 
+  it("takes a function that closes its temporaries", function()
+    local fused = tensa.fuse(function(x)
+      local shifted <close> = x + 1
+      return shifted * 2
+    end)
+    holds(fused(tensor { 1, 2 }), "int64", { 4, 6 })
+  end)
+
   it("inlines a fused function that another one calls", function()
     local double = tensa.fuse(function(x) return x + x end)
     holds(tensa.fuse(function(x) return double(double(x)) end)(tensor { 1.0 }), "float32", { 4 })
@@ -168,6 +176,7 @@ describe("tensa.fuse", function()
       function(x) return x - x:mean() end,
       function(x) return x:sum(1):sum() end,
       function(x) return x:min(), x:max() end,
+      function(x) return tostring(x) end,
     }
     for number, f in ipairs(refused) do
       local succeeded, message = pcall(tensa.fuse(f), t)
@@ -187,6 +196,7 @@ describe("tensa.fuse", function()
       end)(tensor { 1.0 })
     end, "the caller's own")
     raises("+", function() return kept + 1 end, "outlived")
+    raises("tostring", function() return tostring(kept) end, "outlived")
   end)
 
   it("never gives a stale result when the function writes to its input", function()
