@@ -179,6 +179,14 @@ for name in "model.bin", "model.npz":
     fails("the reader is closed", file.get, file, "small")
   end)
 
+  it("list a reader's or a writer's methods for one that it lacks", function()
+    tensa.save(at "x.npz", { a = t })
+    local reader <close> = tensa.open(at "x.npz")
+    local writer <close> = tensa.create(at "y.npz", {})
+    fails('"read"; its methods are close, get, info, keys', function() reader:read() end)
+    fails('"write"; its methods are close, commit, put', function() writer:write() end)
+  end)
+
   it("load no library until one is needed, and name the package of a missing one", function()
     local output = at:tensa("-e", [[
       tensa.save("x.npy", tensa.zeros { 1 })

@@ -1,4 +1,5 @@
 --- What readers and writers share: private state, closing, and errors that name the file.
+local arguments = require "tensa.internal.files.arguments"
 local errors = require "tensa.internal.files.errors"
 
 local handle = {}
@@ -46,7 +47,11 @@ function handle.define(kind, methods)
   end)
 
   local name = "tensa." .. kind
-  local metatable = { __index = methods, __close = class.close, __name = name, __metatable = name }
+  local function find(_, key)
+    return methods[key] or error(("index: a %s has no field or method %s; its methods are %s")
+      :format(kind, errors.show(key), table.concat(arguments.sorted_keys(methods), ", ")), 2)
+  end
+  local metatable = { __index = find, __close = class.close, __name = name, __metatable = name }
 
   function class.new(object, state)
     states[object] = state
