@@ -21,6 +21,17 @@ describe("the media modules", function()
     assert.equal("| jpeg png webp exif | jpeg png webp exif sndfile mpg123 soxr | ", output)
   end)
 
+  it("give the loader's reason when a built module does not load", function()
+    local output = lua [[
+      local tensa, image = require "tensa", require "tensa.image"
+      pcall(tensa.load, "")
+      package.cpath = "/dev/null"
+      print(pcall(function() image.load "a.png" end))
+      print(pcall(tensa.save, "a.npz", {}))]]
+    assert.matches("load: a library for image files did not load %([^\n]*libjpeg%-dev", output)
+    assert.matches("a.npz: a library for .npz files did not load %([^\n]*libzip%-dev", output)
+  end)
+
   it("name the packages when they were not built", function()
     local output = lua [[
       local image, audio = require "tensa.image", require "tensa.audio"

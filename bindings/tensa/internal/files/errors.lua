@@ -98,14 +98,18 @@ end
 --- Loads a module that is built only where its library is found.
 ---@param module string
 ---@param purpose string
----@param debian_package string
+---@param debian_packages string separated by spaces
 ---@return table
-function errors.require_optional(module, purpose, debian_package)
-  if not package.loaded[module] and not package.searchpath(module, package.cpath) then
-    errors.fail("tensa was built without support for %s: install the package %s and build it again",
-      purpose, debian_package)
+function errors.require_optional(module, purpose, debian_packages)
+  local loaded, result = pcall(require, module)
+  if loaded then
+    return result
   end
-  return (require(module))
+  local cause = "tensa was built without support for " .. purpose
+  if package.searchpath(module, package.cpath) then
+    cause = ("a library for %s did not load (%s)"):format(purpose, (result:gsub("%s+", " ")))
+  end
+  error(("%s; install Debian's %s, and build tensa again"):format(cause, debian_packages), 0)
 end
 
 return errors
