@@ -19,7 +19,9 @@ static void judge_warning(png_structp png, const char *message) {
 
 static void take_bytes(png_structp png, png_bytep to, size_t count) {
   byte_span *rest = png_get_io_ptr(png);
-  if (count > rest->size) {
+  // libpng allocates and clears a text chunk's stated length before it reads any of it.
+  bool is_chunk_header = png_get_io_state(png) & PNG_IO_CHUNK_HDR;
+  if (count + (is_chunk_header ? unsigned_at(*rest, 0, 4, true) : 0) > rest->size) {
     tensa_set_error("the PNG is truncated");
     png_longjmp(png, 1);
   }

@@ -1,5 +1,6 @@
 local fixtures = require "spec.media.fixtures"
 local image = require "tensa.image"
+local process = require "spec.support.process"
 local tensa = require "tensa"
 
 local raises, patch = fixtures.raises, fixtures.patch
@@ -128,6 +129,19 @@ describe("image.load", function()
     local huge = patch(jpeg, jpeg:find "\xff\xc0" + 5, string.pack(">I2I2", 20000, 20000))
     raises({ "cannot hold 20000 x 20000" }, image.decode, huge)
     raises({ "cannot hold 20000 x 20000" }, image.load, files:path "huge-header.png")
+  end)
+
+  it("allocates nothing for a PNG chunk that is longer than the file", function()
+    image.save(files:path "small.png", tensa.zeros({ 1, 1 }, "uint8"))
+    local header = files:read "small.png":sub(1, 33)
+    for _, kind in ipairs { "tEXt", "zTXt", "iTXt" } do
+      local output = process.run(([[
+        print(pcall(require "tensa.image".decode, %q))
+        print(io.open "/proc/self/status":read "a":match "VmHWM:%%s*(%%d+)")
+      ]]):format(header .. string.pack(">I4", 500000000) .. kind .. "key"))
+      local peak_kilobytes = tonumber(output:match "truncated\n(%d+)")
+      assert.is_true(peak_kilobytes < 100000, output)
+    end
   end)
 
   it("lets no library print", function()
