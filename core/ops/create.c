@@ -56,7 +56,8 @@ static double as_double(tensa_scalar value) {
 
 static tensa_status count_range(tensa_scalar first, tensa_scalar last, tensa_scalar step,
                                 int64_t *count) {
-  if (as_double(step) == 0) return TENSA_REJECT("the step is 0");
+  if (step.kind == TENSA_KIND_FLOAT ? step.real == 0 : step.integer == 0)
+    return TENSA_REJECT("the step is 0");
   double steps = floor((as_double(last) - as_double(first)) / as_double(step));
   if (isnan(steps) || steps >= 0x1p62 || isinf(as_double(step)))
     return TENSA_REJECT("cannot count from %.14g to %.14g in steps of %.14g", as_double(first),
