@@ -19,9 +19,9 @@ static int close_document(lua_State *L) {
   return 0;
 }
 
-// A null becomes nil. Jansson limits the depth.
+// A null becomes nil, or false if it must not look like a missing key. Jansson limits the depth.
 // NOLINTNEXTLINE(misc-no-recursion)
-static void push_value(lua_State *L, json_t *value) {
+static void push_value(lua_State *L, json_t *value, bool keeps_nulls) {
   luaL_checkstack(L, 4, "JSON is nested too deeply");
   const char *key = NULL;
   size_t position = 0;
@@ -30,14 +30,14 @@ static void push_value(lua_State *L, json_t *value) {
     case JSON_OBJECT:
       lua_newtable(L);
       json_object_foreach(value, key, child) {
-        push_value(L, child);
+        push_value(L, child, keeps_nulls);
         lua_setfield(L, -2, key);
       }
       break;
     case JSON_ARRAY:
       lua_newtable(L);
       json_array_foreach(value, position, child) {
-        push_value(L, child);
+        push_value(L, child, keeps_nulls);
         lua_rawseti(L, -2, (lua_Integer)position + 1);
       }
       break;
@@ -46,12 +46,13 @@ static void push_value(lua_State *L, json_t *value) {
       break;
     case JSON_INTEGER: lua_pushinteger(L, json_integer_value(value)); break;
     case JSON_REAL: lua_pushnumber(L, json_real_value(value)); break;
-    case JSON_NULL: lua_pushnil(L); break;
+    case JSON_NULL: keeps_nulls ? lua_pushboolean(L, false) : lua_pushnil(L); break;
     default: lua_pushboolean(L, json_is_true(value));
   }
 }
 
 static int decode(lua_State *L) {
+  bool keeps_nulls = lua_toboolean(L, 2);
   size_t length = 0;
   const char *text = luaL_checklstring(L, 1, &length);
   safetensors_layout *document = push_document(L);
@@ -60,7 +61,7 @@ static int decode(lua_State *L) {
       json_loadb(text, length, JSON_DECODE_ANY | JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL, &error);
   if (!document->header)
     check_cause(L, TENSA_REJECT("invalid JSON at line %d: %s", error.line, error.text));
-  push_value(L, document->header);
+  push_value(L, document->header, keeps_nulls);
   return 1;
 }
 
@@ -93,7 +94,7 @@ static int read_safetensors(lua_State *L) {
     lua_setfield(L, -2, "offset");
     lua_rawseti(L, -2, (lua_Integer)i + 1);
   }
-  push_value(L, layout->metadata);
+  push_value(L, layout->metadata, false);
   return 2;
 }
 

@@ -1,3 +1,4 @@
+local checks = require "tensa.internal.checks"
 local configs = require "tensa.internal.preprocess.config"
 local errors = require "tensa.internal.files.errors"
 local families = require "tensa.internal.preprocess.families"
@@ -18,26 +19,6 @@ local processor = require "tensa.internal.preprocess.processor"
 ---@class tensa.preprocess
 local preprocess = {}
 
----@param options any
----@param ... string the names allowed
----@return table
-local function check_options(options, ...)
-  if options ~= nil and type(options) ~= "table" then
-    errors.fail("the options must be a table, got %s", errors.show(options))
-  end
-  local allowed = {}
-  for _, name in ipairs { ... } do
-    allowed[name] = true
-  end
-  for name in pairs(options or {}) do
-    if not allowed[name] then
-      local names = table.concat({ ... }, ", ")
-      errors.fail("unknown option %s; the options are %s", errors.show(name), names)
-    end
-  end
-  return options or {}
-end
-
 ---@param config tensa.internal.Config
 ---@param family? tensa.internal.Family
 ---@return string name
@@ -52,7 +33,7 @@ end
 --- Follows a Hugging Face `preprocessor_config.json`, given the file or its folder.
 ---@type fun(path: string, options?: tensa.preprocess.ConfigOptions): tensa.Processor
 preprocess.from_config = errors.public("preprocess.from_config", function(path, options)
-  options = check_options(options, "family", "device")
+  options = checks.options(options, { "family", "device" })
   local family = options.family ~= nil and families.named(options.family) or nil
   local config = configs.read(path)
   local name, pipeline = errors.within(config.path, follow_config, config, family)
@@ -63,7 +44,7 @@ end)
 ---@type fun(name: "imagenet"|"yolo"|"caffe", options?: tensa.preprocess.PresetOptions):
 ---  tensa.Processor
 preprocess.preset = errors.public("preprocess.preset", function(name, options)
-  options = check_options(options, "device")
+  options = checks.options(options, { "device" })
   return processor.new(name, require(families.preset(name))(), options.device)
 end)
 

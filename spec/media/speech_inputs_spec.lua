@@ -62,7 +62,7 @@ describe("a speech processor", function()
     raises({ "input 1", "int16" }, plain, samples:cast "int16", 16000)
     raises({ "input 1", "not empty" }, plain, samples:slice { 1, 0 }, 16000)
     samples:free()
-    raises({ "input 1: the samples have been freed" }, plain, samples, 16000)
+    raises({ "input 1 has been freed" }, plain, samples, 16000)
   end)
 
   it("names the first bad file, or goes on without the bad ones", function()

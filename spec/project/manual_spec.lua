@@ -1,5 +1,8 @@
 -- An example in these pages must run, and print what its `-->` comments say.
-local PAGES = { "README.md", "docs/tensors.md", "docs/indexing.md", "docs/arithmetic.md" }
+local PAGES = {
+  "README.md", "docs/tensors.md", "docs/indexing.md", "docs/arithmetic.md", "docs/audio.md",
+  "docs/preprocessing.md",
+}
 
 local function printed_by(code)
   local lines = {}

@@ -1,6 +1,6 @@
 --- Triangular filters of equal area on Slaney's mel scale.
 local tensa = require "tensa"
-local arguments = require "tensa.internal.audio.arguments"
+local checks = require "tensa.internal.checks"
 
 local OPTIONS = { "rate", "n_fft", "n_mels", "fmin", "fmax" }
 local DEFAULTS = { n_fft = 2048, n_mels = 128, fmin = 0 }
@@ -31,14 +31,14 @@ end
 ---@param given any
 ---@return tensa.Tensor
 return function(given)
-  local options = arguments.options(given, OPTIONS, DEFAULTS)
+  local options = checks.options(given, OPTIONS, DEFAULTS)
   local rate, fmin, fmax = options.rate, options.fmin, options.fmax
-  arguments.expect(is_frequency(rate) and rate > 0, "rate", "a positive number", rate)
-  local length = arguments.positive_integer(options.n_fft, "n_fft")
-  local count = arguments.positive_integer(options.n_mels, "n_mels")
+  checks.expect(is_frequency(rate) and rate > 0, "rate", "a positive number", rate)
+  local length = checks.positive_integer(options.n_fft, "n_fft")
+  local count = checks.positive_integer(options.n_mels, "n_mels")
   fmax = fmax == nil and rate / 2 or fmax
-  arguments.expect(is_frequency(fmax), "fmax", "a frequency in hertz", fmax)
-  arguments.expect(is_frequency(fmin) and fmin < fmax, "fmin",
+  checks.expect(is_frequency(fmax), "fmax", "a frequency in hertz", fmax)
+  checks.expect(is_frequency(fmin) and fmin < fmax, "fmin",
     ("at least 0 and below fmax (%g)"):format(fmax), fmin)
 
   local edges = to_hertz(tensa.linspace(to_mel(fmin), to_mel(fmax), count + 2, "float64"))

@@ -1,4 +1,5 @@
 --- The short-time Fourier transform.
+local checks = require "tensa.internal.checks"
 local tensa = require "tensa"
 local arguments = require "tensa.internal.audio.arguments"
 local errors = require "tensa.internal.files.errors"
@@ -31,7 +32,7 @@ local function window_weights(window, length, device)
   elseif type(window) == "table" then
     window = errors.within("window", tensa.tensor, window, "float32", device)
   end
-  arguments.expect(arguments.is_tensor(window), "window",
+  checks.expect(checks.is_tensor(window), "window",
     '"hann", "hamming", "boxcar" or a vector of weights', window)
   if window.ndim ~= 1 or #window ~= length or window.dtype:find "^complex" then
     errors.fail("window must hold n_fft (%d) real weights, got {%s} %s", length,
@@ -90,11 +91,11 @@ end
 ---@return tensa.Tensor
 return function(samples, given)
   samples = arguments.samples(samples)
-  local options = arguments.options(given, OPTIONS, DEFAULTS)
-  local length = arguments.positive_integer(options.n_fft, "n_fft")
+  local options = checks.options(given, OPTIONS, DEFAULTS)
+  local length = checks.positive_integer(options.n_fft, "n_fft")
   local hop = options.hop_length == nil and math.max(1, length // 4)
-    or arguments.positive_integer(options.hop_length, "hop_length")
-  arguments.expect(type(options.center) == "boolean", "center", "a boolean", options.center)
+    or checks.positive_integer(options.hop_length, "hop_length")
+  checks.expect(type(options.center) == "boolean", "center", "a boolean", options.center)
   if options.center then
     samples = samples:pad({ { length // 2, length // 2 } }, { mode = "reflect" })
   elseif #samples < length then

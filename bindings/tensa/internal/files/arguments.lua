@@ -1,18 +1,14 @@
 --- Checks what users pass to load, save, open and create.
+local checks = require "tensa.internal.checks"
 local disk = require "tensa.internal.disk"
 local errors = require "tensa.internal.files.errors"
 
 local fail, show = errors.fail, errors.show
+local expect, byte_count = checks.expect, checks.positive_integer
 
 local arguments = {}
 
 local MAX_HEADER_BYTES = 100000000 -- the safetensors package's own limit
-
-local function expect(condition, what, expected, value)
-  if not condition then
-    fail("%s must be %s, got %s", what, expected, show(value))
-  end
-end
 
 ---@param map table<string, any>
 ---@return string[]
@@ -40,12 +36,6 @@ function arguments.check_path(path)
   check_string(path, "the path")
 end
 
-local function byte_count(value, what)
-  local count = type(value) == "number" and math.tointeger(value)
-  expect(count and count > 0, what, "a positive integer", value)
-  return count
-end
-
 local function boolean(value, what)
   expect(type(value) == "boolean", what, "a boolean", value)
   return value
@@ -67,15 +57,10 @@ local function metadata(value, what)
   return copy
 end
 
-local function check_options(options, checks)
-  expect(options == nil or type(options) == "table", "the options", "a table", options)
-  local checked = {}
-  for key, value in pairs(options or {}) do
-    if not checks[key] then
-      fail("unknown option %s; the options are %s", show(key),
-        table.concat(arguments.sorted_keys(checks), ", "))
-    end
-    checked[key] = checks[key](value, key)
+local function check_options(options, converters)
+  local checked = checks.options(options, arguments.sorted_keys(converters))
+  for key, value in pairs(checked) do
+    checked[key] = converters[key](value, key)
   end
   return checked
 end

@@ -85,10 +85,10 @@ end
 
 --- Calls one of the C modules' argument checks, whose own name would mean nothing to a user.
 ---@param check function
----@param value any
+---@param ... any
 ---@return any
-function errors.checked(check, value)
-  local ok, result = pcall(check, value)
+function errors.checked(check, ...)
+  local ok, result = pcall(check, ...)
   if not ok then
     error((result:gsub("^[%w_]+: ", "")), 0)
   end

@@ -1,5 +1,6 @@
 --- tensa.load, save, open and create.
 local arguments = require "tensa.internal.files.arguments"
+local checks = require "tensa.internal.checks"
 local errors = require "tensa.internal.files.errors"
 local formats = require "tensa.internal.files.formats"
 local handle = require "tensa.internal.files.handle"
@@ -37,7 +38,7 @@ end)
 define("save", function(path, value, options)
   local format = formats.to_write(path)
   options = arguments.write_options(options, format)
-  if format.is_single and getmetatable(value) ~= "tensa.tensor" then
+  if format.is_single and not checks.is_tensor(value) then
     errors.fail("a .npy file holds one tensor, got %s; .npz and .safetensors hold several",
       errors.show(value))
   end

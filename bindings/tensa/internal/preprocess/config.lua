@@ -17,9 +17,9 @@ local NESTED_KEYS = { "image_processor", "feature_extractor", "audio_processor" 
 ---@return table
 local function decode(text)
   local json = errors.require_optional("tensa.internal.json", "JSON", "libjansson-dev")
+  text = text:gsub("^\u{FEFF}", "")
   -- A null must not look like a missing key: it switches a step off, where that takes the default.
-  text = text:gsub("^\u{FEFF}", ""):gsub("%f[%w]null%f[%W]", "false")
-  local values = errors.checked(json.decode, text)
+  local values = errors.checked(json.decode, text, true)
   if not text:find "^%s*{" then
     errors.fail "a config must be a JSON object"
   end

@@ -1,4 +1,5 @@
 --- The callable object that users get, and what the command needs from one besides.
+local checks = require "tensa.internal.checks"
 local disk = require "tensa.internal.disk"
 local errors = require "tensa.internal.files.errors"
 
@@ -29,7 +30,7 @@ local states = setmetatable({}, { __mode = "k" })
 ---@param value any
 ---@return boolean
 local function is_input(value)
-  return type(value) == "string" or getmetatable(value) == "tensa.tensor"
+  return type(value) == "string" or checks.is_tensor(value)
 end
 
 ---@param inputs any

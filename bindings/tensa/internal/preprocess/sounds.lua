@@ -1,6 +1,7 @@
 --- What the audio recipes share: their common settings, loading, padding and masks.
 local arguments = require "tensa.internal.audio.arguments"
 local audio = require "tensa.audio"
+local checks = require "tensa.internal.checks"
 local errors = require "tensa.internal.files.errors"
 local tensa = require "tensa"
 
@@ -63,7 +64,7 @@ local function check_rate(inputs, given, rate)
         errors.fail("a tensor of samples needs its rate, as in processor(samples, %d)", rate)
       end
     end
-  elseif arguments.positive_integer(given, "the rate") ~= rate then
+  elseif checks.positive_integer(given, "the rate") ~= rate then
     errors.fail("the model takes audio at %d Hz, got %d; only files are resampled", rate, given)
   end
 end

@@ -1,0 +1,52 @@
+--- Argument checks for the functions that are written in Lua.
+local errors = require "tensa.internal.files.errors"
+
+local checks = {}
+
+---@param condition any
+---@param what string
+---@param expected string
+---@param value any
+function checks.expect(condition, what, expected, value)
+  if not condition then
+    errors.fail("%s must be %s, got %s", what, expected, errors.show(value))
+  end
+end
+
+---@param value any
+---@return boolean
+function checks.is_tensor(value)
+  return getmetatable(value) == "tensa.tensor"
+end
+
+---@param value any
+---@param what string
+---@return integer
+function checks.positive_integer(value, what)
+  local integer = type(value) == "number" and math.tointeger(value) or 0
+  checks.expect(integer > 0, what, "a positive integer", value)
+  return integer
+end
+
+--- Rejects unknown options, and fills in the missing ones.
+---@param given any
+---@param names string[]
+---@param defaults? table<string, any>
+---@return table<string, any>
+function checks.options(given, names, defaults)
+  checks.expect(given == nil or type(given) == "table", "the options", "a table", given)
+  local options, known = setmetatable({}, { __index = defaults }), {}
+  for _, name in ipairs(names) do
+    known[name] = true
+  end
+  for name, value in pairs(given or {}) do
+    if not known[name] then
+      errors.fail("unknown option %s; the options are %s", errors.show(name),
+        table.concat(names, ", "))
+    end
+    options[name] = value
+  end
+  return options
+end
+
+return checks
