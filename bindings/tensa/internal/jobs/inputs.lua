@@ -134,6 +134,7 @@ local function gather(selection)
   end
   check_spooled(spool:flush())
   self.digest = digest:hex()
+  collectgarbage() -- the names are old by now, so only a full collection frees them
   return self
 end
 
