@@ -1,6 +1,7 @@
 // The module tensa.internal.process: child processes, and whole messages to and from them.
 #include <errno.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
@@ -146,6 +147,15 @@ static int die_on_interrupt(lua_State *L) {
   return 0;
 }
 
+// Buffers of ever-changing sizes leave holes in glibc's heap, which stay resident until this.
+static int release_free_memory(lua_State *L) {
+  (void)L;
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
+  return 0;
+}
+
 static int seconds(lua_State *L) {
   struct timespec now;
   clock_gettime(CLOCK_MONOTONIC, &now);
@@ -162,9 +172,13 @@ static const binding peer_methods[] = {
 };
 
 static const binding functions[] = {
-    {"spawn_lua", spawn_lua, 0},       {"parent", parent, 0},
-    {"wait_for_any", wait_for_any, 0}, {"die_on_interrupt", die_on_interrupt, 0},
-    {"seconds", seconds, 0},           {0},
+    {"spawn_lua", spawn_lua, 0},
+    {"parent", parent, 0},
+    {"wait_for_any", wait_for_any, 0},
+    {"die_on_interrupt", die_on_interrupt, 0},
+    {"release_free_memory", release_free_memory, 0},
+    {"seconds", seconds, 0},
+    {0},
 };
 
 __attribute__((visibility("default"))) int luaopen_tensa_internal_process(lua_State *L);

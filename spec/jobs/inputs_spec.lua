@@ -18,8 +18,18 @@ describe("a job's inputs", function()
     end
   end)
 
+  it("keep that order in a folder that is too large to sort in memory", function()
+    at:shell "mkdir in && cd in && seq 5500 | xargs touch"
+    job.succeeds(at:tensa("preprocess", "--script", "s.lua", "in", "-o", "o", "--batch-size=999"))
+    assert.equal("True\n", at:python [[
+got = [json.loads(line)["input"] for line in list(open("o/manifest.jsonl"))[1:] ]
+print(got == sorted(f"in/{n}" for n in range(1, 5501)))]])
+  end)
+
   it("come from lists as people save them", function()
+    at:write(" c", "")
     for number, text in ipairs {
+      "a b \n\t照片\t\n c\n",
       "a b\n照片\n c\n", "a b\r\n照片\r\n c", "\u{FEFF}a b\n\n照片\n \t\r\n c\n\n", "a b\r照片\r c\r",
     } do
       at:write("list.txt", text)

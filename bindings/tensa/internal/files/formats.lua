@@ -83,7 +83,7 @@ end
 ---@param path string
 ---@return tensa.files.Format
 function formats.to_write(path)
-  return formats.find(path) or reject_extension("")
+  return formats.find(path) or reject_extension("") --[[@as tensa.files.Format]]
 end
 
 ---@param path string
@@ -95,7 +95,7 @@ function formats.to_read(path)
     local description = content.identify(file)
     reject_extension(description and "; this is " .. description or "")
   end
-  return format
+  return format --[[@as tensa.files.Format]]
 end
 
 ---@param format tensa.files.Format

@@ -33,7 +33,7 @@ local function start_engine(options)
   local make = options.config and preprocess.from_config or preprocess.preset
   local ok, result = pcall(make, options.config or options.preset, { device = options.device })
   if not ok then
-    error((result:gsub("^preprocess%.[%w_]+: ", "")), 0)
+    error((tostring(result):gsub("^preprocess%.[%w_]+: ", "")), 0)
   end
   return require "tensa.internal.jobs.processor_engine" (result)
 end

@@ -1,5 +1,6 @@
 --- A job's inputs. They are gathered once into a temporary file, so that their number and digest
 --- are known before the work starts, and neither a long list nor a changing folder is a problem.
+local Spool = require "tensa.internal.jobs.spool"
 local errors = require "tensa.internal.files.errors"
 local lfs = require "lfs"
 local sha256 = errors.require_optional("tensa.internal.sha256", "jobs", "libmd-dev")
@@ -19,7 +20,7 @@ local sha256 = errors.require_optional("tensa.internal.sha256", "jobs", "libmd-d
 ---@field digest string
 ---@field skipped integer files in folders that had other extensions
 ---@field first_skipped? string
----@field private spool file*
+---@field private spool tensa.jobs.Spool
 local Inputs = {}
 Inputs.__index = Inputs
 
@@ -29,20 +30,20 @@ local function identity(attributes)
   return attributes and attributes.dev .. ":" .. attributes.ino
 end
 
---- Lua compares strings by the locale, and that stays "C" because no user's code runs here.
 ---@param folder string
----@return string[]
+---@return tensa.jobs.Strings
 local function visible_names(folder)
-  local names = {}
   local ok, next_name, listing = pcall(lfs.dir, folder)
   if not ok then
     error(next_name, 0)
   end
-  for name in next_name, listing do
-    names[#names + 1] = name:find "^[^.]" and name or nil
+  return function()
+    for name in next_name, listing do
+      if name:find "^[^.]" then
+        return name
+      end
+    end
   end
-  table.sort(names)
-  return names
 end
 
 ---@param folder string
@@ -51,7 +52,7 @@ end
 local function walk(folder, barred, visit)
   local own = identity(lfs.attributes(folder)) --[[@as string]]
   barred[own] = true
-  for _, name in ipairs(visible_names(folder)) do
+  for name in Spool.sort(visible_names(folder)) do
     local path = folder:gsub("/*$", "/", 1) .. name
     local attributes = lfs.attributes(path)
     if not attributes then
@@ -67,12 +68,20 @@ local function walk(folder, barred, visit)
   barred[own] = nil
 end
 
+--- Spaces around a line are a slip of the hand, unless a file really has that name.
+---@param entry string
+---@return string
+local function without_padding(entry)
+  local trimmed = entry:match "%S.*":match ".*%S"
+  return trimmed ~= entry and lfs.symlinkattributes(entry, "mode") and entry or trimmed
+end
+
 ---@param path string
 ---@param visit fun(path: string)
 local function read_list(path, visit)
   local file <close>, cause = io.open(path == "-" and "/dev/stdin" or path, "rb")
   if not file then
-    errors.fail("cannot read the list %s", cause)
+    error("cannot read the list " .. cause, 0)
   end
   for number = 1, math.maxinteger do
     local line, failure = file:read "l"
@@ -87,24 +96,20 @@ local function read_list(path, visit)
     -- Lists that were joined have a byte order mark on later lines too.
     for entry in line:gsub("^\u{FEFF}", ""):gmatch "[^\r]+" do
       if entry:find "%S" then
-        visit(entry)
+        visit(without_padding(entry))
       end
     end
   end
 end
 
-local function check_spooled(ok, cause)
-  return ok or errors.fail("cannot keep the list of inputs in a temporary file: %s", cause)
-end
-
 ---@param selection tensa.jobs.Selection
 ---@return tensa.jobs.Inputs
 local function gather(selection)
-  local spool, digest = check_spooled(io.tmpfile()), sha256()
+  local spool, digest = Spool.new(), sha256()
   local self = setmetatable({ count = 0, skipped = 0, spool = spool }, Inputs)
 
   local function add(path)
-    check_spooled(spool:write(string.pack("<s4", path)))
+    spool:add(path)
     digest:add(path):add "\0"
     self.count = self.count + 1
   end
@@ -132,21 +137,19 @@ local function gather(selection)
   if self.count == #missing and missing[1] then
     error(missing[1], 0)
   end
-  check_spooled(spool:flush())
   self.digest = digest:hex()
-  collectgarbage() -- the names are old by now, so only a full collection frees them
   return self
 end
 
+--- May be called once.
 ---@param size integer
 ---@return fun(): tensa.jobs.Batch?
 function Inputs:batches(size)
-  local spool, number, left = self.spool, 0, self.count
-  spool:seek "set"
+  local next_path, number, left = self.spool:drain(), 0, self.count
   return function()
     local paths = {}
     for position = 1, math.min(size, left) do
-      paths[position] = spool:read((string.unpack("<I4", spool:read(4))))
+      paths[position] = next_path()
     end
     number, left = number + 1, left - #paths
     return paths[1] and { number = number, paths = paths }

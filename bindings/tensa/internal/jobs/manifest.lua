@@ -34,11 +34,10 @@ local manifest = {}
 ---@return string
 local function as_unicode(bytes)
   local parts, start = {}, 1
-  repeat
-    local _, bad = utf8.len(bytes, start)
-    parts[#parts + 1] = bytes:sub(start, bad and bad - 1 or -1)
-    start = bad and bad + 1
-  until not start
+  while start <= #bytes + 1 do
+    local stop = select(2, utf8.len(bytes, start)) or #bytes + 1
+    parts[#parts + 1], start = bytes:sub(start, stop - 1), stop + 1
+  end
   return table.concat(parts, "\u{FFFD}")
 end
 

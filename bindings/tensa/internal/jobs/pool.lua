@@ -39,7 +39,9 @@ end
 ---@param peer table
 function Pool:await_script(peer)
   local message = peer:receive()
-    or errors.fail("the script ended with %s as it loaded", peer:close())
+  if not message then
+    errors.fail("the script ended with %s as it loaded", peer:close())
+  end
   local _, cause = reply.read(message)
   if cause then
     error(cause, 0)

@@ -1,5 +1,6 @@
 --- Runs a job's batches through a processor, which spreads each one over the threads.
 local errors = require "tensa.internal.files.errors"
+local process = require "tensa.internal.process"
 local processors = require "tensa.internal.preprocess.processor"
 
 local EXTENSIONS = {
@@ -10,7 +11,7 @@ local EXTENSIONS = {
 ---@param processor tensa.Processor
 ---@param batch tensa.jobs.Batch
 ---@return tensa.jobs.Result
-local function process(processor, batch)
+local function run_batch(processor, batch)
   local context = ("batch %d, which starts at %s"):format(batch.number, batch.paths[1])
   local tensors, causes = errors.within(context, processors.try, processor, batch.paths)
   local positions, failures = {}, {}
@@ -36,7 +37,8 @@ return function(processor)
   local function run(batches)
     return function()
       local batch = batches()
-      return batch and process(processor, batch)
+      process.release_free_memory()
+      return batch and run_batch(processor, batch)
     end
   end
   return { processor = processors.describe(processor), extensions = extensions, run = run }

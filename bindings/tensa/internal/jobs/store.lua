@@ -100,7 +100,8 @@ function Store:lines(number)
   local path = self.prefix .. batch_name(number, 1)
   local ok, file = pcall(tensa.open, path)
   if not ok then
-    errors.fail("%s; delete it, and the batch is made again", (file:gsub("^.-open: ", "")))
+    local cause = tostring(file):gsub("^.-open: ", "")
+    errors.fail("%s; delete it, and the batch is made again", cause)
   end
   local _ <close> = file
   local lines = file.metadata.manifest
