@@ -1,4 +1,4 @@
-local errors = require "tensa.internal.files.errors"
+local errors = require "tensa.internal.errors"
 local on_first_use = require "tensa.internal.media.on_first_use"
 
 ---@class tensa.audio.LoadOptions

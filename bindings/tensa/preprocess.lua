@@ -1,6 +1,6 @@
 local checks = require "tensa.internal.checks"
 local configs = require "tensa.internal.preprocess.config"
-local errors = require "tensa.internal.files.errors"
+local errors = require "tensa.internal.errors"
 local families = require "tensa.internal.preprocess.families"
 local processor = require "tensa.internal.preprocess.processor"
 

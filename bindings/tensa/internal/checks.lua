@@ -1,5 +1,5 @@
 --- Argument checks for the functions that are written in Lua.
-local errors = require "tensa.internal.files.errors"
+local errors = require "tensa.internal.errors"
 
 local checks = {}
 

@@ -1,6 +1,6 @@
 --- Checks what users pass to the functions on sound.
 local checks = require "tensa.internal.checks"
-local errors = require "tensa.internal.files.errors"
+local errors = require "tensa.internal.errors"
 
 local arguments = {}
 

@@ -2,7 +2,7 @@
 local checks = require "tensa.internal.checks"
 local tensa = require "tensa"
 local arguments = require "tensa.internal.audio.arguments"
-local errors = require "tensa.internal.files.errors"
+local errors = require "tensa.internal.errors"
 
 local OPTIONS = { "n_fft", "hop_length", "window", "center" }
 local DEFAULTS = { n_fft = 2048, window = "hann", center = true }

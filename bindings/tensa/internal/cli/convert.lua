@@ -1,6 +1,6 @@
 local arguments = require "tensa.internal.files.arguments"
 local disk = require "tensa.internal.disk"
-local errors = require "tensa.internal.files.errors"
+local errors = require "tensa.internal.errors"
 local formats = require "tensa.internal.files.formats"
 local handle = require "tensa.internal.files.handle"
 local input = require "tensa.internal.cli.input"

@@ -1,5 +1,5 @@
 --- The `tensa` command. A subcommand is a file in this folder, and a name in COMMANDS.
-local errors = require "tensa.internal.files.errors"
+local errors = require "tensa.internal.errors"
 local script = require "tensa.internal.cli.script"
 local terminal = require "tensa.internal.cli.terminal"
 

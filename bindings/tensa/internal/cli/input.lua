@@ -1,7 +1,7 @@
 --- What subcommands take: a tensor file, counts and dtypes.
 local arguments = require "tensa.internal.files.arguments"
 local disk = require "tensa.internal.disk"
-local errors = require "tensa.internal.files.errors"
+local errors = require "tensa.internal.errors"
 local formats = require "tensa.internal.files.formats"
 
 local input = {}

@@ -1,5 +1,5 @@
 local disk = require "tensa.internal.disk"
-local errors = require "tensa.internal.files.errors"
+local errors = require "tensa.internal.errors"
 local formats = require "tensa.internal.files.formats"
 local input = require "tensa.internal.cli.input"
 

@@ -1,5 +1,5 @@
 --- tensa [-e CODE]... [SCRIPT.lua [ARG...]]: as Lua's own interpreter, with `tensa` as a global.
-local errors = require "tensa.internal.files.errors"
+local errors = require "tensa.internal.errors"
 
 local script = {}
 

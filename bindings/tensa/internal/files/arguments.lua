@@ -1,7 +1,7 @@
 --- Checks what users pass to load, save, open and create.
 local checks = require "tensa.internal.checks"
 local disk = require "tensa.internal.disk"
-local errors = require "tensa.internal.files.errors"
+local errors = require "tensa.internal.errors"
 
 local fail, show = errors.fail, errors.show
 local expect, byte_count = checks.expect, checks.positive_integer

@@ -1,6 +1,6 @@
 --- Recognises a file by its first bytes, in order to say what a mislabelled one really is.
 local disk = require "tensa.internal.disk"
-local errors = require "tensa.internal.files.errors"
+local errors = require "tensa.internal.errors"
 
 local content = {}
 

@@ -1,5 +1,5 @@
 --- Writes a file that is a header followed by each tensor's elements.
-local errors = require "tensa.internal.files.errors"
+local errors = require "tensa.internal.errors"
 
 local flat = {}
 

@@ -1,7 +1,7 @@
 --- The tensor formats, and what each one's module provides.
 local content = require "tensa.internal.files.content"
 local disk = require "tensa.internal.disk"
-local errors = require "tensa.internal.files.errors"
+local errors = require "tensa.internal.errors"
 local handle = require "tensa.internal.files.handle"
 
 --- The handles of the C module tensa.internal.disk.

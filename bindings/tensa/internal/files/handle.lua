@@ -1,6 +1,6 @@
 --- What readers and writers share: private state, closing, and errors that name the file.
 local arguments = require "tensa.internal.files.arguments"
-local errors = require "tensa.internal.files.errors"
+local errors = require "tensa.internal.errors"
 
 local handle = {}
 

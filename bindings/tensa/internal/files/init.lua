@@ -1,7 +1,7 @@
 --- tensa.load, save, open and create.
 local arguments = require "tensa.internal.files.arguments"
 local checks = require "tensa.internal.checks"
-local errors = require "tensa.internal.files.errors"
+local errors = require "tensa.internal.errors"
 local formats = require "tensa.internal.files.formats"
 local handle = require "tensa.internal.files.handle"
 local new_reader = require "tensa.internal.files.reader"

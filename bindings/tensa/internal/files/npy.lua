@@ -1,7 +1,7 @@
 --- NumPy's .npy files. Where the one tensor needs a name, it takes the file's.
 local content = require "tensa.internal.files.content"
 local disk = require "tensa.internal.disk"
-local errors = require "tensa.internal.files.errors"
+local errors = require "tensa.internal.errors"
 local flat = require "tensa.internal.files.flat"
 
 local npy = {}

@@ -1,7 +1,7 @@
 --- NumPy's .npz files.
 local content = require "tensa.internal.files.content"
 local disk = require "tensa.internal.disk"
-local errors = require "tensa.internal.files.errors"
+local errors = require "tensa.internal.errors"
 local flat = require "tensa.internal.files.flat"
 
 local native = errors.require_optional("tensa.internal.npz", ".npz files", "libzip-dev")

@@ -2,7 +2,7 @@
 local arguments = require "tensa.internal.files.arguments"
 local content = require "tensa.internal.files.content"
 local disk = require "tensa.internal.disk"
-local errors = require "tensa.internal.files.errors"
+local errors = require "tensa.internal.errors"
 local flat = require "tensa.internal.files.flat"
 local safetensors = require "tensa.internal.files.safetensors"
 

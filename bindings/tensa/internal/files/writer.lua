@@ -1,6 +1,6 @@
 --- What tensa.create returns.
 local arguments = require "tensa.internal.files.arguments"
-local errors = require "tensa.internal.files.errors"
+local errors = require "tensa.internal.errors"
 local handle = require "tensa.internal.files.handle"
 
 local fail, show = errors.fail, errors.show

@@ -1,6 +1,6 @@
 --- `tensa preprocess`: inputs are cut into batches, an engine turns each into rows, and the rows go
 --- to one file or to a folder.
-local errors = require "tensa.internal.files.errors"
+local errors = require "tensa.internal.errors"
 local process = require "tensa.internal.process"
 local tensa = require "tensa"
 local terminal = require "tensa.internal.cli.terminal"

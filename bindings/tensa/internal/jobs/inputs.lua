@@ -1,7 +1,7 @@
 --- A job's inputs. They are gathered once into a temporary file, so that their number and digest
 --- are known before the work starts, and neither a long list nor a changing folder is a problem.
 local Spool = require "tensa.internal.jobs.spool"
-local errors = require "tensa.internal.files.errors"
+local errors = require "tensa.internal.errors"
 local lfs = require "lfs"
 local sha256 = errors.require_optional("tensa.internal.sha256", "jobs", "libmd-dev")
 

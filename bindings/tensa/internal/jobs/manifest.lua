@@ -1,6 +1,6 @@
 --- The text in a job's folder: the header that identifies the job, and a record for each input.
 --- docs/jobs.md specifies both, and every later release must read what this writes.
-local errors = require "tensa.internal.files.errors"
+local errors = require "tensa.internal.errors"
 local json = errors.require_optional("tensa.internal.json", "jobs", "libjansson-dev")
 
 ---@class tensa.jobs.Record

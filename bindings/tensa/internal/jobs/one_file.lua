@@ -1,7 +1,7 @@
 --- Output to a .npy, .npz or .safetensors file: all of the rows, or nothing.
 local arguments = require "tensa.internal.files.arguments"
 local disk = require "tensa.internal.disk"
-local errors = require "tensa.internal.files.errors"
+local errors = require "tensa.internal.errors"
 local formats = require "tensa.internal.files.formats"
 local progress = require "tensa.internal.jobs.progress"
 local rows = require "tensa.internal.jobs.rows"

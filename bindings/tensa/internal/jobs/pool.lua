@@ -1,5 +1,5 @@
 --- Worker processes that take paths in any order, and whose replies come out in the order given.
-local errors = require "tensa.internal.files.errors"
+local errors = require "tensa.internal.errors"
 local process = require "tensa.internal.process"
 local reply = require "tensa.internal.jobs.reply"
 

@@ -1,5 +1,5 @@
 --- Runs a job's batches through a processor, which spreads each one over the threads.
-local errors = require "tensa.internal.files.errors"
+local errors = require "tensa.internal.errors"
 local process = require "tensa.internal.process"
 local processors = require "tensa.internal.preprocess.processor"
 

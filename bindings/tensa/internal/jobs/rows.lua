@@ -1,7 +1,7 @@
 --- Writes rows into a tensor file as they come, so that they are never joined in memory.
 local arguments = require "tensa.internal.files.arguments"
 local disk = require "tensa.internal.disk"
-local errors = require "tensa.internal.files.errors"
+local errors = require "tensa.internal.errors"
 local formats = require "tensa.internal.files.formats"
 
 --- Results of some inputs of a batch, each tensor with a row for each of them.

@@ -1,7 +1,7 @@
 --- Runs a job's inputs through a user's function, in processes that cannot harm the job's files.
 local Pool = require "tensa.internal.jobs.pool"
 local disk = require "tensa.internal.disk"
-local errors = require "tensa.internal.files.errors"
+local errors = require "tensa.internal.errors"
 local lfs = require "lfs"
 local sha256 = errors.require_optional("tensa.internal.sha256", "jobs", "libmd-dev")
 

@@ -1,5 +1,5 @@
 --- Sequences of strings that wait in temporary files, so that their length costs no memory.
-local errors = require "tensa.internal.files.errors"
+local errors = require "tensa.internal.errors"
 
 ---@alias tensa.jobs.Strings fun(): string?
 

@@ -1,7 +1,7 @@
 --- The files in a job's folder. Each appears whole or not at all, and a batch is done once its
 --- first file is there: that is all the state that resuming and shards need.
 local disk = require "tensa.internal.disk"
-local errors = require "tensa.internal.files.errors"
+local errors = require "tensa.internal.errors"
 local lfs = require "lfs"
 local manifest = require "tensa.internal.jobs.manifest"
 local rows = require "tensa.internal.jobs.rows"

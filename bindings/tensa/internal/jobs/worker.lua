@@ -1,7 +1,7 @@
 --- The process that runs a user's script. It is sent the script, and then one path at a time.
 local tensa = require "tensa"
 local arguments = require "tensa.internal.files.arguments"
-local errors = require "tensa.internal.files.errors"
+local errors = require "tensa.internal.errors"
 local process = require "tensa.internal.process"
 local reply = require "tensa.internal.jobs.reply"
 

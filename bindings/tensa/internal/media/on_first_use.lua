@@ -1,5 +1,5 @@
 --- Defers a compiled module, and the codec libraries behind it, until a function of it is used.
-local errors = require "tensa.internal.files.errors"
+local errors = require "tensa.internal.errors"
 
 ---@class tensa.internal.MediaModule
 ---@field owner string the public module, as messages spell it

@@ -1,5 +1,5 @@
 --- Finds a model's preprocessing config, and hands out its settings with their types checked.
-local errors = require "tensa.internal.files.errors"
+local errors = require "tensa.internal.errors"
 
 ---@class tensa.internal.Config
 ---@field path string

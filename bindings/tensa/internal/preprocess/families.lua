@@ -1,6 +1,6 @@
 --- Which recipe serves which config. A recipe is a module that returns a function from a
 --- `tensa.internal.Config` to a `tensa.internal.Pipeline`; a preset's takes no config.
-local errors = require "tensa.internal.files.errors"
+local errors = require "tensa.internal.errors"
 
 ---@class tensa.internal.Family
 ---@field name string as the option `family` spells it

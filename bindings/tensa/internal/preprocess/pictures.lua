@@ -1,5 +1,5 @@
 --- The pipeline of every image recipe: decode, resize, crop, rescale, normalise, pad.
-local errors = require "tensa.internal.files.errors"
+local errors = require "tensa.internal.errors"
 local image = require "tensa.image"
 local picture_batch = require "tensa.internal.picture_batch"
 local tensa = require "tensa"

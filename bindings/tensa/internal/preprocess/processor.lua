@@ -1,7 +1,7 @@
 --- The callable object that users get, and what the command needs from one besides.
 local checks = require "tensa.internal.checks"
 local disk = require "tensa.internal.disk"
-local errors = require "tensa.internal.files.errors"
+local errors = require "tensa.internal.errors"
 
 ---@alias tensa.internal.Input string|tensa.Tensor
 ---@alias tensa.internal.Outputs table<string, tensa.Tensor>

@@ -2,7 +2,7 @@
 local arguments = require "tensa.internal.audio.arguments"
 local audio = require "tensa.audio"
 local checks = require "tensa.internal.checks"
-local errors = require "tensa.internal.files.errors"
+local errors = require "tensa.internal.errors"
 local tensa = require "tensa"
 
 ---@class tensa.internal.SoundSettings
