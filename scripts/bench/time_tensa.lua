@@ -37,7 +37,6 @@ local result = run(1)
 if type(result) == "number" then result = tensa.tensor(result, "float64") end
 if result.dtype == "bfloat16" then result = result:cast "float32" end
 tensa.save(result_path, result)
-result:free()
 
 -- A fast call is timed in long runs, which include collecting its garbage.
 local calls = time(1) < 1e-4 and 100000 or 1
