@@ -43,21 +43,27 @@ int64_t block_capacity(const block_program *blocks, int64_t buffer_bytes, int64_
 
 #define OP_CASE(id, ...) case TENSA_OP_##id:
 
-static bool is_slow(const program_step *step) {
+static int step_cost(const program_step *step) {
   switch (step->kind == STEP_APPLY ? step->slot : TENSA_OP_COUNT) {
     TENSA_LIBRARY_OPS(OP_CASE)
     case TENSA_OP_RANDOM:
     case TENSA_OP_FLOOR_DIVIDE:
-    case TENSA_OP_MODULO: return true;
-    default: return false;
+    case TENSA_OP_MODULO: return 32;
+    case TENSA_OP_DIVIDE:
+    case TENSA_OP_SQRT: return 6;
+    default: return step->kind == STEP_CONSTANT ? 0 : 2;
   }
 }
 
+int64_t program_cost(const program *code) {
+  int64_t cost = 0;
+  for (int at = 0; at < code->count; at++) cost += step_cost(&code->steps[at]);
+  return cost;
+}
+
 int64_t block_cost(const block_program *blocks) {
-  const program *code = &blocks->source->code;
-  int64_t per_element = blocks->widest;
-  for (int at = 0; at < code->count; at++) per_element += is_slow(&code->steps[at]) ? 32 : 2;
-  return per_element * blocks->tiles.rows * blocks->tiles.columns;
+  return (blocks->widest + program_cost(&blocks->source->code)) * blocks->tiles.rows *
+         blocks->tiles.columns;
 }
 
 void block_choose_readers(block_program *blocks) {

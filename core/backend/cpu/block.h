@@ -28,7 +28,8 @@ void block_choose_readers(block_program *blocks);
 // larger than `buffer_bytes`.
 int64_t block_capacity(const block_program *blocks, int64_t buffer_bytes, int64_t total_bytes);
 
-// The work in one block, as parallel_ranges counts it.
+// The work in one element and in one block, as parallel_ranges counts it.
+int64_t program_cost(const program *code);
 int64_t block_cost(const block_program *blocks);
 
 // One thread's state.

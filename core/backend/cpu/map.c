@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "backend/cpu/block.h"
+#include "backend/cpu/lookup.h"
 #include "base/integers.h"
 
 enum {
@@ -20,7 +21,8 @@ enum {
 typedef struct {
   block_program blocks;
   grid output;
-  bool streaming;
+  bool streaming, looks_up;
+  lookup_table table;
 } map_job;
 
 static void choose_tiles(block_program *blocks) {
@@ -60,6 +62,15 @@ static void store(const map_job *job, partial_line *held, char *out, const char 
                        results + row * run_bytes, run_bytes);
 }
 
+// As runner_run does.
+static const char *compute(const map_job *job, block_runner *runner, const block_cursor *at,
+                           char *destination) {
+  if (!job->looks_up) return runner_run(runner, at, destination);
+  char *out = destination ? destination : runner->arena;
+  lookup_block(&job->table, &job->blocks.tiles, at, out);
+  return out;
+}
+
 static void run_blocks(void *context, int64_t first, int64_t end) {
   const map_job *job = context;
   const tiling *tiles = &job->blocks.tiles;
@@ -68,13 +79,13 @@ static void run_blocks(void *context, int64_t first, int64_t end) {
   partial_line held[STREAMED_ROWS];
   int64_t held_count = job->streaming ? smaller(tiles->rows, STREAMED_ROWS) : 0;
   memset(held, 0, (size_t)held_count * sizeof *held);
-  runner_start(&runner, &job->blocks);
+  if (!job->looks_up) runner_start(&runner, &job->blocks);
   cursor_seek(&at, tiles, first);
   for (int64_t block = first; block < end; block++) {
     if (block > first) cursor_advance(&at, tiles);
     char *out = operand_address(&tiles->loop->operands[0], at.offset[0]);
     bool is_direct = !job->streaming && is_packed(&job->output, at.rows, at.columns);
-    const char *results = runner_run(&runner, &at, is_direct ? out : NULL);
+    const char *results = compute(job, &runner, &at, is_direct ? out : NULL);
     if (results != out) store(job, held, out, results, at.rows, at.columns);
   }
   if (job->streaming) cpu_kernels.finish_streaming(held, held_count);
@@ -84,9 +95,12 @@ tensa_status cpu_map(tensa_device *device, const plan *map) {
   (void)device;
   map_job job;
   block_compile(&job.blocks, map);
+  job.looks_up = lookup_build(&job.table, map);
+  if (job.looks_up) job.blocks.element_bytes = job.blocks.widest; // only the results need a buffer
   choose_tiles(&job.blocks);
   block_choose_readers(&job.blocks);
   const tiling *tiles = &job.blocks.tiles;
+
   job.output = operand_grid(tiles, 0);
   job.streaming = job.output.column_stride == job.output.size &&
                   tensa_element_count(&map->loop.shape) * job.output.size >= STREAMING_BYTES;

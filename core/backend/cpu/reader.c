@@ -8,6 +8,7 @@
 
 // Fewer elements than this do not repay working out a shuffle.
 enum { SHUFFLE_MINIMUM = 1024 };
+enum { SHORT_LINE_BYTES = 8 << 10 };
 
 grid operand_grid(const tiling *tiles, int operand) {
   int64_t size = tensa_dtypes[tiles->loop->operands[operand].dtype].size;
@@ -75,6 +76,8 @@ void reader_start(block_reader *reader, const tiling *tiles, int operand) {
     reader->method = READ_SHUFFLING_ROWS;
   else if (is_strided && !is_square && plan_groups(reader, &column, 1))
     reader->method = READ_SHUFFLING_COLUMNS;
+  int outer = (reader->method == READ_SHUFFLING_ROWS ? tiles->row_axis : tiles->column_axis) - 1;
+  reader->lookahead = outer < 0 ? 0 : source->strides[outer] * layout.size;
   reader->end = operand_address(
       source, layout_span(&loop->shape, source->strides, source->offset).highest + 1);
 }
@@ -88,6 +91,12 @@ static void pack_groups(const block_reader *reader, const grid *layout, char *ou
   int64_t room = reader->end - in - pattern->window_start[pattern->window_count - 1] - VECTOR_BYTES;
   while (first < end && first * pattern->advance > room) first++;
   while (end > first && (end - 1) * pattern->advance > room) end--;
+
+  // Hardware loses track of short lines that are each read backwards, but follow each other
+  // forwards.
+  if (pattern->advance < 0 && reader->lookahead > 0 && reader->lookahead <= SHORT_LINE_BYTES)
+    for (int64_t byte = end * pattern->advance; byte <= 0; byte += CACHE_LINE)
+      __builtin_prefetch(in + reader->lookahead + byte);
 
   if (first > 0) cpu_kernels.gather(out, in, layout, first * reader->group_length, reader->columns);
   if (end > first)

@@ -15,6 +15,7 @@ typedef struct {
   int64_t group_length; // in rows or in columns
   int64_t columns;      // of the rows in a group
   const char *end;      // no window may reach past this
+  int64_t lookahead;    // in bytes, to the same place in the next line of the loop
   shuffle_pattern pattern;
 } block_reader;
 
