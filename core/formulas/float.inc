@@ -58,7 +58,7 @@ static inline uint8_t F(is_nonzero)(T a) { return a != 0; }
 
 static inline float F(round_odd)(T a) {
 #ifdef HAS_FLOAT64
-  if (sizeof(T) > sizeof(float)) return odd_float_from_double(a);
+  if (sizeof a == 8) return odd_float_from_double(a);
 #endif
   return (float)a;
 }

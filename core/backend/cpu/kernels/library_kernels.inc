@@ -2,7 +2,7 @@
 
 // Every function takes two operands here; a unary one ignores the second.
 typedef F(vector) F(vector_function)(F(vector), F(vector));
-typedef T F(scalar_function)(T, T);
+typedef double F(scalar_function)(double, double);
 
 static inline F(vector) F(load)(const T *array, int64_t count) {
   F(vector) lanes = {0};
@@ -28,7 +28,7 @@ SPECIALISED void F(run_chunk)(F(vector_function) * fast, F(scalar_function) * ca
   int overflowed = 0;
   for (at = 0; at < count; at++) overflowed |= fabs(results.each[at]) == (T)INFINITY;
   for (at = 0; overflowed && at < count; at++)
-    if (isinf(results.each[at])) results.each[at] = careful(a[at], b[at]);
+    if (isinf(results.each[at])) results.each[at] = (T)careful(a[at], b[at]);
   memcpy(out, results.each, (size_t)count * sizeof(T));
 }
 
@@ -45,7 +45,7 @@ SPECIALISED void F(run)(F(vector_function) * fast, F(scalar_function) * careful,
 #define BINARY_LAST 1
 #define DEFINE_KERNEL(id, name, form, ...) \
   static F(vector) F(name##_fast)(F(vector) a, F(vector) b) { return form##_CALL(F(SLEEF)(name)); } \
-  static T F(name##_careful)(T a, T b) { return (T)form##_CALL(name); } \
+  static double F(name##_careful)(double a, double b) { return form##_CALL(name); } \
   static void F(name##_kernel)(void *out, const void *const *in, int64_t count) { \
     F(run)(F(name##_fast), F(name##_careful), out, in[0], in[form##_LAST], count); \
   }
