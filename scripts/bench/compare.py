@@ -75,13 +75,21 @@ def print_group(
 
 
 def compare_tensors(workloads: list[Workload], folder: str, options: argparse.Namespace) -> None:
-    peers = {}
-    for library in [*PEERS, "reused"]:
-        print(f"timing {library}", file=sys.stderr)
-        arguments = [library, options.seconds, folder, *options.words]
-        peers[library] = json.loads(output_of(sys.executable, HERE / "time_peer.py", *arguments))
-    print("timing tensa", file=sys.stderr)
-    own = {each.name: time_tensa(each, options.device, options.seconds) for each in workloads}
+    peers: dict[str, Any] = {}
+    own: dict[str, float] = {}
+    # Taking turns keeps a slow spell of a shared machine from falling on one library alone.
+    for _ in range(options.rounds):
+        for library in [*PEERS, "reused"]:
+            print(f"timing {library}", file=sys.stderr)
+            arguments = [library, options.seconds, folder, *options.words]
+            report = json.loads(output_of(sys.executable, HERE / "time_peer.py", *arguments))
+            best = peers.setdefault(library, report)["results"]
+            for name, result in report["results"].items():
+                best[name]["seconds"] = min(best[name]["seconds"], result["seconds"])
+        print("timing tensa", file=sys.stderr)
+        for workload in workloads:
+            seconds = time_tensa(workload, options.device, options.seconds)
+            own[workload.name] = min(own.get(workload.name, seconds), seconds)
 
     print(", ".join(f"{title} {peers[name]['version']}" for name, title in PEERS.items()) + ".")
     print(f"A streaming copy moves {options.copy_rate / 1e9:.1f} GB/s.")
@@ -97,6 +105,7 @@ def main() -> None:
     )
     parser.add_argument("--device", default="cpu", help="tensa's device; the peers use the CPU")
     parser.add_argument("--seconds", type=float, default=1, help="spent on each measurement")
+    parser.add_argument("--rounds", type=int, default=1, help="turns that each library gets")
     parser.add_argument("--copy-rate", type=float, required=True, help=argparse.SUPPRESS)
     options = parser.parse_args()
 
