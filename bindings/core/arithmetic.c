@@ -6,10 +6,6 @@
 #include "tensa/copy.h"
 #include "tensa/matmul.h"
 
-// Wide enough to keep a table's values exact until the operation has chosen a dtype.
-static const tensa_dtype literal_dtypes[] = {TENSA_BOOL, TENSA_INT64, TENSA_FLOAT64,
-                                             TENSA_COMPLEX128};
-
 static const char *operand_name(int index) {
   return index == 1 ? "the first operand" : index == 2 ? "the second operand" : "the third operand";
 }

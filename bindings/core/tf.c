@@ -47,11 +47,10 @@ static int expand_dims(lua_State *L) {
 }
 
 static int reverse(lua_State *L) {
-  static const tensa_dtype of_kind[] = {TENSA_BOOL, TENSA_INT64, TENSA_FLOAT64, TENSA_COMPLEX128};
   take_arguments(L, 2);
   const tensa_tensor *tensor = check_self(L);
-  tensa_tensor *flags =
-      lua_istable(L, 2) ? push_literal(L, 2, of_kind) : push_on_host(L, check_tensor(L, 2, "dims"));
+  tensa_tensor *flags = lua_istable(L, 2) ? push_literal(L, 2, literal_dtypes)
+                                          : push_on_host(L, check_tensor(L, 2, "dims"));
   int ndim = tensor->shape.ndim;
   if (!tensa_same_shape(&flags->shape, &(tensa_shape){1, {ndim}}) ||
       (ndim > 0 && flags->dtype != TENSA_BOOL))

@@ -2,6 +2,8 @@
 #include "support/values.h"
 #include "tensa/copy.h"
 
+const tensa_dtype literal_dtypes[4] = {TENSA_BOOL, TENSA_INT64, TENSA_FLOAT64, TENSA_COMPLEX128};
+
 typedef struct {
   lua_State *L;
   const tensa_dtype *dtypes;

@@ -20,6 +20,9 @@ tensa_scalar check_scalar(lua_State *L, int index, const char *what);
 // Pushes two numbers for a complex value, and returns how many it pushed.
 int push_scalar(lua_State *L, tensa_scalar value);
 
+// By kind: wide enough to keep a table's values exact until an operation has chosen a dtype.
+extern const tensa_dtype literal_dtypes[4];
+
 // Pushes a CPU tensor of a scalar or a nested table. `dtypes` gives the dtype to use for each kind
 // that its highest element could have.
 tensa_tensor *push_literal(lua_State *L, int index, const tensa_dtype dtypes[4]);

@@ -1,7 +1,5 @@
 #include "plan/lowering.h"
 
-#define OP_CASE(id, ...) case TENSA_OP_##id:
-
 static bool has_formula(tensa_op op, tensa_kind kind) {
   switch (op) {
     TENSA_NUMBER_OPS(OP_CASE) return true;

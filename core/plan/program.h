@@ -6,6 +6,9 @@
 
 enum { MAX_STEPS = 1024, MAX_INPUTS = 31, MAX_CONSTANTS = 128 };
 
+// Makes case labels of a group of the op table.
+#define OP_CASE(id, ...) case TENSA_OP_##id:
+
 typedef uint16_t step_id;
 
 typedef enum {

@@ -41,8 +41,6 @@ int64_t block_capacity(const block_program *blocks, int64_t buffer_bytes, int64_
   return capacity;
 }
 
-#define OP_CASE(id, ...) case TENSA_OP_##id:
-
 static int step_cost(const program_step *step) {
   switch (step->kind == STEP_APPLY ? step->slot : TENSA_OP_COUNT) {
     TENSA_LIBRARY_OPS(OP_CASE)

@@ -8,8 +8,6 @@
 #include "backend/opencl/sources.h"
 #include "base/integers.h"
 
-#define OP_CASE(id, ...) case TENSA_OP_##id:
-
 static bool is_library_op(int op) {
   switch (op) {
     TENSA_LIBRARY_OPS(OP_CASE) return true;
