@@ -1,0 +1,1 @@
+# Tests that drive the kernels through the C interface, against naive loops.
