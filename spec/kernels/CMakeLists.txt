@@ -1,1 +1,22 @@
 # Tests that drive the kernels through the C interface, against naive loops.
+
+# These run from the build tree, and are never installed.
+set(CMAKE_BUILD_WITH_INSTALL_RPATH OFF)
+
+add_library(test_reference STATIC expect.c reference.c)
+target_link_libraries(test_reference PUBLIC tensa m)
+
+add_executable(kernels_test
+  kernels_test.c generate.c elementwise.c matmul.c movement.c reductions.c resize.c)
+target_link_libraries(kernels_test PRIVATE test_reference)
+
+add_executable(narrow_floats_test narrow_floats_test.c)
+target_link_libraries(narrow_floats_test PRIVATE test_reference)
+
+foreach(level default baseline)
+  add_test(NAME kernels_${level} COMMAND kernels_test)
+  add_test(NAME narrow_floats_${level} COMMAND narrow_floats_test cpu)
+endforeach()
+set_tests_properties(kernels_baseline narrow_floats_baseline
+  PROPERTIES ENVIRONMENT TENSA_CPU=baseline)
+add_test(NAME narrow_floats_opencl COMMAND narrow_floats_test opencl)

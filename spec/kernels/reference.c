@@ -1,0 +1,125 @@
+#include "reference.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+_Static_assert(LDBL_MANT_DIG >= 64, "a long double must hold every 64-bit integer");
+
+typedef struct {
+  int fraction_bits, bias;
+  bool has_infinity;
+  ladder steps;
+} narrow_format;
+
+static narrow_format formats[TENSA_DTYPE_COUNT] = {
+    [TENSA_FLOAT16] = {10, 15, true, {0x7c00, (double[0x7c00 + 1]){0}}},
+    [TENSA_BFLOAT16] = {7, 127, true, {0x7f80, (double[0x7f80 + 1]){0}}},
+    [TENSA_FLOAT8_E5M2] = {2, 15, true, {0x7c, (double[0x7c + 1]){0}}},
+    [TENSA_FLOAT8_E4M3FN] = {3, 7, false, {0x7f, (double[0x7f + 1]){0}}},
+};
+
+__attribute__((constructor)) static void build_ladders(void) {
+  for (narrow_format *format = formats; format < formats + TENSA_DTYPE_COUNT; format++) {
+    int codes_per_power = 1 << format->fraction_bits;
+    for (int code = 1; code <= format->steps.last; code++) {
+      int exponent = code / codes_per_power;
+      double fraction = (double)(code % codes_per_power) / codes_per_power;
+      format->steps.magnitudes[code] = exponent == 0 ? ldexp(fraction, 1 - format->bias)
+                                                     : ldexp(1 + fraction, exponent - format->bias);
+    }
+  }
+}
+
+const ladder *ladder_of(tensa_dtype dtype) {
+  return formats[dtype].steps.magnitudes ? &formats[dtype].steps : NULL;
+}
+
+static uint64_t sign_bit(tensa_dtype dtype) { return UINT64_C(1) << (8 * size_of(dtype) - 1); }
+
+static double narrow_value(tensa_dtype dtype, uint64_t bits) {
+  const narrow_format *format = &formats[dtype];
+  int code = (int)(bits & ~sign_bit(dtype));
+  double magnitude = NAN;
+  if (code < format->steps.last) magnitude = format->steps.magnitudes[code];
+  if (code == format->steps.last && format->has_infinity) magnitude = INFINITY;
+  return bits & sign_bit(dtype) ? -magnitude : magnitude;
+}
+
+static int nearest_code(const ladder *steps, long double magnitude) {
+  int below = 0, above = steps->last;
+  while (above - below > 1) {
+    int middle = (below + above) / 2;
+    *(magnitude < steps->magnitudes[middle] ? &above : &below) = middle;
+  }
+  double midpoint = (steps->magnitudes[below] + steps->magnitudes[above]) / 2;
+  if (magnitude == midpoint) return below % 2 == 0 ? below : above;
+  return magnitude < midpoint ? below : above;
+}
+
+static uint64_t narrow_bits(tensa_dtype dtype, long double value, bool saturate) {
+  if (isnan(value)) return sign_bit(dtype) - 1;
+  const ladder *steps = ladder_of(dtype);
+  int code = nearest_code(steps, fabsl(value));
+  if (saturate && code == steps->last) code--;
+  return (signbit(value) ? sign_bit(dtype) : 0) | (uint64_t)code;
+}
+
+static long double clamp(long double value, long double low, long double high) {
+  return value < low ? low : value > high ? high : value;
+}
+
+static uint64_t integer_bits(tensa_dtype dtype, number value, bool saturate) {
+  if (isnan(value.real)) return 0;
+  if (saturate || !value.is_integer)
+    value.real = clamp(value.real, tensa_dtypes[dtype].lowest, tensa_dtypes[dtype].highest);
+  return value.real < 0 ? (uint64_t)(int64_t)value.real : (uint64_t)value.real;
+}
+
+number decode(tensa_dtype dtype, const void *from) {
+  if (dtype == TENSA_FLOAT32) return real_number(*(const float *)from);
+  if (dtype == TENSA_FLOAT64) return real_number(*(const double *)from);
+  if (kind_of(dtype) == TENSA_KIND_COMPLEX) {
+    tensa_dtype part = tensa_dtypes[dtype].part;
+    return (number){.real = decode(part, from).real,
+                    .imag = decode(part, (const char *)from + size_of(part)).real};
+  }
+  uint64_t bits = 0;
+  for (size_t i = 0; i < size_of(dtype); i++) bits |= (uint64_t)((const uint8_t *)from)[i] << 8 * i;
+  if (ladder_of(dtype)) return real_number(narrow_value(dtype, bits));
+  number value = wrapping_number(bits);
+  if (tensa_dtypes[dtype].lowest < 0 && bits & sign_bit(dtype))
+    value.real -= 2.0L * sign_bit(dtype);
+  return value;
+}
+
+void encode(number value, tensa_dtype dtype, bool saturate, void *to) {
+  if (dtype == TENSA_BOOL) {
+    *(uint8_t *)to = value.real != 0 || value.imag != 0;
+  } else if (dtype == TENSA_FLOAT32) {
+    *(float *)to = (float)(saturate ? clamp(value.real, -FLT_MAX, FLT_MAX) : value.real);
+  } else if (dtype == TENSA_FLOAT64) {
+    *(double *)to = (double)(saturate ? clamp(value.real, -DBL_MAX, DBL_MAX) : value.real);
+  } else if (kind_of(dtype) == TENSA_KIND_COMPLEX) {
+    tensa_dtype part = tensa_dtypes[dtype].part;
+    encode(real_number(value.real), part, saturate, to);
+    encode(real_number(value.imag), part, saturate, (char *)to + size_of(part));
+  } else {
+    uint64_t bits = ladder_of(dtype) ? narrow_bits(dtype, value.real, saturate)
+                                     : integer_bits(dtype, value, saturate);
+    memcpy(to, &bits, size_of(dtype));
+  }
+}
+
+void *address_at(const tensa_tensor *view, int64_t position) {
+  int64_t offset = 0;
+  for (int axis = view->shape.ndim - 1; axis >= 0; axis--) {
+    offset += position % view->shape.size[axis] * view->strides[axis];
+    position /= view->shape.size[axis];
+  }
+  return (char *)tensa_host_data(view) + offset * (int64_t)size_of(view->dtype);
+}
+
+number number_at(const tensa_tensor *view, int64_t position) {
+  return decode(view->dtype, address_at(view, position));
+}
