@@ -1,6 +1,7 @@
 #include "tensor/layout.h"
 
 #include "base/integers.h"
+#include "tensor/storage.h"
 
 void layout_row_major(tensa_tensor *view, const tensa_shape *shape) {
   view->shape = *shape;
@@ -60,12 +61,28 @@ offset_span layout_span(const tensa_shape *shape, const int64_t *strides, int64_
   return span;
 }
 
+// The first and last byte of a CPU tensor.
+static offset_span address_span(const tensa_tensor *tensor) {
+  offset_span span = layout_span(&tensor->shape, tensor->strides, 0);
+  int64_t first = (intptr_t)tensa_host_data(tensor), size = tensa_dtypes[tensor->dtype].size;
+  return (offset_span){first + span.lowest * size, first + (span.highest + 1) * size - 1};
+}
+
+static bool spans_meet(offset_span a, offset_span b) {
+  return a.lowest <= b.highest && b.lowest <= a.highest;
+}
+
+static bool is_borrowed(const tensa_tensor *tensor) {
+  return tensor->storage && tensor->storage->loan;
+}
+
 // Views of one storage always have one element size, so their offsets compare.
 bool layouts_may_overlap(const tensa_tensor *a, const tensa_tensor *b) {
-  if (a->storage != b->storage) return false;
-  offset_span first = layout_span(&a->shape, a->strides, a->offset);
-  offset_span second = layout_span(&b->shape, b->strides, b->offset);
-  return first.lowest <= second.highest && second.lowest <= first.highest;
+  if (a->storage == b->storage)
+    return spans_meet(layout_span(&a->shape, a->strides, a->offset),
+                      layout_span(&b->shape, b->strides, b->offset));
+  if (!is_borrowed(a) && !is_borrowed(b)) return false;
+  return tensa_host_data(a) && tensa_host_data(b) && spans_meet(address_span(a), address_span(b));
 }
 
 bool layouts_identical(const tensa_tensor *a, const tensa_tensor *b) {

@@ -11,7 +11,7 @@
 enum {
   // Below this, malloc recycles memory well, and one call serves header and elements.
   INLINE_LIMIT = 32 << 10,
-  HEADER_BYTES = 48,
+  HEADER_BYTES = 64,
   CAPACITY_STEP = 256,
 };
 _Static_assert(sizeof(tensa_storage) <= HEADER_BYTES, "inline elements overlap the header");
@@ -133,11 +133,30 @@ tensa_status storage_create(tensa_device *device, int64_t bytes, tensa_storage *
   return TENSA_OK;
 }
 
+tensa_status storage_borrow(void *memory, int64_t bytes, storage_loan loan, tensa_storage **out) {
+  struct borrowed {
+    tensa_storage storage;
+    storage_loan loan;
+  } *borrowed = malloc(sizeof *borrowed);
+  if (!borrowed) return TENSA_FAIL(TENSA_NO_MEMORY, "not enough memory");
+  borrowed->loan = loan;
+  borrowed->storage = (tensa_storage){.references = 1,
+                                      .device = tensa_cpu(),
+                                      .memory = bytes > 0 ? memory : borrowed, // never NULL
+                                      .bytes = bytes,
+                                      .loan = &borrowed->loan};
+  *out = &borrowed->storage;
+  return TENSA_OK;
+}
+
 void storage_retain(tensa_storage *storage) { atomic_fetch_add(&storage->references, 1); }
 
 void storage_release(tensa_storage *storage) {
   if (atomic_fetch_sub(&storage->references, 1) > 1) return;
-  account(&storage->device->memory, -storage->bytes);
+  if (storage->loan)
+    storage->loan->give_back(storage->loan->owner);
+  else
+    account(&storage->device->memory, -storage->bytes);
   if (storage->capacity > 0) retire_buffer(storage);
   free(storage);
 }

@@ -6,13 +6,22 @@
 
 #include "tensa/tensor.h"
 
+// How memory that belongs to someone else is given back.
+typedef struct {
+  void (*give_back)(void *owner);
+  void *owner;
+} storage_loan;
+
 struct tensa_storage {
   atomic_long references;
   tensa_device *device;
   void *memory;     // an address on the CPU, a cl_mem on OpenCL
   int64_t bytes;    // as requested
-  int64_t capacity; // as allocated; 0 if the elements follow this header
+  int64_t capacity; // as allocated; 0 if the elements follow this header, or are borrowed
   uint64_t writes;  // counts assignments, so that a trace can tell that an input has changed
+  // NULL unless borrowed. A lender still sees its memory, so it is never free to be reused, and
+  // other storage may cover the same addresses.
+  const storage_loan *loan;
 };
 
 enum { CACHE_SLOTS = 128 };
@@ -32,6 +41,13 @@ typedef struct {
 int64_t storage_cache_limit(int64_t total);
 
 tensa_status storage_create(tensa_device *device, int64_t bytes, tensa_storage **out);
+
+// Wraps writable host memory, which is aligned to its elements and has nothing readable after it.
+// It stays out of the books and the cache, and is given back on the last release, never on failure.
+// Exported for tensa's own modules.
+__attribute__((visibility("default"))) tensa_status
+storage_borrow(void *memory, int64_t bytes, storage_loan loan, tensa_storage **out);
+
 void storage_retain(tensa_storage *storage);
 void storage_release(tensa_storage *storage);
 
