@@ -1,43 +1,73 @@
 ---@meta
+-- Reductions, sorting and products
 
---- Without axes a reduction gives a Lua value, and with axes or `keepdims` a tensor.
+--- A Lua value without axes, and a tensor with axes or `keepdims`.
 ---@alias tensa.Reduced any
----@alias tensa.ReduceOptions { keepdims?: boolean }
----@alias tensa.SpreadOptions { keepdims?: boolean, ddof?: integer }
----@alias tensa.SortOptions { descending?: boolean }
+
+---@class tensa.ReduceOptions
+---@field keepdims? boolean keeps the reduced axes, with size 1
+
+---@class tensa.SpreadOptions
+---@field keepdims? boolean keeps the reduced axes, with size 1
+---@field ddof? integer 1 for a sample's variance
+
+---@class tensa.SortOptions
+---@field descending? boolean puts the largest first
 
 ---@class tensa.Methods
 local methods = {}
 
---- The sum.
+--- The sum of all elements, or along some axes.
+--- ```lua
+--- local x = tensa.tensor { { 1, 2 }, { 3, 4 } }
+--- print(x:sum()) --> 10
+--- print(x:sum(1))
+--- --> {4, 6}
+--- --> {2} int64 on cpu
+--- ```
 ---@param t tensa.Tensor
 ---@param axes? tensa.Integers|tensa.ReduceOptions
 ---@param options? tensa.ReduceOptions
 ---@return tensa.Reduced
 function methods.sum(t, axes, options) end
 
---- The product.
+--- The product of all elements, or along some axes.
+--- ```lua
+--- print(tensa.range(1, 5):prod()) --> 120
+--- ```
 ---@param t tensa.Tensor
 ---@param axes? tensa.Integers|tensa.ReduceOptions
 ---@param options? tensa.ReduceOptions
 ---@return tensa.Reduced
 function methods.prod(t, axes, options) end
 
---- The mean.
+--- The mean of all elements, or along some axes.
+--- ```lua
+--- print(tensa.tensor { { 1, 2 }, { 3, 4 } }:mean(2, { keepdims = true }))
+--- --> {{1.5},
+--- -->  {3.5}}
+--- --> {2, 1} float32 on cpu
+--- ```
 ---@param t tensa.Tensor
 ---@param axes? tensa.Integers|tensa.ReduceOptions
 ---@param options? tensa.ReduceOptions
 ---@return tensa.Reduced
 function methods.mean(t, axes, options) end
 
---- The variance, dividing by the count minus `ddof`.
+--- The variance, dividing by the count minus `ddof`, which is 0 by default.
+--- ```lua
+--- print(tensa.tensor { 1, 5 }:var()) --> 4.0
+--- ```
 ---@param t tensa.Tensor
 ---@param axes? tensa.Integers|tensa.SpreadOptions
 ---@param options? tensa.SpreadOptions
 ---@return tensa.Reduced
 function methods.var(t, axes, options) end
 
---- The standard deviation, dividing by the count minus `ddof`.
+--- The standard deviation, dividing by the count minus `ddof`, which is 0 by default.
+--- ```lua
+--- print(tensa.tensor { 2, 4, 6 }:std { ddof = 1 }) --> 2.0
+--- ```
 ---@param t tensa.Tensor
 ---@param axes? tensa.Integers|tensa.SpreadOptions
 ---@param options? tensa.SpreadOptions
@@ -45,6 +75,9 @@ function methods.var(t, axes, options) end
 function methods.std(t, axes, options) end
 
 --- The smallest element; NaN wins.
+--- ```lua
+--- print(tensa.tensor { 4, 2, 8 }:min()) --> 2
+--- ```
 ---@param t tensa.Tensor
 ---@param axes? tensa.Integers|tensa.ReduceOptions
 ---@param options? tensa.ReduceOptions
@@ -52,6 +85,11 @@ function methods.std(t, axes, options) end
 function methods.min(t, axes, options) end
 
 --- The largest element; NaN wins.
+--- ```lua
+--- print(tensa.tensor { { 1, 9 }, { 7, 3 } }:max(2))
+--- --> {9, 7}
+--- --> {2} int64 on cpu
+--- ```
 ---@param t tensa.Tensor
 ---@param axes? tensa.Integers|tensa.ReduceOptions
 ---@param options? tensa.ReduceOptions
@@ -59,6 +97,9 @@ function methods.min(t, axes, options) end
 function methods.max(t, axes, options) end
 
 --- Whether any element is non-zero.
+--- ```lua
+--- print(tensa.range(1, 3):gt(2):any()) --> true
+--- ```
 ---@param t tensa.Tensor
 ---@param axes? tensa.Integers|tensa.ReduceOptions
 ---@param options? tensa.ReduceOptions
@@ -66,6 +107,9 @@ function methods.max(t, axes, options) end
 function methods.any(t, axes, options) end
 
 --- Whether every element is non-zero.
+--- ```lua
+--- print(tensa.range(1, 3):gt(2):all()) --> false
+--- ```
 ---@param t tensa.Tensor
 ---@param axes? tensa.Integers|tensa.ReduceOptions
 ---@param options? tensa.ReduceOptions
@@ -73,6 +117,9 @@ function methods.any(t, axes, options) end
 function methods.all(t, axes, options) end
 
 --- The position of the first smallest element or NaN; without an axis, in row-major order.
+--- ```lua
+--- print(tensa.tensor { 4, 2, 8, 2 }:argmin()) --> 2
+--- ```
 ---@param t tensa.Tensor
 ---@param axis? integer|tensa.ReduceOptions
 ---@param options? tensa.ReduceOptions
@@ -80,25 +127,44 @@ function methods.all(t, axes, options) end
 function methods.argmin(t, axis, options) end
 
 --- The position of the first largest element or NaN; without an axis, in row-major order.
+--- ```lua
+--- local labels, scores = { "cat", "dog", "eel" }, tensa.tensor { 0.1, 0.7, 0.2 }
+--- print(labels[scores:argmax()]) --> dog
+--- ```
 ---@param t tensa.Tensor
 ---@param axis? integer|tensa.ReduceOptions
 ---@param options? tensa.ReduceOptions
 ---@return tensa.Reduced
 function methods.argmax(t, axis, options) end
 
---- Running sums along an axis.
+--- Running sums along an axis, which a vector may leave out.
+--- ```lua
+--- print(tensa.range(1, 4):cumsum(1))
+--- --> { 1,  3,  6, 10}
+--- --> {4} int64 on cpu
+--- ```
 ---@param t tensa.Tensor
 ---@param axis? integer
 ---@return tensa.Tensor
 function methods.cumsum(t, axis) end
 
---- exp(x) over its sum along an axis.
+--- `exp(t)` over its sum along an axis, which a vector may leave out.
+--- ```lua
+--- print(tensa.tensor { 0, math.log(3) }:softmax(1))
+--- --> {0.25, 0.75}
+--- --> {2} float32 on cpu
+--- ```
 ---@param t tensa.Tensor
 ---@param axis? integer
 ---@return tensa.Tensor
 function methods.softmax(t, axis) end
 
 --- The elements in order along an axis, with NaN largest.
+--- ```lua
+--- print(tensa.tensor { 2, 9, 4 }:sort(1, { descending = true }))
+--- --> {9, 4, 2}
+--- --> {3} int64 on cpu
+--- ```
 ---@param t tensa.Tensor
 ---@param axis? integer|tensa.SortOptions
 ---@param options? tensa.SortOptions
@@ -106,6 +172,11 @@ function methods.softmax(t, axis) end
 function methods.sort(t, axis, options) end
 
 --- The positions that would sort along an axis. Ties keep their order.
+--- ```lua
+--- print(tensa.tensor { 30, 10, 20 }:argsort(1))
+--- --> {2, 3, 1}
+--- --> {3} int64 on cpu
+--- ```
 ---@param t tensa.Tensor
 ---@param axis? integer|tensa.SortOptions
 ---@param options? tensa.SortOptions
@@ -113,6 +184,11 @@ function methods.sort(t, axis, options) end
 function methods.argsort(t, axis, options) end
 
 --- The `k` largest elements along an axis, largest first.
+--- ```lua
+--- local values, positions = tensa.tensor { 20, 90, 40 }:topk(2, 1)
+--- print(values[1] .. " at " .. positions[1]) --> 90 at 2
+--- print(values[2] .. " at " .. positions[2]) --> 40 at 3
+--- ```
 ---@param t tensa.Tensor
 ---@param k integer
 ---@param axis? integer
@@ -120,32 +196,12 @@ function methods.argsort(t, axis, options) end
 ---@return tensa.Tensor positions
 function methods.topk(t, k, axis) end
 
---- The elements at these positions along an axis.
----@param t tensa.Tensor
----@param positions tensa.Tensor|table|integer
----@param axis? integer
----@return tensa.Tensor
-function methods.take(t, positions, axis) end
-
---- The positions of the non-zero elements, as int64 {count, ndim}.
----@param t tensa.Tensor
----@return tensa.Tensor
-function methods.nonzero(t) end
-
---- The tensor repeated this often along each axis.
----@param t tensa.Tensor
----@param counts tensa.Integers
----@return tensa.Tensor
-function methods.tile(t, counts) end
-
---- The tensor with a margin of `{before, after}` on each axis.
----@param t tensa.Tensor
----@param widths integer[][]
----@param options? { mode?: "constant"|"edge"|"reflect", value?: tensa.Scalar }
----@return tensa.Tensor
-function methods.pad(t, widths, options) end
-
 --- The matrix product, with NumPy's rules for vectors and batches.
+--- ```lua
+--- print(tensa.tensor { { 1, 2 }, { 3, 4 } }:matmul { 10, 1 })
+--- --> {12, 34}
+--- --> {2} int64 on cpu
+--- ```
 ---@param t tensa.Tensor
 ---@param other tensa.Tensor|table
 ---@return tensa.Tensor

@@ -1,10 +1,8 @@
---- What tensa.open returns.
+--- What tensa.open returns. Its methods are declared and documented in meta/files.lua.
 local arguments = require "tensa.internal.files.arguments"
 local errors = require "tensa.internal.errors"
 local handle = require "tensa.internal.files.handle"
 
----@class tensa.Reader
----@field metadata table<string, string> empty unless a safetensors file has some
 local Reader = {}
 local readers = handle.define("reader", Reader)
 
@@ -15,29 +13,22 @@ local function check_name(state, name)
   end
 end
 
---- The tensors' names, sorted.
----@type fun(self: tensa.Reader): string[]
 Reader.keys = readers.method("keys", function(state)
   return arguments.sorted_keys(state.has)
 end)
 
---- A tensor's dtype and shape, without reading its elements.
----@type fun(self: tensa.Reader, name: string): tensa.TensorSpec
 Reader.info = readers.method("info", function(state, name)
   check_name(state, name)
   local entry = state.file.entry(name)
   return { dtype = entry.dtype, shape = { table.unpack(entry.shape) } }
 end)
 
---- Reads one tensor, which stays valid after the reader is closed.
----@type fun(self: tensa.Reader, name: string): tensa.Tensor
 Reader.get = readers.method("get", function(state, name)
   check_name(state, name)
   local tensor <close> = state.file.read(name)
   return tensor:to(state.device or "cpu")
 end)
 
----@type fun(self: tensa.Reader)
 Reader.close = readers.close
 
 ---@param path string

@@ -1,11 +1,10 @@
---- What tensa.create returns.
+--- What tensa.create returns. Its methods are declared and documented in meta/files.lua.
 local arguments = require "tensa.internal.files.arguments"
 local errors = require "tensa.internal.errors"
 local handle = require "tensa.internal.files.handle"
 
 local fail, show = errors.fail, errors.show
 
----@class tensa.Writer
 local Writer = {}
 local writers = handle.define("writer", Writer)
 
@@ -24,16 +23,12 @@ local function put(state, entry, tensor)
   state.waiting[entry.name] = nil
 end
 
---- Writes one of the tensors in the specs. They may come in any order.
----@type fun(self: tensa.Writer, name: string, tensor: tensa.Tensor)
 Writer.put = writers.method("put", function(state, name, tensor)
   local entry = state.entries[name] or fail("there is no tensor %s in the specs, which have %s",
     show(name), errors.show_some(arguments.sorted_keys(state.entries)))
   errors.about_tensor(name, put, state, entry, tensor)
 end)
 
---- Replaces the file, once every tensor has been put, and closes the writer.
----@type fun(self: tensa.Writer)
 Writer.commit = writers.method("commit", function(state)
   if next(state.waiting) then
     fail("not every tensor has been put; missing: %s",
@@ -45,8 +40,6 @@ Writer.commit = writers.method("commit", function(state)
   file.commit()
 end)
 
---- Discards whatever has not been committed.
----@type fun(self: tensa.Writer)
 Writer.close = writers.close
 
 ---@param path string

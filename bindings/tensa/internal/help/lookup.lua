@@ -1,0 +1,151 @@
+--- tensa.help: finds the declaration that a name or a value stands for.
+local annotations = require "tensa.internal.help.annotations"
+local errors = require "tensa.internal.errors"
+local tensa = require "tensa"
+local text = require "tensa.internal.help.text"
+
+local MOST_SUGGESTIONS = 6
+
+local lookup = {}
+
+--- The public tables by class. A module that is not loaded cannot be what the user holds.
+---@return table<string, table>
+local function modules()
+  return {
+    tensa = tensa,
+    ["tensa.TensorFlow"] = tensa.tf,
+    ["tensa.image"] = package.loaded["tensa.image"],
+    ["tensa.audio"] = package.loaded["tensa.audio"],
+    ["tensa.preprocess"] = package.loaded["tensa.preprocess"],
+  }
+end
+
+--- One spelling for `t:sum()`, `Tensor.sum`, `tensa.sum` and `sum`.
+---@param name string
+---@return string
+local function plain(name)
+  name = name:gsub("%(.*", ""):gsub("%s", ""):gsub(":", "."):gsub("^tensa%.", "")
+  return (name:gsub("^[Tt]ensor%.", ""):gsub("^%a%.", ""))
+end
+
+--- The entries whose names end in this one, with the closest first. Case only breaks ties.
+---@param name string
+---@return tensa.help.Entry[]
+local function matches(name)
+  local exact, others = {}, {}
+  for _, entry in ipairs(annotations.entries) do
+    local own = plain(entry.name)
+    if own == name then
+      exact[#exact + 1] = entry
+    elseif ("." .. own):sub(-#name - 1):lower() == "." .. name:lower() then
+      others[#others + 1] = entry
+    end
+  end
+  return table.move(others, 1, #others, #exact + 1, exact)
+end
+
+--- Swapping two neighbours is one edit, since it is the most common slip.
+---@param a string
+---@param b string
+---@return integer
+local function edit_distance(a, b)
+  local rows = {}
+  for i = 0, #a do
+    local row = { [0] = i }
+    for j = 1, #b do
+      row[j] = i == 0 and j or math.min(rows[i - 1][j] + 1, row[j - 1] + 1,
+        rows[i - 1][j - 1] + (a:byte(i) == b:byte(j) and 0 or 1))
+      if i > 1 and j > 1 and a:sub(i - 1, i) == b:sub(j - 1, j):reverse() then
+        row[j] = math.min(row[j], rows[i - 2][j - 2] + 1)
+      end
+    end
+    rows[i] = row
+  end
+  return rows[#a][#b]
+end
+
+--- Functions spelled nearly so, then those that share a part of it, then those that mention it.
+---@param name string
+---@return string[]
+local function suggestions(name)
+  local word = name:match "[^.]*$":lower()
+  local tests = {
+    function(entry)
+      local allowed = #word // 4
+      return math.abs(#word - #entry.key) <= allowed and edit_distance(word, entry.key) <= allowed
+    end,
+    function(entry) return #entry.key > 3 and word:find(entry.key, 1, true) end,
+    function(entry) return #word > 2 and entry.key:find(word, 1, true) end,
+    function(entry) return #word > 2 and entry.text:lower():find(word, 1, true) end,
+  }
+  local names, seen = {}, {}
+  for _, is_near in ipairs(tests) do
+    for _, entry in ipairs(annotations.entries) do
+      if entry.key and not seen[entry] and #names < MOST_SUGGESTIONS and is_near(entry) then
+        names[#names + 1], seen[entry] = entry.name, true
+      end
+    end
+  end
+  return names
+end
+
+--- What a name means if no declaration has it: a page, or a field of a tensor.
+---@param name string
+---@return string?
+local function about_topic(name)
+  for _, page in ipairs(annotations.pages) do
+    if page.name == name then return text.page(page) end
+  end
+  local tensor = annotations.by_name["tensa.Tensor"]
+  for _, field in ipairs(tensor.slots) do
+    if field.name == name then return text.entry(tensor) end
+  end
+end
+
+---@param given string
+---@return string
+local function about_name(given)
+  local name = plain(given)
+  local found = matches(name)
+  if #found > 0 then
+    local others = {}
+    for position = 2, #found do
+      others[position - 1] = found[position].name
+    end
+    local see_also = #others > 0 and "\n\nSee also: " .. table.concat(others, ", ") or ""
+    return text.entry(found[1]) .. see_also
+  end
+  local near = table.concat(suggestions(name), ", ")
+  return about_topic(name) or ("Nothing is called %s. %s"):format(errors.show(given),
+    near ~= "" and "Try: " .. near or "help() lists every function.")
+end
+
+---@param value any
+---@return tensa.help.Entry?
+local function entry_of(value)
+  local tables, kind = modules(), getmetatable(value)
+  tables["tensa.Methods"] = tensa
+  for _, entry in ipairs(annotations.entries) do
+    -- A plain lookup would load the codecs behind image.load and audio.load.
+    local declared = entry.key and rawget(tables[entry.class] or {}, entry.key)
+    if rawequal(value, declared or tables[entry.name]) then return entry end
+    if not entry.key and entry.name:lower() == kind then return entry end
+  end
+end
+
+--- What `help` prints for these arguments.
+---@param ... any
+---@return string
+function lookup.text(...)
+  local subject = ...
+  if select("#", ...) == 0 then return text.overview() end
+  if type(subject) == "string" then return about_name(subject) end
+  local entry = subject ~= nil and entry_of(subject)
+  return entry and text.entry(entry)
+    or ('There is no help for %s. Ask by name, as in help "slice" or help "reader:get".')
+      :format(type(subject) == "function" and "this function" or errors.show(subject))
+end
+
+lookup.help = errors.public("help", function(...) print(lookup.text(...)) end)
+
+return lookup

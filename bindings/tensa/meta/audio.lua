@@ -1,0 +1,58 @@
+---@meta
+-- Audio
+
+---@class tensa.audio.LoadOptions
+---@field rate? integer samples per second to resample to; the file's own by default
+
+---@class tensa.audio.StftOptions
+---@field n_fft? integer samples in a frame; 2048 by default
+---@field hop_length? integer samples from one frame to the next; `n_fft // 4` by default
+---@field window? "hann"|"hamming"|"boxcar"|tensa.Tensor|number[] `"hann"` by default
+---@field center? boolean reflects `n_fft // 2` samples at each end first; true by default
+
+---@class tensa.audio.MelOptions
+---@field rate number samples per second
+---@field n_fft? integer 2048 by default
+---@field n_mels? integer 128 by default
+---@field fmin? number the lowest filter's lower edge in hertz; 0 by default
+---@field fmax? number the highest filter's upper edge in hertz; `rate / 2` by default
+
+--- Sound, as tensors of mono `float32` samples.
+---@class tensa.audio
+local audio = {}
+
+--- Reads a WAV, FLAC, Ogg or MP3 file, whatever its name says.
+--- ```lua
+--- local file = assert(io.open("quiet.wav", "wb")) -- one second of silence at 8 kHz
+--- file:write("RIFF", ("<I4"):pack(16036), "WAVEfmt ")
+--- file:write(("<I4I2I2I4I4I2I2"):pack(16, 1, 1, 8000, 16000, 2, 16))
+--- file:write("data", ("<s4"):pack(("\0"):rep(16000))):close()
+--- local samples, rate = audio.load("quiet.wav", { rate = 16000 })
+--- print(#samples .. " at " .. rate) --> 16000 at 16000
+--- ```
+---@param path string
+---@param options? tensa.audio.LoadOptions
+---@return tensa.Tensor samples
+---@return integer rate
+function audio.load(path, options) end
+
+--- The short-time Fourier transform: `complex64 {n_fft // 2 + 1, frames}`, on the samples' device.
+--- ```lua
+--- local tone = (tensa.range(0, 15999) * (2 * math.pi * 440 / 16000)):sin()
+--- local spectra = audio.stft(tone, { n_fft = 400, hop_length = 160 })
+--- local loudest = spectra:abs():mean(2):argmax()
+--- print((loudest - 1) * 16000 // 400 .. " Hz") --> 440 Hz
+--- ```
+---@param samples tensa.Tensor
+---@param options? tensa.audio.StftOptions
+---@return tensa.Tensor
+function audio.stft(samples, options) end
+
+--- The matrix that turns a power spectrum into mel bands: `float32 {n_mels, n_fft // 2 + 1}`.
+--- ```lua
+--- local filters = audio.mel_filters { rate = 16000, n_fft = 400, n_mels = 80 }
+--- print(table.concat(filters.shape, " ")) --> 80 201
+--- ```
+---@param options tensa.audio.MelOptions
+---@return tensa.Tensor
+function audio.mel_filters(options) end

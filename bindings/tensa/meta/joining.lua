@@ -1,0 +1,77 @@
+---@meta
+-- Joining and picking
+
+---@class tensa
+local tensa = {}
+
+--- Joins tensors along an axis that they have, the first by default.
+--- ```lua
+--- print(tensa.concat { tensa.range(1, 2), tensa.range(7, 9) })
+--- --> {1, 2, 7, 8, 9}
+--- --> {5} int64 on cpu
+--- ```
+---@param tensors tensa.Tensor[]
+---@param axis? integer
+---@return tensa.Tensor
+function tensa.concat(tensors, axis) end
+
+--- Joins tensors along a new axis, the first by default.
+--- ```lua
+--- print(tensa.stack { tensa.range(1, 2), tensa.range(7, 8) })
+--- --> {{1, 2},
+--- -->  {7, 8}}
+--- --> {2, 2} int64 on cpu
+--- ```
+---@param tensors tensa.Tensor[]
+---@param axis? integer
+---@return tensa.Tensor
+function tensa.stack(tensors, axis) end
+
+---@class tensa.Methods
+local methods = {}
+
+--- The tensor repeated this often along each axis.
+--- ```lua
+--- print(tensa.range(1, 2):tile { 3 })
+--- --> {1, 2, 1, 2, 1, 2}
+--- --> {6} int64 on cpu
+--- ```
+---@param t tensa.Tensor
+---@param counts tensa.Integers
+---@return tensa.Tensor
+function methods.tile(t, counts) end
+
+--- The tensor with a margin of `{before, after}` on each axis.
+--- ```lua
+--- print(tensa.range(1, 3):pad({ { 2, 1 } }, { mode = "reflect" }))
+--- --> {3, 2, 1, 2, 3, 2}
+--- --> {6} int64 on cpu
+--- ```
+---@param t tensa.Tensor
+---@param widths integer[][]
+---@param options? { mode?: "constant"|"edge"|"reflect", value?: tensa.Scalar }
+---@return tensa.Tensor
+function methods.pad(t, widths, options) end
+
+--- The elements at these positions along an axis.
+--- ```lua
+--- print(tensa.tensor { 10, 20, 30 }:take({ 3, 1, 1 }, 1))
+--- --> {30, 10, 10}
+--- --> {3} int64 on cpu
+--- ```
+---@param t tensa.Tensor
+---@param positions tensa.Tensor|table|integer
+---@param axis? integer
+---@return tensa.Tensor
+function methods.take(t, positions, axis) end
+
+--- The positions of the non-zero elements, as `int64 {count, ndim}`.
+--- ```lua
+--- print(tensa.tensor { { 0, 7 }, { 8, 0 } }:nonzero())
+--- --> {{1, 2},
+--- -->  {2, 1}}
+--- --> {2, 2} int64 on cpu
+--- ```
+---@param t tensa.Tensor
+---@return tensa.Tensor
+function methods.nonzero(t) end
