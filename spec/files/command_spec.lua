@@ -13,7 +13,6 @@ describe("the tensa command", function()
 
   it("shows its help, version and devices", function()
     assert.matches("convert.*devices.*info", (at:tensa "--help"))
-    assert.equal(at:tensa "--help", (at:tensa()))
     assert.matches("^tensa %d+%.%d+%.%d+\n$", (at:tensa "--version"))
     assert.matches("^cpu +CPU", (at:tensa "devices"))
   end)

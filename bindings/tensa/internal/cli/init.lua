@@ -14,10 +14,11 @@ local COMMANDS = { "convert", "devices", "info", "preprocess" }
 
 local FAILURE, MISUSE = 1, 2
 
-local DESCRIPTION = "Runs Lua scripts that use tensors, and works on tensor files."
+local DESCRIPTION = "Opens a REPL or runs Lua scripts that use tensors, and works on tensor files."
 local USAGE = [=[
-Usage: tensa SCRIPT.lua [ARG...]
-       tensa -e CODE [SCRIPT.lua [ARG...]]
+Usage: tensa
+       tensa [-i] SCRIPT.lua [ARG...]
+       tensa [-i] -e CODE [SCRIPT.lua [ARG...]]
        tensa COMMAND [ARG...]]=]
 
 local function stop(status, message)
@@ -41,6 +42,7 @@ local function new_parser()
   parser:usage(USAGE):command_target "command":require_command(false)
   parser:epilog "`tensa COMMAND --help` describes a command."
   parser:option("-e", "Run this code."):argname "CODE"
+  parser:flag("-i", "Open the REPL after the code and the script.")
   parser:flag("--version", "Show the version and exit.")
   for _, name in ipairs(COMMANDS) do
     local command = find_command(name)
@@ -74,15 +76,15 @@ local function run_command(words)
 end
 
 -- Whatever follows a script's name is the script's own, so argparse must not see it.
-local function is_script(first)
-  return first == "-e" or first == "-" or first and not first:find "^%-" and not find_command(first)
+local function is_lua(first)
+  return not first or first:find "^%-[ei]?$" or not first:find "^%-" and not find_command(first)
 end
 
 ---@param words string[] the arguments, as Lua's `arg` has them
 ---@return integer status
 return function(words)
   require "tensa"
-  local ok, result = pcall(is_script(words[1]) and script.run or run_command, words)
+  local ok, result = pcall(is_lua(words[1]) and script.run or run_command, words)
   if not ok then
     terminal.report(result)
     return FAILURE

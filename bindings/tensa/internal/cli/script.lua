@@ -1,4 +1,4 @@
---- tensa [-e CODE]... [SCRIPT.lua [ARG...]]: as Lua's own interpreter, with `tensa` as a global.
+--- tensa [-i] [-e CODE]... [SCRIPT.lua [ARG...]]: as Lua's interpreter, with `tensa` as a global.
 local errors = require "tensa.internal.errors"
 
 local script = {}
@@ -19,24 +19,35 @@ local function load_script(path)
 end
 
 ---@param words string[]
+---@return integer? status
 function script.run(words)
-  local chunks, at = {}, 1
-  while words[at] == "-e" do
-    local code = words[at + 1] or errors.fail("-e needs the code to run")
-    chunks[#chunks + 1] = compiled(load(code, "=(command line)", "t"))
-    at = at + 2
+  local chunks, at, opens_repl = {}, 1, #words == 0
+  while words[at] == "-e" or words[at] == "-i" do
+    if words[at] == "-i" then
+      opens_repl, at = true, at + 1
+    else
+      local code = words[at + 1] or errors.fail("-e needs the code to run")
+      chunks[#chunks + 1] = compiled(load(code, "=(command line)", "t"))
+      at = at + 2
+    end
   end
   local main = words[at] and load_script(words[at])
 
   local script_arguments = table.move(words, 0, #words, -at, {})
   rawset(_G, "arg", script_arguments)
   rawset(_G, "tensa", require "tensa")
-  for _, chunk in ipairs(chunks) do
-    chunk()
+  local function run_all()
+    for _, chunk in ipairs(chunks) do
+      chunk()
+    end
+    if main then
+      main(table.unpack(script_arguments))
+    end
   end
-  if main then
-    main(table.unpack(script_arguments))
+  if opens_repl then
+    return require "tensa.internal.repl" (run_all)
   end
+  run_all()
 end
 
 return script
