@@ -71,6 +71,7 @@ min -2, max 2, mean 0.2; 1 NaN, 2 infinite
     local top = tensa.tensor { most - 2, most, most }:describe()
     assert.same({ most - 2, most - 1, most }, column(top, "low"))
     assert.same({ 1, 0, 2 }, column(top, "count"))
+    assert.matches("mean 1000002\n", tostring(tensa.range(1000001, 1000003):describe()))
     local unsigned = tensa.tensor({ 0, least, -1 }, "uint64"):describe()
     assert.same({ 1, 0, 0, 0, 1, 0, 0, 1 }, column(unsigned, "count"))
     assert.matches("min 0, max 18446744073709551615, mean 9.2234e%+18", tostring(unsigned))

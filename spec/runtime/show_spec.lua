@@ -57,6 +57,8 @@ describe("show", function()
     assert.same({ { "..++@@", "..??@@" }, "{2, 3} float64: -1e+308 .:-=+*#%@ 1e+308, NaN ?" },
       { plain(tensa.tensor({ { -1e308, 0, 1e308 }, { -math.huge, NAN, math.huge } }, "float64")) })
     assert.same({ { "..@@" }, "{2} bool: 0 .:-=+*#%@ 1" }, { plain(tensa.tensor { false, true }) })
+    assert.equal("{2} int64: 1000001 .:-=+*#%@ 1000002",
+      select(2, plain(tensa.range(1000001, 1000002))))
     assert.same({ { "++++" }, "{1, 2} float32: every finite element is 7" },
       { plain(tensa.full({ 1, 2 }, 7)) })
     assert.same({ { "??" }, "{1, 1} float32: no finite elements, NaN ?" },

@@ -70,7 +70,7 @@ end
 local function measure(t)
   local result = { nan_count = 0, inf_count = 0, histogram = {} }
   if t.size == 0 then return result end
-  if not statistics.is_float(t) then
+  if not t.dtype:find "float" then
     result.min, result.max = t:min(), t:max()
     result.mean = over(t, tensa.sum) / t.size
     result.histogram = integer_bins(t, result.min, result.max)
@@ -88,22 +88,17 @@ local function measure(t)
   return result
 end
 
---- Spells numbers with enough digits to tell the bins apart.
----@param bins tensa.Bin[]
+---@param found tensa.Description
 ---@param dtype string
 ---@return fun(value: number): string
-local function speller(bins, dtype)
-  local digits = 5
-  local function spell(value)
-    if math.type(value) == "float" then return ("%." .. digits .. "g"):format(value) end
+local function speller(found, dtype)
+  local whole = { low = found.min, high = found.max }
+  local format = statistics.float_format { whole, table.unpack(found.histogram) }
+  return function(value)
+    if math.type(value) == "float" then return format:format(value) end
+    -- As a Lua integer, a uint64 above 2^63 would print as a negative number.
     return dtype == "uint64" and tostring(tensa.tensor(value, dtype)):match "%d+" or tostring(value)
   end
-  for _, bin in ipairs(bins) do
-    while bin.low ~= bin.high and spell(bin.low + 0.0) == spell(bin.high + 0.0) and digits < 17 do
-      digits = digits + 1
-    end
-  end
-  return spell
 end
 
 ---@param bins tensa.Bin[]
@@ -132,7 +127,7 @@ end
 ---@param dtype string
 ---@return string
 local function report(found, dtype)
-  local spell = speller(found.histogram, dtype)
+  local spell = speller(found, dtype)
   local figures = found.min
     and ("min %s, max %s, mean %s"):format(spell(found.min), spell(found.max), spell(found.mean))
     or found.nan_count + found.inf_count > 0 and "no finite elements" or "no elements"

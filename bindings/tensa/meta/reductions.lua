@@ -159,7 +159,7 @@ function methods.cumsum(t, axis) end
 ---@return tensa.Tensor
 function methods.softmax(t, axis) end
 
---- The elements in order along an axis, with NaN largest.
+--- The elements in order along an axis, which a vector may leave out. NaN is largest.
 --- ```lua
 --- print(tensa.tensor { 2, 9, 4 }:sort(1, { descending = true }))
 --- --> {9, 4, 2}
@@ -171,7 +171,8 @@ function methods.softmax(t, axis) end
 ---@return tensa.Tensor
 function methods.sort(t, axis, options) end
 
---- The positions that would sort along an axis. Ties keep their order.
+--- The positions that would sort along an axis, which a vector may leave out. Ties keep their
+--- order.
 --- ```lua
 --- print(tensa.tensor { 30, 10, 20 }:argsort(1))
 --- --> {2, 3, 1}
@@ -183,7 +184,7 @@ function methods.sort(t, axis, options) end
 ---@return tensa.Tensor
 function methods.argsort(t, axis, options) end
 
---- The `k` largest elements along an axis, largest first.
+--- The `k` largest elements along an axis, which a vector may leave out, largest first.
 --- ```lua
 --- local values, positions = tensa.tensor { 20, 90, 40 }:topk(2, 1)
 --- print(values[1] .. " at " .. positions[1]) --> 90 at 2

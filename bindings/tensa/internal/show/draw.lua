@@ -132,7 +132,8 @@ local function legend(low, high, pen)
   for position = 0, LEGEND_STEPS do
     ramp[position + 1] = pen.heat(position / LEGEND_STEPS)
   end
-  return ("%.5g %s %.5g"):format(low, pen.line(ramp, ramp), high)
+  local format = statistics.float_format { { low = low, high = high } }
+  return ("%s %s %s"):format(format:format(low), pen.line(ramp, ramp), format:format(high))
 end
 
 ---@param t tensa.Tensor
