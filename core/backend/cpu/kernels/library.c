@@ -19,6 +19,11 @@ typedef __m128 vector_float32;
 typedef __m128d vector_float64;
 #define SLEEF_float32(name) Sleef_##name##f4_u10sse2
 #define SLEEF_float64(name) Sleef_##name##d2_u10sse2
+#elif defined(__aarch64__)
+typedef float32x4_t vector_float32;
+typedef float64x2_t vector_float64;
+#define SLEEF_float32(name) Sleef_##name##f4_u10advsimd
+#define SLEEF_float64(name) Sleef_##name##d2_u10advsimd
 #else
 typedef float vector_float32;
 typedef double vector_float64;
