@@ -18,7 +18,7 @@ endfunction()
 file(GLOB core_sources CONFIGURE_DEPENDS core/*.c)
 add_lua_module(core ${core_sources})
 
-# File and media support: each module is built if its libraries are found.
+# Files, media and embedding: each module is built if its libraries are found.
 file(GLOB optional_modules CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(list_file IN LISTS optional_modules)
   get_filename_component(folder "${list_file}" DIRECTORY)

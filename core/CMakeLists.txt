@@ -10,6 +10,8 @@ target_include_directories(tensa_private_headers INTERFACE . include)
 file(GLOB sources CONFIGURE_DEPENDS
   base/*.c tensor/*.c plan/*.c ops/*.c backend/*.c backend/cpu/*.c backend/opencl/*.c)
 add_library(tensa SHARED ${sources})
+# Only tensa's own modules link to it. The public libtensa is in bindings/embed.
+set_target_properties(tensa PROPERTIES OUTPUT_NAME tensa-internal)
 target_include_directories(tensa PUBLIC include)
 target_link_libraries(tensa PRIVATE
   tensa_private_headers dependency::pthreadpool dependency::SLEEF dependency::OpenCL

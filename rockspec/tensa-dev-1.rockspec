@@ -2,7 +2,8 @@ rockspec_format = "3.0"
 package = "tensa"
 version = "dev-1"
 
--- `luarocks make` builds the checkout that it runs in.
+-- `luarocks make` builds the checkout that it runs in. To install or pack from git, write a copy
+-- of this file with the repository's address, as docs/install.md shows.
 source = { url = "git+file://." }
 
 description = {
@@ -22,6 +23,7 @@ build = {
     CMAKE_INSTALL_PREFIX = "$(PREFIX)",
     TENSA_LUA_DIR = "$(LUADIR)",
     TENSA_LIB_DIR = "$(LIBDIR)",
+    TENSA_C_LIBRARY = "OFF", -- a tree of rocks has no place for headers and libraries
     Lua_INCLUDE_DIR = "$(LUA_INCDIR)",
   },
   copy_directories = {},
