@@ -21,31 +21,29 @@ want[0, :, :8] = 0
 got = np.load("result.npy")
 print(got.dtype == want.dtype and np.array_equal(got, want))]]
 
-describe("the rock", function()
+-- scripts/test-install tries every route, which takes builds of its own.
+describe("an installed build", function()
   local folder
 
-  -- Runs a command in the scratch folder, where only the installed tree is on Lua's paths.
   local function run_installed(command, ...)
     local prelude = "cd %s && unset LUA_PATH LUA_CPATH LUA_PATH_5_4 LUA_CPATH_5_4 && "
-      .. 'eval "$(luarocks --lua-version 5.4 --tree tree path)" && '
     return run(prelude .. command, folder, ...)
   end
 
   lazy_setup(function()
+    local build = package.searchpath("tensa.internal.core", package.cpath):match "(.*)/lua/tensa/"
     folder = run("mktemp -d"):gsub("\n", "")
-    run("mkdir %s && cp -R CMakeLists.txt core bindings rockspec %s", folder .. "/source",
-      folder .. "/source")
+    run("cmake --install %s --prefix %s", build, folder)
     run("cp scripts/examples/prepare_photo.lua %s", folder)
-    run("cd %s && MAKEFLAGS=-j$(nproc) luarocks --lua-version 5.4 make --tree ../tree",
-      folder .. "/source")
-    run("cd %s && rm -r source && /usr/bin/python3 -c %s", folder, MAKE_PHOTO)
+    run_installed("/usr/bin/python3 -c %s", MAKE_PHOTO)
   end)
 
   lazy_teardown(function() run("rm -r %s", folder) end)
 
   for _, device in ipairs { "cpu", "opencl" } do
     it("prepares a photo as NumPy does, on " .. device, function()
-      run_installed("rm -f result.npy && lua5.4 prepare_photo.lua photo.npy result.npy %s", device)
+      run_installed("rm -f result.npy")
+      run_installed("bin/tensa prepare_photo.lua photo.npy result.npy %s", device)
       assert.equal("True\n", run_installed("/usr/bin/python3 -c %s", CHECK_RESULT))
     end)
   end
