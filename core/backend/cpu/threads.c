@@ -44,6 +44,25 @@ tensa_status tensa_set_thread_count(int64_t count) {
   return TENSA_OK;
 }
 
+static void *pass_gate(void *gate) {
+  pthread_mutex_lock(gate);
+  pthread_mutex_unlock(gate);
+  return NULL;
+}
+
+// pthreadpool waits for ever for a thread that failed to start, so the system is asked first.
+static bool can_start_threads(size_t count) {
+  static pthread_t threads[TENSA_MAX_THREADS]; // belongs to whoever set pool_busy
+  pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
+  size_t started = 0;
+  pthread_mutex_lock(&gate);
+  while (started < count && pthread_create(&threads[started], NULL, pass_gate, &gate) == 0)
+    started++;
+  pthread_mutex_unlock(&gate);
+  for (size_t i = 0; i < started; i++) pthread_join(threads[i], NULL);
+  return started == count;
+}
+
 typedef struct {
   tensa_task *task;
   void *context;
@@ -63,7 +82,8 @@ void tensa_parallel_for(int64_t count, tensa_task *task, void *context) {
   }
   if (pthreadpool_get_threads_count(pool) != threads) {
     pthreadpool_destroy(pool);
-    pool = pthreadpool_create(threads);
+    // With no pool, the caller does all the tasks.
+    pool = can_start_threads(threads - 1) ? pthreadpool_create(threads) : NULL;
   }
   pool_job job = {task, context};
   pthreadpool_parallelize_1d(pool, run_pool_task, &job, (size_t)count,
