@@ -1,34 +1,13 @@
-// Matrix products through OpenBLAS, which is loaded on first use because it is slow to start.
+// Matrix products through OpenBLAS.
 // Its own threads would split a product differently for each thread count, and so round it
 // differently. It therefore runs single-threaded, on tiles of a fixed size, on tensa's pool.
-#include <cblas.h>
-#include <dlfcn.h>
-#include <pthread.h>
-
 #include "backend/cpu/cpu.h"
+#include "backend/cpu/openblas.h"
 #include "backend/cpu/tiling.h"
 #include "base/integers.h"
 
 // Each tile repacks its operands, which smaller tiles would not repay.
 enum { TILE_SIDE = 512 };
-
-static struct {
-  __typeof__(cblas_sgemm) *sgemm;
-  __typeof__(cblas_dgemm) *dgemm;
-  __typeof__(cblas_cgemm) *cgemm;
-  __typeof__(cblas_zgemm) *zgemm;
-} blas;
-
-static void load_blas(void) {
-  void *library = dlopen("libopenblas.so.0", RTLD_NOW | RTLD_LOCAL);
-  if (!library) return;
-  __typeof__(openblas_set_num_threads) *set_threads = dlsym(library, "openblas_set_num_threads");
-  if (set_threads) set_threads(1);
-  blas.sgemm = dlsym(library, "cblas_sgemm");
-  blas.dgemm = dlsym(library, "cblas_dgemm");
-  blas.cgemm = dlsym(library, "cblas_cgemm");
-  blas.zgemm = dlsym(library, "cblas_zgemm");
-}
 
 typedef struct {
   const matrix_product *product;
@@ -36,8 +15,8 @@ typedef struct {
   int64_t tile_rows, tile_columns, row_tiles, column_tiles;
 } product_job;
 
-static void multiply_tile(const matrix_product *product, const int64_t *offset, int rows,
-                          int columns) {
+static void multiply_tile(const openblas_functions *blas, const matrix_product *product,
+                          const int64_t *offset, int rows, int columns) {
   const loop_operand *operands = product->batches.operands;
   void *c = operand_address(&operands[0], offset[0]);
   const void *a = operand_address(&operands[1], offset[1]),
@@ -49,24 +28,27 @@ static void multiply_tile(const matrix_product *product, const int64_t *offset, 
   int ldc = (int)product->columns;
   switch (operands[0].dtype) {
     case TENSA_FLOAT32:
-      blas.sgemm(CblasRowMajor, a_form, b_form, rows, columns, depth, 1, a, lda, b, ldb, 0, c, ldc);
+      blas->sgemm(CblasRowMajor, a_form, b_form, rows, columns, depth, 1, a, lda, b, ldb, 0, c,
+                  ldc);
       break;
     case TENSA_FLOAT64:
-      blas.dgemm(CblasRowMajor, a_form, b_form, rows, columns, depth, 1, a, lda, b, ldb, 0, c, ldc);
+      blas->dgemm(CblasRowMajor, a_form, b_form, rows, columns, depth, 1, a, lda, b, ldb, 0, c,
+                  ldc);
       break;
     case TENSA_COMPLEX64:
-      blas.cgemm(CblasRowMajor, a_form, b_form, rows, columns, depth, (float[]){1, 0}, a, lda, b,
-                 ldb, (float[]){0, 0}, c, ldc);
+      blas->cgemm(CblasRowMajor, a_form, b_form, rows, columns, depth, (float[]){1, 0}, a, lda, b,
+                  ldb, (float[]){0, 0}, c, ldc);
       break;
     default:
-      blas.zgemm(CblasRowMajor, a_form, b_form, rows, columns, depth, (double[]){1, 0}, a, lda, b,
-                 ldb, (double[]){0, 0}, c, ldc);
+      blas->zgemm(CblasRowMajor, a_form, b_form, rows, columns, depth, (double[]){1, 0}, a, lda, b,
+                  ldb, (double[]){0, 0}, c, ldc);
   }
 }
 
 static void multiply_tiles(void *context, int64_t first, int64_t end) {
   const product_job *job = context;
   const matrix_product *product = job->product;
+  const openblas_functions *blas = openblas_enter();
   for (int64_t tile = first; tile < end; tile++) {
     int64_t column = tile % job->column_tiles * job->tile_columns;
     int64_t row = tile / job->column_tiles % job->row_tiles * job->tile_rows;
@@ -75,9 +57,10 @@ static void multiply_tiles(void *context, int64_t first, int64_t end) {
     at.offset[0] += row * product->columns + column;
     at.offset[1] += row * (product->left.transposed ? 1 : product->left.leading);
     at.offset[2] += column * (product->right.transposed ? product->right.leading : 1);
-    multiply_tile(product, at.offset, (int)smaller(job->tile_rows, product->rows - row),
+    multiply_tile(blas, product, at.offset, (int)smaller(job->tile_rows, product->rows - row),
                   (int)smaller(job->tile_columns, product->columns - column));
   }
+  openblas_leave();
 }
 
 // Cuts a side into nearly equal tiles, in an even number if it is long enough to share.
@@ -89,11 +72,6 @@ static int64_t tile_length(int64_t side) {
 tensa_status cpu_multiply_matrices(tensa_device *device, const matrix_product *product,
                                    bool *done) {
   (void)device;
-  static pthread_once_t loaded = PTHREAD_ONCE_INIT;
-  pthread_once(&loaded, load_blas);
-  if (!blas.sgemm || !blas.dgemm || !blas.cgemm || !blas.zgemm)
-    return TENSA_FAIL(TENSA_DEVICE_ERROR,
-                      "cannot load OpenBLAS (libopenblas.so.0); install the package libopenblas0");
   product_job job = {.product = product,
                      .tile_rows = tile_length(product->rows),
                      .tile_columns = tile_length(product->columns)};
@@ -104,8 +82,11 @@ tensa_status cpu_multiply_matrices(tensa_device *device, const matrix_product *p
       (job.tile_rows * job.tile_columns / 2 + 4 * (job.tile_rows + job.tile_columns)) *
           product->depth +
       1024;
-  parallel_ranges(job.batches.block_count * job.row_tiles * job.column_tiles, tile_cost,
-                  multiply_tiles, &job);
+  int64_t tiles = job.batches.block_count * job.row_tiles * job.column_tiles;
+  int threads = (int)smaller(tiles, tensa_thread_count());
+  TENSA_TRY(openblas_start_job(threads));
+  parallel_ranges(tiles, tile_cost, multiply_tiles, &job);
+  openblas_end_job(threads);
   *done = true;
   return TENSA_OK;
 }
