@@ -19,6 +19,20 @@ _Static_assert(sizeof(tensa_storage) <= HEADER_BYTES, "inline elements overlap t
 static const int64_t CACHE_CEILING = INT64_C(1) << 30;
 static const int64_t LARGEST_REQUEST = INT64_C(1) << 60;
 
+// AddressSanitizer cannot tell where a reused or mapped buffer's elements end, or when they do.
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+enum { GUARD_BYTES = 64 };
+static void set_usable(const tensa_device *device, char *memory, int64_t bytes, int64_t capacity) {
+  if (!device->is_host) return;
+  ASAN_POISON_MEMORY_REGION(memory + bytes, (size_t)(capacity - bytes));
+  ASAN_UNPOISON_MEMORY_REGION(memory, (size_t)bytes);
+}
+#else
+enum { GUARD_BYTES = 0 };
+#define set_usable(device, memory, bytes, capacity) ((void)0)
+#endif
+
 static atomic_llong live_everywhere;
 static pthread_mutex_t cache_mutex = PTHREAD_MUTEX_INITIALIZER;
 
@@ -41,11 +55,16 @@ static struct cached_buffer remove_cached(device_memory *books, int slot) {
   return buffer;
 }
 
+static void deallocate(tensa_device *device, void *memory, int64_t capacity) {
+  set_usable(device, memory, capacity, capacity);
+  device->backend->deallocate(device, memory, capacity);
+}
+
 static void trim_cache(tensa_device *device, int64_t bytes, int slots) {
   device_memory *books = &device->memory;
   while (books->cached > larger(bytes, 0) || books->cached_count > slots) {
     struct cached_buffer oldest = remove_cached(books, 0);
-    device->backend->deallocate(device, oldest.memory, oldest.capacity);
+    deallocate(device, oldest.memory, oldest.capacity);
   }
 }
 
@@ -93,9 +112,10 @@ static void retire_buffer(const tensa_storage *storage) {
   tensa_device *device = storage->device;
   device_memory *books = &device->memory;
   if (storage->capacity > books->cache_limit) {
-    device->backend->deallocate(device, storage->memory, storage->capacity);
+    deallocate(device, storage->memory, storage->capacity);
     return;
   }
+  set_usable(device, storage->memory, 0, storage->capacity);
   lock_caches();
   trim_cache(device, books->cache_limit - storage->capacity, CACHE_SLOTS - 1);
   books->cache[books->cached_count++] = (struct cached_buffer){storage->memory, storage->capacity};
@@ -121,12 +141,13 @@ tensa_status storage_create(tensa_device *device, int64_t bytes, tensa_storage *
   if (is_inline) {
     storage->memory = (char *)storage + HEADER_BYTES;
   } else {
-    storage->capacity = round_up_to(bytes, CAPACITY_STEP);
+    storage->capacity = round_up_to(bytes + GUARD_BYTES, CAPACITY_STEP);
     tensa_status status = acquire_buffer(storage);
     if (status != TENSA_OK) {
       free(storage);
       return status;
     }
+    set_usable(device, storage->memory, bytes, storage->capacity);
   }
   account(&device->memory, bytes);
   *out = storage;
