@@ -97,7 +97,8 @@ static void bind_keys(EditLine *line) {
   for (size_t key = 0; key < sizeof keys / sizeof *keys; key++)
     el_set(line, EL_BIND, keys[key][0], keys[key][1], NULL);
   // While editing, Ctrl-C is a key: a signal that came just before libedit's read would be lost.
-  el_set(line, EL_SETTY, "-d", "intr=", NULL);
+  // "intr=" unsets it, and "-intr" stops libedit from copying the shell's setting back.
+  el_set(line, EL_SETTY, "-d", "intr=", "-intr", NULL);
 }
 
 static History *new_history(void) {

@@ -85,6 +85,11 @@ describe("the REPL on a terminal", function()
     }
   end)
 
+  it("takes Ctrl-C at the prompt as a key, which signals no other process", function()
+    at:write("watch.sh", "trap 'exit 9' INT; " .. scratch.command() .. "; exit 0")
+    run { command = "sh watch.sh", interrupt(), enter("1", "1"), interrupt() }
+  end)
+
   for name, loop in pairs {
     ["a loop"] = "go() while true do end",
     ["tensor calls"] = "local m = tensa.ones { 600, 600 } go() while true do m:matmul(m) end",

@@ -39,8 +39,10 @@ function inputs.terminal(completer)
     errors.require_optional("tensa.internal.line_editor", "line editing", "libedit-dev")
   local editor, path, lines = line_editor.open(), history_path(), {}
   if path then
-    for slash in path:gmatch "()/" do
-      line_editor.make_folder(path:sub(1, slash))
+    local folder = ""
+    for part in path:gmatch "[^/]*/" do
+      folder = folder .. part
+      line_editor.make_folder(folder)
     end
     editor:load_history(path)
   end
