@@ -74,12 +74,8 @@ static long double awkward_value(void) {
   return one_in(2) ? magnitude : -magnitude;
 }
 
-void any_element(tensa_dtype dtype, value_style style, void *to) {
-  tensa_dtype part = tensa_dtypes[dtype].part;
-  if (part != dtype) {
-    any_element(part, style, to);
-    any_element(part, style, (char *)to + size_of(part));
-  } else if (dtype == TENSA_BOOL) {
+static void any_part(tensa_dtype dtype, value_style style, void *to) {
+  if (dtype == TENSA_BOOL) {
     *(uint8_t *)to = one_in(2);
   } else if (style == SMALL_INTEGERS) {
     encode(real_number(between(-3, 3)), dtype, false, to);
@@ -92,6 +88,12 @@ void any_element(tensa_dtype dtype, value_style style, void *to) {
     uint64_t bits = any_bits();
     memcpy(to, &bits, size_of(dtype));
   }
+}
+
+void any_element(tensa_dtype dtype, value_style style, void *to) {
+  tensa_dtype part = tensa_dtypes[dtype].part;
+  any_part(part, style, to);
+  if (part != dtype) any_part(part, style, (char *)to + size_of(part));
 }
 
 static tensa_tensor any_buffer(int64_t count, tensa_dtype dtype, value_style style) {

@@ -1,6 +1,7 @@
 // Checks casts from and to float16, bfloat16 and the 8-bit floats, value by value.
 // Usage: narrow_floats_test DEVICE [--all]
-// --all adds every float32, which takes minutes, and the casts that OpenCL otherwise skips.
+// --all adds the casts that OpenCL otherwise skips, and takes every float32 to every smaller dtype,
+// which needs a few minutes.
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -117,6 +118,7 @@ static void check_nans(tensa_dtype narrow, tensa_dtype wide) {
 
 // The values are in order and casts keep order, so where both ends of a range should give the same
 // result, so should everything between. That spares the reference nearly all of the 2^32 values.
+// NOLINTNEXTLINE(misc-no-recursion): each call halves the range
 static void check_ordered(const trial *cast, int64_t first, int64_t last) {
   element wanted = wanted_at(cast, first), wanted_last = wanted_at(cast, last);
   size_t size = size_of(cast->to);

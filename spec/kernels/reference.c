@@ -76,14 +76,9 @@ static uint64_t integer_bits(tensa_dtype dtype, number value, bool saturate) {
   return value.real < 0 ? (uint64_t)(int64_t)value.real : (uint64_t)value.real;
 }
 
-number decode(tensa_dtype dtype, const void *from) {
+static number decode_part(tensa_dtype dtype, const void *from) {
   if (dtype == TENSA_FLOAT32) return real_number(*(const float *)from);
   if (dtype == TENSA_FLOAT64) return real_number(*(const double *)from);
-  if (kind_of(dtype) == TENSA_KIND_COMPLEX) {
-    tensa_dtype part = tensa_dtypes[dtype].part;
-    return (number){.real = decode(part, from).real,
-                    .imag = decode(part, (const char *)from + size_of(part)).real};
-  }
   uint64_t bits = 0;
   for (size_t i = 0; i < size_of(dtype); i++) bits |= (uint64_t)((const uint8_t *)from)[i] << 8 * i;
   if (ladder_of(dtype)) return real_number(narrow_value(dtype, bits));
@@ -93,22 +88,32 @@ number decode(tensa_dtype dtype, const void *from) {
   return value;
 }
 
-void encode(number value, tensa_dtype dtype, bool saturate, void *to) {
+number decode(tensa_dtype dtype, const void *from) {
+  tensa_dtype part = tensa_dtypes[dtype].part;
+  number value = decode_part(part, from);
+  if (part != dtype) value.imag = decode_part(part, (const char *)from + size_of(part)).real;
+  return value;
+}
+
+static void encode_part(number value, tensa_dtype dtype, bool saturate, void *to) {
   if (dtype == TENSA_BOOL) {
     *(uint8_t *)to = value.real != 0 || value.imag != 0;
   } else if (dtype == TENSA_FLOAT32) {
     *(float *)to = (float)(saturate ? clamp(value.real, -FLT_MAX, FLT_MAX) : value.real);
   } else if (dtype == TENSA_FLOAT64) {
     *(double *)to = (double)(saturate ? clamp(value.real, -DBL_MAX, DBL_MAX) : value.real);
-  } else if (kind_of(dtype) == TENSA_KIND_COMPLEX) {
-    tensa_dtype part = tensa_dtypes[dtype].part;
-    encode(real_number(value.real), part, saturate, to);
-    encode(real_number(value.imag), part, saturate, (char *)to + size_of(part));
   } else {
     uint64_t bits = ladder_of(dtype) ? narrow_bits(dtype, value.real, saturate)
                                      : integer_bits(dtype, value, saturate);
     memcpy(to, &bits, size_of(dtype));
   }
+}
+
+void encode(number value, tensa_dtype dtype, bool saturate, void *to) {
+  tensa_dtype part = tensa_dtypes[dtype].part;
+  encode_part(value, part, saturate, to);
+  if (part != dtype)
+    encode_part(real_number(value.imag), part, saturate, (char *)to + size_of(part));
 }
 
 void *address_at(const tensa_tensor *view, int64_t position) {
