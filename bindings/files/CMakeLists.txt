@@ -3,8 +3,11 @@ set(io "${PROJECT_SOURCE_DIR}/core/io")
 add_library(tensa_atomic_file STATIC "${io}/atomic_file.c")
 target_link_libraries(tensa_atomic_file PUBLIC tensa tensa_private_headers)
 
-add_library(tensa_io STATIC "${io}/npy.c" "${io}/source.c" "${io}/stored.c")
-target_link_libraries(tensa_io PUBLIC tensa_atomic_file)
+add_library(tensa_stream STATIC "${io}/stream.c")
+target_link_libraries(tensa_stream PUBLIC tensa tensa_private_headers)
+
+add_library(tensa_io STATIC "${io}/npy.c" "${io}/printable.c" "${io}/source.c" "${io}/stored.c")
+target_link_libraries(tensa_io PUBLIC tensa_atomic_file tensa_stream)
 
 add_library(tensa_lua_handles STATIC handles.c)
 target_link_libraries(tensa_lua_handles PUBLIC tensa_io tensa_lua_support)
@@ -23,7 +26,7 @@ endif()
 
 tensa_find(Jansson HEADER jansson.h LIBRARY jansson PACKAGE libjansson-dev)
 if(TARGET dependency::Jansson)
-  add_library(tensa_safetensors STATIC "${io}/safetensors.c")
+  add_library(tensa_safetensors STATIC "${io}/json_text.c" "${io}/safetensors.c")
   target_link_libraries(tensa_safetensors PUBLIC tensa_io dependency::Jansson)
   add_lua_module(json json.c)
   target_link_libraries(tensa_lua_json PRIVATE tensa_safetensors tensa_lua_handles)

@@ -1,9 +1,18 @@
 // The module tensa.internal.disk: files to read, files to replace, and .npy headers.
+#include <errno.h>
 #include <fcntl.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "files/handles.h"
 #include "io/npy.h"
+#include "io/stream.h"
+
+static int64_t check_offset(lua_State *L, int index) {
+  int64_t offset = luaL_checkinteger(L, index);
+  if (offset < 0) raise_expected(L, index, "an offset", "at least 0");
+  return offset;
+}
 
 static input_file *push_input(lua_State *L) {
   input_file *file = lua_newuserdatauv(L, sizeof *file, 0);
@@ -34,7 +43,7 @@ static int input_size(lua_State *L) {
 // The first bytes, or the whole of a shorter file.
 static int read_start(lua_State *L) {
   input_file *file = check_input(L, 1);
-  int64_t length = luaL_checkinteger(L, 2);
+  int64_t length = check_offset(L, 2);
   if (length > file->size) length = file->size;
   byte_source source = file_source(&file->descriptor, 0, file->size);
   luaL_Buffer text;
@@ -53,7 +62,7 @@ static tensa_status read_at(input_file *file, int64_t offset, const stored_tenso
 static int read_tensor(lua_State *L) {
   input_file *file = check_input(L, 1);
   stored_tensor stored = check_entry(L, 2);
-  int64_t offset = luaL_checkinteger(L, 3);
+  int64_t offset = check_offset(L, 3);
   tensa_tensor *out = push_tensor(L);
   RUN_IO(L, read_at(file, offset, &stored, out));
   return 1;
@@ -72,6 +81,46 @@ static int read_npy(lua_State *L) {
   }
   tensa_tensor *out = push_tensor(L);
   RUN_IO(L, read_at(file, source.position, &stored, out));
+  return 1;
+}
+
+static int close_stream(lua_State *L) {
+  const luaL_Stream *stream = luaL_checkudata(L, 1, LUA_FILEHANDLE);
+  return luaL_fileresult(L, fclose(stream->f) == 0, NULL);
+}
+
+// As io.open for reading, with the checks of open_stream. Takes devices if its second argument is
+// true.
+static int open_checked(lua_State *L) {
+  const char *path = check_text(L, 1, "the path");
+  bool takes_devices = lua_toboolean(L, 2);
+  luaL_Stream *stream = lua_newuserdatauv(L, sizeof *stream, 0);
+  stream->closef = NULL;
+  luaL_setmetatable(L, LUA_FILEHANDLE);
+  if (open_stream(path, takes_devices, &stream->f) == TENSA_OK) {
+    stream->closef = close_stream;
+    return 1;
+  }
+  int code = errno;
+  luaL_pushfail(L);
+  lua_pushfstring(L, "%s: %s", path, tensa_last_error());
+  lua_pushinteger(L, code);
+  return 3;
+}
+
+// Does not open the file, which could be a pipe.
+static int exists(lua_State *L) {
+  lua_pushboolean(L, access(check_text(L, 1, "the path"), F_OK) == 0);
+  return 1;
+}
+
+// Compares by bytes, where Lua's < follows the locale.
+static int precedes(lua_State *L) {
+  size_t left_length = 0, right_length = 0;
+  const char *left = luaL_checklstring(L, 1, &left_length);
+  const char *right = luaL_checklstring(L, 2, &right_length);
+  int order = memcmp(left, right, left_length < right_length ? left_length : right_length);
+  lua_pushboolean(L, order == 0 ? left_length < right_length : order < 0);
   return 1;
 }
 
@@ -105,7 +154,7 @@ static int write_tensor(lua_State *L) {
   atomic_file *file = check_output(L, 1);
   const tensa_tensor *tensor = check_tensor(L, 2, "the tensor");
   tensa_dtype dtype = check_dtype(L, 3);
-  int64_t offset = luaL_checkinteger(L, 4);
+  int64_t offset = check_offset(L, 4);
   RUN_IO(L, write_at(file, offset, tensor, dtype));
   return 0;
 }
@@ -195,6 +244,9 @@ static const binding output_methods[] = {
 
 static const binding functions[] = {
     {"open", open_input, 0},
+    {"open_stream", open_checked, 0},
+    {"exists", exists, 0},
+    {"precedes", precedes, 0},
     {"replace", open_output, THROUGH_LINK},
     {"replace_link", open_output, OVER_LINK},
     {"npy_header", format_npy_header, 0},

@@ -1,5 +1,7 @@
 // The module tensa.internal.json, which needs Jansson: JSON text, and safetensors headers.
 #include "files/handles.h"
+#include "io/json_text.h"
+#include "io/printable.h"
 #include "io/safetensors.h"
 
 #define DOCUMENT_TYPE "tensa.json-document"
@@ -57,24 +59,25 @@ static int decode(lua_State *L) {
   const char *text = luaL_checklstring(L, 1, &length);
   safetensors_layout *document = push_document(L);
   json_error_t error;
-  document->header =
-      json_loadb(text, length, JSON_DECODE_ANY | JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL, &error);
-  if (!document->header)
-    check_cause(L, TENSA_REJECT("invalid JSON at line %d: %s", error.line, error.text));
+  tensa_status status = parse_json_text(text, length, &document->header, &error);
+  if (status == TENSA_FILE_ERROR)
+    tensa_set_error("invalid JSON at line %d: %s", error.line, printable_string(error.text).text);
+  check_cause(L, status);
   push_value(L, document->header, keeps_nulls);
   return 1;
 }
 
-// A string as JSON writes it.
+// A string, which the caller has checked to be UTF-8, as JSON writes it.
 static int quote(lua_State *L) {
+  enum { LONGEST_ESCAPE = sizeof "\\u0000" - 1 };
   size_t length = 0;
   const char *text = luaL_checklstring(L, 1, &length);
   safetensors_layout *document = push_document(L);
   document->header = json_stringn(text, length);
-  if (!document->header) check_cause(L, TENSA_REJECT("JSON text must be valid UTF-8"));
-  size_t size = json_dumpb(document->header, NULL, 0, JSON_ENCODE_ANY);
-  char *quoted = lua_newuserdatauv(L, size, 0);
-  lua_pushlstring(L, quoted, json_dumpb(document->header, quoted, size, JSON_ENCODE_ANY));
+  char *quoted = lua_newuserdatauv(L, length * LONGEST_ESCAPE + 2, 0);
+  size_t size = json_dumpb(document->header, quoted, length * LONGEST_ESCAPE + 2, JSON_ENCODE_ANY);
+  if (size == 0) check_cause(L, TENSA_FAIL(TENSA_NO_MEMORY, "not enough memory"));
+  lua_pushlstring(L, quoted, size);
   return 1;
 }
 

@@ -12,7 +12,7 @@ static int open_archive(lua_State *L) {
   const input_file *file = check_input(L, 1);
   int64_t max_header_bytes = luaL_checkinteger(L, 2);
   npz_archive *archive = lua_newuserdatauv(L, sizeof *archive, 0);
-  archive->zip = NULL;
+  *archive = (npz_archive){.descriptor = -1};
   luaL_setmetatable(L, ARCHIVE_TYPE);
   check_cause(L, npz_open(archive, file->descriptor, file->size, max_header_bytes));
   lua_newtable(L);
@@ -81,9 +81,8 @@ static tensa_status fetch_member(void *context, int64_t member, tensa_tensor *ou
 
 static int write_archive(lua_State *L) {
   atomic_file *file = check_output(L, OUTPUT);
-  luaL_checktype(L, ENTRIES, LUA_TTABLE);
   luaL_checktype(L, FETCH, LUA_TFUNCTION);
-  int64_t count = luaL_len(L, ENTRIES);
+  int64_t count = check_list(L, ENTRIES, "the entries");
   write_context context = {L, lua_newuserdatauv(L, (size_t)count * sizeof(member_description), 0)};
   for (int64_t member = 0; member < count; member++) {
     lua_rawgeti(L, ENTRIES, member + 1);

@@ -10,7 +10,7 @@ tensa_find(soxr HEADER soxr.h LIBRARY soxr PACKAGE libsoxr-dev)
 
 set(core "${PROJECT_SOURCE_DIR}/core")
 add_library(tensa_media STATIC "${core}/media/file.c" "${core}/media/format.c")
-target_link_libraries(tensa_media PUBLIC tensa PRIVATE tensa_private_headers)
+target_link_libraries(tensa_media PUBLIC tensa PRIVATE tensa_private_headers tensa_stream)
 
 # Builds core/KIND as the library tensa_KIND_file, and its Lua module, if all it NEEDS was found.
 function(add_media_module kind)
@@ -30,13 +30,18 @@ function(add_media_module kind)
 endfunction()
 
 add_media_module(image
-  SOURCES codec.c jpeg.c load.c orientation.c png.c save.c webp.c
+  SOURCES codec.c jpeg.c jpeg_markers.c load.c orientation.c png.c save.c webp.c
   NEEDS libjpeg libpng libwebpdemux libwebp libexif
   LINKS tensa_atomic_file)
 add_media_module(audio
   SOURCES batch.c codec.c load.c mp3.c ogg.c resample.c sndfile.c wav.c
   NEEDS libsndfile libmpg123 libogg soxr
   LINKS Threads::Threads m)
+if(TARGET tensa_lua_audio_file)
+  # soxr brings libgomp, which allocates a CPU set as it is loaded and never frees it. If the module
+  # were unloaded with its Lua state, each state would leak one.
+  target_link_options(tensa_lua_audio_file PRIVATE LINKER:-z,nodelete)
+endif()
 
 tensa_find(kissfft HEADER kiss_fftr.h SUFFIXES kissfft LIBRARY kissfft-float PACKAGE libkissfft-dev)
 if(TARGET dependency::kissfft)

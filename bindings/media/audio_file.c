@@ -4,12 +4,13 @@
 #include "media/module.h"
 
 static int load(lua_State *L) {
-  static const char *const names[] = {"rate", NULL};
+  static const char *const names[] = {"rate", "max_samples", NULL};
   take_options(L, 2, names);
   const char *path = check_text(L, 1, "the path");
   int64_t wanted_rate = positive_option(L, 2, "rate", TENSA_RATE_OF_FILE), rate = 0;
+  int64_t max_samples = positive_option(L, 2, "max_samples", TENSA_LIMIT_BY_SIZE);
   tensa_tensor *out = push_tensor(L);
-  RUN(L, tensa_audio_load(path, wanted_rate, out, &rate));
+  RUN(L, tensa_audio_load(path, wanted_rate, max_samples, out, &rate));
   lua_pushinteger(L, rate);
   return 2;
 }

@@ -14,7 +14,7 @@ typedef struct {
 static tensa_status load_start(const batch *job, const char *path, tensa_tensor *out) {
   TENSA_SCOPED tensa_tensor samples = {0};
   int64_t rate = 0;
-  TENSA_TRY(tensa_audio_load(path, job->rate, &samples, &rate));
+  TENSA_TRY(tensa_audio_load(path, job->rate, TENSA_LIMIT_BY_SIZE, &samples, &rate));
   if (samples.shape.size[0] <= job->longest) return tensa_contiguous(&samples, out);
   tensa_narrow(&samples, 0, 0, job->longest);
   return tensa_clone(&samples, out);

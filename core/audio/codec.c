@@ -4,9 +4,19 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/integers.h"
+
+tensa_status check_sample_limit(const mono_track *track, int64_t count) {
+  if (count <= track->max_samples) return TENSA_OK;
+  return BAD_FILE("the audio is corrupt, or gives more samples than the limit of %" PRId64
+                  "; the option max_samples raises it",
+                  track->max_samples);
+}
+
 static tensa_status make_room(mono_track *track, int64_t more) {
+  TENSA_TRY(check_sample_limit(track, track->count + more));
   if (track->count + more <= track->capacity) return TENSA_OK;
-  int64_t capacity = 2 * track->capacity + more;
+  int64_t capacity = smaller(2 * track->capacity + more, track->max_samples);
   float *grown = realloc(track->samples, (size_t)capacity * sizeof *grown);
   if (!grown) return OUT_OF_MEMORY();
   track->samples = grown;

@@ -10,7 +10,11 @@ typedef struct {
   float *samples;
   int64_t count, capacity;
   int64_t rate;
+  int64_t max_samples; // set before decoding
 } mono_track;
+
+// Fails if the track may not have `count` samples.
+tensa_status check_sample_limit(const mono_track *track, int64_t count);
 
 // Adds the mean of each frame's interleaved channels.
 tensa_status append_frames(mono_track *track, const float *frames, int64_t count, int channels);

@@ -58,6 +58,18 @@ static void transform_some(void *context, int64_t task) {
   if (!done) job->out_of_memory = true;
 }
 
+// KISS FFT takes time in proportion to the length times its largest prime factor.
+static tensa_status check_cost(int64_t length) {
+  int64_t largest = length;
+  for (int64_t factor = 2; factor * factor <= largest; factor++)
+    while (largest % factor == 0 && largest > factor) largest /= factor;
+  if (length * largest <= INT64_C(1) << 36) return TENSA_OK;
+  return TENSA_REJECT("a frame of %" PRId64
+                      " samples would take minutes, because of the prime factor %" PRId64
+                      "; pad it to a rounder length",
+                      length, largest);
+}
+
 static tensa_status packed_vector(const tensa_tensor *vector, tensa_tensor *out) {
   if (vector->dtype != TENSA_FLOAT32 || vector->shape.ndim != 1 ||
       tensa_device_of(vector) != tensa_cpu())
@@ -76,6 +88,7 @@ tensa_status tensa_frame_spectra(const tensa_tensor *samples, const tensa_tensor
   if (hop < 1 || length < 1 || length > count || length > INT_MAX / 3)
     return TENSA_REJECT("cannot cut %" PRId64 " samples into frames of %" PRId64 " every %" PRId64,
                         count, length, hop);
+  TENSA_TRY(check_cost(length));
   int64_t frames = 1 + (count - length) / hop, bins = length / 2 + 1;
   TENSA_TRY(tensa_empty(&(tensa_shape){2, {frames, bins}}, TENSA_COMPLEX64, tensa_cpu(), out));
   transform job = {

@@ -2,8 +2,12 @@
 #include <stdlib.h>
 
 #include "audio/codec.h"
+#include "base/integers.h"
 #include "media/file.h"
 #include "tensa/audio_file.h"
+
+// Digital silence, the best case for any encoder, gives under 400 samples for each byte.
+enum { SAMPLES_PER_BYTE = 512, SAMPLES_OF_ANY_FILE = 1 << 26 };
 
 static const format_set audio_formats = {
     FORMAT_WAV | FORMAT_FLAC | FORMAT_OGG | FORMAT_MP3 | FORMAT_ID3_TAGGED,
@@ -41,21 +45,23 @@ static tensa_status decode(const media_file *file, mono_track *out) {
   }
 }
 
-static tensa_status read_track(const char *path, mono_track *out) {
-  media_file file;
-  tensa_status status = read_media_file(path, &audio_formats, &file);
-  if (status == TENSA_OK) status = decode(&file, out);
-  free(file.data);
+static tensa_status read_track(const char *path, media_file *file, mono_track *out) {
+  tensa_status status = read_media_file(path, &audio_formats, file);
+  if (out->max_samples == TENSA_LIMIT_BY_SIZE)
+    out->max_samples = larger(SAMPLES_OF_ANY_FILE, SAMPLES_PER_BYTE * (int64_t)file->size);
+  if (status == TENSA_OK) status = decode(file, out);
+  free(file->data);
   TENSA_TRY(status);
   return out->count > 0 ? TENSA_OK : BAD_FILE("the audio is empty or truncated: it has no samples");
 }
 
-tensa_status tensa_audio_load(const char *path, int64_t wanted_rate, tensa_tensor *out,
-                              int64_t *rate) {
-  mono_track track = {0};
-  tensa_status status = read_track(path, &track);
+tensa_status tensa_audio_load(const char *path, int64_t wanted_rate, int64_t max_samples,
+                              tensa_tensor *out, int64_t *rate) {
+  mono_track track = {.max_samples = max_samples};
+  media_file file;
+  tensa_status status = read_track(path, &file, &track);
   *rate = wanted_rate == TENSA_RATE_OF_FILE ? track.rate : wanted_rate;
   if (status == TENSA_OK) status = resample(&track, *rate, out);
   free(track.samples);
-  return with_path(path, status);
+  return with_path(path, final_for_pipe(&file, status));
 }

@@ -7,6 +7,8 @@
 
 static tensa_status check_call(mpg123_handle *decoder, int result) {
   if (result == MPG123_OK) return TENSA_OK;
+  if (result == MPG123_OUT_OF_MEM || mpg123_errcode(decoder) == MPG123_OUT_OF_MEM)
+    return OUT_OF_MEMORY();
   return BAD_FILE("cannot decode the MP3: %s", mpg123_strerror(decoder));
 }
 

@@ -42,6 +42,7 @@ tensa_status resample(const mono_track *track, int64_t rate, tensa_tensor *out) 
                         " Hz: they differ by a factor of more than %d",
                         track->rate, rate, LARGEST_RATIO);
   int64_t count = (int64_t)ceil((double)track->count * ratio);
+  TENSA_TRY(check_sample_limit(track, count));
   TENSA_TRY(tensa_empty(&(tensa_shape){1, {count}}, TENSA_FLOAT32, tensa_cpu(), out));
   if (rate == track->rate) {
     memcpy(tensa_host_data(out), track->samples, (size_t)count * sizeof(float));

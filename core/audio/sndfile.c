@@ -25,6 +25,7 @@ static sf_count_t cursor_seek(sf_count_t offset, int whence, void *self) {
 static sf_count_t cursor_read(void *to, sf_count_t count, void *self) {
   cursor *source = self;
   byte_span rest = bytes_after(source->file, (size_t)source->position);
+  if (count < 0) return 0;
   if ((size_t)count > rest.size) count = (sf_count_t)rest.size;
   memcpy(to, rest.data, (size_t)count);
   source->position += count;
@@ -50,6 +51,8 @@ static tensa_status open_sound(cursor *source, const char *format, SF_INFO *info
 static tensa_status read_sound(SNDFILE *sound, const SF_INFO *info, const char *format,
                                mono_track *out) {
   float block[BLOCK_SAMPLES];
+  bool length_is_known = info->frames != SF_COUNT_MAX;
+  if (length_is_known) TENSA_TRY(check_sample_limit(out, info->frames));
   out->rate = info->samplerate;
   while (out->count < info->frames) {
     // Asking for more than is left would take a tag at the end for a damaged frame.
@@ -59,7 +62,6 @@ static tensa_status read_sound(SNDFILE *sound, const SF_INFO *info, const char *
     if (got <= 0) break;
     TENSA_TRY(append_frames(out, block, got, info->channels));
   }
-  bool length_is_known = info->frames != SF_COUNT_MAX;
   return length_is_known ? check_complete(out, info->frames, format) : TENSA_OK;
 }
 

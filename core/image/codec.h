@@ -23,6 +23,8 @@ tensa_status decode_webp(byte_span file, const tensa_image_options *options, sto
 tensa_status encode_jpeg(const tensa_tensor *pixels, int quality, FILE *stream);
 tensa_status encode_png(const tensa_tensor *pixels, FILE *stream);
 
+tensa_status check_pixel_limit(int64_t height, int64_t width, const tensa_image_options *options);
+
 // Applies the pixel limit first.
 tensa_status allocate_pixels(int64_t height, int64_t width, int channels, tensa_dtype dtype,
                              const tensa_image_options *options, tensa_tensor *out);

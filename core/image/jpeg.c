@@ -7,9 +7,11 @@
 
 #include <jerror.h> // its codes depend on the configuration that jpeglib.h brings
 
+#include "image/jpeg_markers.h"
 #include "image/orientation.h"
 
-#define XMP_PREFIX "http://ns.adobe.com/xap/1.0/\0"
+// A scan of a few bytes can visit every block. Encoders write about ten; this is TurboJPEG's limit.
+enum { MOST_SCANS = 500 };
 
 // libjpeg reports a failure by calling a function that must not return.
 typedef struct {
@@ -50,23 +52,13 @@ static struct jpeg_error_mgr *prepare_handler(failure_handler *handler) {
   return &handler->manager;
 }
 
-static tensa_status find_orientation(j_decompress_ptr jpeg, int *out) {
-  byte_span exif = {0}, xmp = {0};
-  for (jpeg_saved_marker_ptr marker = jpeg->marker_list; marker; marker = marker->next) {
-    byte_span content = {marker->data, marker->data_length};
-    if (content.size == 0) continue;
-    if (!exif.data && HAS_AT(content, 0, EXIF_PREFIX)) exif = content;
-    if (HAS_AT(content, 0, XMP_PREFIX)) xmp = content;
-  }
-  return read_orientation(exif, xmp, out);
-}
-
-// Huffman coding spends at least one bit on each block. Arithmetic coding has no such floor.
+// Huffman coding spends at least one bit on each block. Arithmetic coding has no such floor, and
+// its decoder makes up whatever is missing, so it gets an allowance for flat pictures.
 static tensa_status check_claimed_size(j_decompress_ptr jpeg, size_t file_size) {
-  uint64_t blocks = 0;
+  uint64_t blocks = 0, allowance = jpeg->arith_code ? 1 << 21 : 0;
   for (int at = 0; at < jpeg->num_components; at++)
     blocks += (uint64_t)jpeg->comp_info[at].width_in_blocks * jpeg->comp_info[at].height_in_blocks;
-  if (jpeg->arith_code || blocks / 8 <= file_size) return TENSA_OK;
+  if (blocks / 8 <= file_size + allowance / 8) return TENSA_OK;
   return BAD_FILE("the JPEG is truncated or corrupt: %zu bytes cannot hold %u x %u pixels",
                   file_size, jpeg->image_width, jpeg->image_height);
 }
@@ -90,10 +82,15 @@ static tensa_status read_jpeg(j_decompress_ptr jpeg, byte_span file,
   if (setjmp(handler->escape)) return handler->status;
   jpeg_create_decompress(jpeg);
   jpeg_mem_src(jpeg, file.data, file.size);
-  if (options->upright) jpeg_save_markers(jpeg, JPEG_APP0 + 1, UINT16_MAX);
   jpeg_read_header(jpeg, TRUE);
+  // Such a file may well be valid, so the pixel limit is the truer cause.
+  if (jpeg->arith_code)
+    TENSA_TRY(check_pixel_limit(jpeg->image_height, jpeg->image_width, options));
   TENSA_TRY(check_claimed_size(jpeg, file.size));
-  TENSA_TRY(find_orientation(jpeg, &out->orientation));
+  jpeg_markers markers =
+      read_jpeg_markers(file, jpeg_has_multiple_scans(jpeg) ? MOST_SCANS + 1 : 1);
+  if (markers.scans > MOST_SCANS) return BAD_FILE("the JPEG has more than %d scans", MOST_SCANS);
+  if (options->upright) TENSA_TRY(read_orientation(markers.exif, markers.xmp, &out->orientation));
 
   // A colour file's own luma is not the gray that Pillow computes from clamped RGB.
   int channels = jpeg->num_components == 1 ? (int)options->mode : color_channels(options);

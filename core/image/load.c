@@ -2,9 +2,9 @@
 #include <stdlib.h>
 
 #include "image/codec.h"
-#include "image/orientation.h"
 #include "media/file.h"
 #include "tensa/copy.h"
+#include "tensa/view.h"
 
 static const format_set image_formats = {FORMAT_JPEG | FORMAT_PNG | FORMAT_WEBP,
                                          "a JPEG, PNG or WebP image"};
@@ -42,6 +42,20 @@ static tensa_status widen_to_16_bits(tensa_tensor *pixels) {
   int64_t count = tensa_element_count(&narrow.shape);
   for (int64_t i = 0; i < count; i++) to[i] = (uint16_t)(from[i] * 0x101);
   return TENSA_OK;
+}
+
+static void turn_upright(tensa_tensor *view, int orientation) {
+  static const struct {
+    bool transpose, flip_rows, flip_columns;
+  } steps[] = {
+      [2] = {false, false, true}, [3] = {false, true, true}, [4] = {false, true, false},
+      [5] = {true, false, false}, [6] = {true, false, true}, [7] = {true, true, true},
+      [8] = {true, true, false},
+  };
+  if (orientation < 2 || orientation > 8) return;
+  if (steps[orientation].transpose) tensa_move_axis(view, 0, 1);
+  if (steps[orientation].flip_rows) tensa_flip(view, 0);
+  if (steps[orientation].flip_columns) tensa_flip(view, 1);
 }
 
 static tensa_status decode_stored(byte_span file, const tensa_image_options *options,
@@ -82,5 +96,5 @@ tensa_status tensa_image_load(const char *path, const tensa_image_options *optio
   tensa_status status = read_media_file(path, &image_formats, &file);
   if (status == TENSA_OK) status = tensa_image_decode(file.data, file.size, options, out);
   free(file.data);
-  return with_path(path, status);
+  return with_path(path, final_for_pipe(&file, status));
 }

@@ -3,9 +3,18 @@
 #include <libexif/exif-data.h>
 #include <stdlib.h>
 
-#include "tensa/view.h"
-
 enum { UNSTATED = -1, EXIF_PREFIX_SIZE = sizeof EXIF_PREFIX - 1 };
+
+// libexif leaves out a tag that it has no memory for, and its allocator takes no context.
+static _Thread_local bool lacks_memory;
+
+static void *noted(void *memory, ExifLong size) {
+  if (!memory && size > 0) lacks_memory = true;
+  return memory;
+}
+
+static void *allocate(ExifLong size) { return noted(calloc(size, 1), size); }
+static void *reallocate(void *memory, ExifLong size) { return noted(realloc(memory, size), size); }
 
 static int orientation_tag(ExifData *data) {
   const ExifEntry *entry = exif_content_get_entry(data->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION);
@@ -20,7 +29,9 @@ static tensa_status orientation_in_exif(byte_span exif, int *out) {
   while (HAS_AT(exif, 0, EXIF_PREFIX)) exif = bytes_after(exif, EXIF_PREFIX_SIZE);
   size_t size = exif.size < UINT16_MAX ? exif.size : UINT16_MAX; // libexif looks no further
   uint8_t *prefixed = malloc(EXIF_PREFIX_SIZE + size);
-  ExifData *data = prefixed ? exif_data_new() : NULL;
+  lacks_memory = false;
+  ExifMem *allocator = exif_mem_new(allocate, reallocate, free);
+  ExifData *data = prefixed && allocator ? exif_data_new_mem(allocator) : NULL;
   if (data) {
     memcpy(prefixed, EXIF_PREFIX, EXIF_PREFIX_SIZE);
     memcpy(prefixed + EXIF_PREFIX_SIZE, exif.data, size);
@@ -30,8 +41,9 @@ static tensa_status orientation_in_exif(byte_span exif, int *out) {
     *out = orientation_tag(data);
     exif_data_unref(data);
   }
+  exif_mem_unref(allocator);
   free(prefixed);
-  return data ? TENSA_OK : OUT_OF_MEMORY();
+  return data && !lacks_memory ? TENSA_OK : OUT_OF_MEMORY();
 }
 
 // XMP spells a property as an attribute or as an element.
@@ -50,18 +62,4 @@ tensa_status read_orientation(byte_span exif, byte_span xmp, int *out) {
   if (exif.size > 0) TENSA_TRY(orientation_in_exif(exif, out));
   if (*out == UNSTATED && xmp.size > 0) *out = orientation_in_xmp(xmp);
   return TENSA_OK;
-}
-
-void turn_upright(tensa_tensor *view, int orientation) {
-  static const struct {
-    bool transpose, flip_rows, flip_columns;
-  } steps[] = {
-      [2] = {false, false, true}, [3] = {false, true, true}, [4] = {false, true, false},
-      [5] = {true, false, false}, [6] = {true, false, true}, [7] = {true, true, true},
-      [8] = {true, true, false},
-  };
-  if (orientation < 2 || orientation > 8) return;
-  if (steps[orientation].transpose) tensa_move_axis(view, 0, 1);
-  if (steps[orientation].flip_rows) tensa_flip(view, 0);
-  if (steps[orientation].flip_columns) tensa_flip(view, 1);
 }

@@ -3,15 +3,11 @@
 #define TENSA_IMAGE_ORIENTATION_H
 
 #include "media/bytes.h"
-#include "tensa/tensor.h"
 
 // What opens EXIF data in a JPEG. Other formats may leave it out.
 #define EXIF_PREFIX "Exif\0\0"
 
 // From EXIF or else from XMP, as in Pillow. Either may be empty or broken, which states nothing.
 tensa_status read_orientation(byte_span exif, byte_span xmp, int *out);
-
-// Rearranges a view of {height, width, channels}.
-void turn_upright(tensa_tensor *view, int orientation);
 
 #endif

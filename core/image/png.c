@@ -5,7 +5,27 @@
 #include "image/codec.h"
 #include "image/orientation.h"
 
-enum { BEST_DEFLATE_RATIO = 1032 };
+#define EXIF_KEY "Raw profile type exif"
+#define XMP_KEY "XML:com.adobe.xmp"
+
+enum { BEST_DEFLATE_RATIO = 1032, CHUNK_HEADER_SIZE = 8, MOST_TEXTS = 8 };
+
+typedef struct {
+  byte_span rest;
+  int texts_left;
+} png_input;
+
+// libpng reports a failed allocation like a damaged file, or skips the chunk that needed it.
+static png_voidp allocate(png_structp png, png_alloc_size_t size) {
+  void *memory = malloc(size);
+  if (!memory) *(bool *)png_get_mem_ptr(png) = true;
+  return memory;
+}
+
+static void deallocate(png_structp png, png_voidp memory) {
+  (void)png;
+  free(memory);
+}
 
 static void fail_decoding(png_structp png, const char *message) {
   tensa_set_error("cannot decode the PNG: %s", message);
@@ -17,26 +37,36 @@ static void judge_warning(png_structp png, const char *message) {
   if (strcmp(message, "tRNS: CRC error") == 0) fail_decoding(png, message);
 }
 
+// libpng would inflate and keep every text, so it is shown only a few that can hold an orientation.
+static void choose_text(png_structp png, png_input *input) {
+  byte_span type = bytes_after(input->rest, 4), text = bytes_after(input->rest, CHUNK_HEADER_SIZE);
+  if (!HAS_AT(type, 0, "tEXt") && !HAS_AT(type, 0, "zTXt") && !HAS_AT(type, 0, "iTXt")) return;
+  bool is_wanted =
+      input->texts_left > 0 && (HAS_AT(text, 0, EXIF_KEY "\0") || HAS_AT(text, 0, XMP_KEY "\0"));
+  input->texts_left -= is_wanted;
+  png_set_keep_unknown_chunks(png, is_wanted ? PNG_HANDLE_CHUNK_AS_DEFAULT : PNG_HANDLE_CHUNK_NEVER,
+                              (png_const_bytep) "tEXt\0zTXt\0iTXt", 3);
+}
+
 static void take_bytes(png_structp png, png_bytep to, size_t count) {
-  byte_span *rest = png_get_io_ptr(png);
+  png_input *input = png_get_io_ptr(png);
   // libpng allocates and clears a text chunk's stated length before it reads any of it.
   bool is_chunk_header = png_get_io_state(png) & PNG_IO_CHUNK_HDR;
-  if (count + (is_chunk_header ? unsigned_at(*rest, 0, 4, true) : 0) > rest->size) {
+  if (count + (is_chunk_header ? unsigned_at(input->rest, 0, 4, true) : 0) > input->rest.size) {
     tensa_set_error("the PNG is truncated");
     png_longjmp(png, 1);
   }
-  memcpy(to, rest->data, count);
-  *rest = bytes_after(*rest, count);
+  if (is_chunk_header) choose_text(png, input);
+  memcpy(to, input->rest.data, count);
+  input->rest = bytes_after(input->rest, count);
 }
 
 // Skips every ancillary chunk but tRNS and those that can hold an orientation. eXIf is kept raw,
 // because libpng drops one that starts with JPEG's prefix.
 static void choose_chunks(png_structp png, bool wants_orientation) {
   png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
-  if (!wants_orientation) return;
-  png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_ALWAYS, (png_const_bytep) "eXIf", 1);
-  png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_AS_DEFAULT,
-                              (png_const_bytep) "tEXt\0zTXt\0iTXt", 3);
+  if (wants_orientation)
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_ALWAYS, (png_const_bytep) "eXIf", 1);
 }
 
 static char *find_text(png_structp png, png_infop info, const char *key) {
@@ -64,12 +94,12 @@ static byte_span decode_raw_profile(char *text) {
 static tensa_status find_orientation(png_structp png, png_infop info, int *out) {
   byte_span exif = {0};
   png_unknown_chunkp kept = NULL;
-  char *profile = find_text(png, info, "Raw profile type exif");
+  char *profile = find_text(png, info, EXIF_KEY);
   if (png_get_unknown_chunks(png, info, &kept) > 0)
     exif = (byte_span){kept->data, kept->size};
   else if (profile)
     exif = decode_raw_profile(profile);
-  const char *xmp = find_text(png, info, "XML:com.adobe.xmp");
+  const char *xmp = find_text(png, info, XMP_KEY);
   return read_orientation(exif, (byte_span){(const uint8_t *)xmp, xmp ? strlen(xmp) : 0}, out);
 }
 
@@ -99,11 +129,11 @@ static tensa_status prepare_pixels(png_structp png, png_infop info,
                          dtype, options, out);
 }
 
-static tensa_status read_png(png_structp png, png_infop info, byte_span *rest,
+static tensa_status read_png(png_structp png, png_infop info, png_input *input,
                              const tensa_image_options *options, stored_image *out) {
   if (setjmp(png_jmpbuf(png))) return TENSA_FILE_ERROR;
-  size_t file_size = rest->size;
-  png_set_read_fn(png, rest, take_bytes);
+  size_t file_size = input->rest.size;
+  png_set_read_fn(png, input, take_bytes);
   png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX); // max_pixels takes their place
   // Photoshop's XMP can pass libpng's usual limit for one chunk.
   png_set_chunk_malloc_max(png, png_get_chunk_malloc_max(png) + file_size);
@@ -121,12 +151,14 @@ static tensa_status read_png(png_structp png, png_infop info, byte_span *rest,
 }
 
 tensa_status decode_png(byte_span file, const tensa_image_options *options, stored_image *out) {
-  png_structp png =
-      png_create_read_struct(PNG_LIBPNG_VER_STRING, NULL, fail_decoding, judge_warning);
+  png_input input = {file, options->upright ? MOST_TEXTS : 0};
+  bool lacks_memory = false;
+  png_structp png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, NULL, fail_decoding,
+                                             judge_warning, &lacks_memory, allocate, deallocate);
   png_infop info = png_create_info_struct(png);
-  tensa_status status = info ? read_png(png, info, &file, options, out) : OUT_OF_MEMORY();
+  tensa_status status = info ? read_png(png, info, &input, options, out) : OUT_OF_MEMORY();
   png_destroy_read_struct(&png, &info, NULL);
-  return status;
+  return lacks_memory ? OUT_OF_MEMORY() : status;
 }
 
 static void fail_encoding(png_structp png, const char *message) {
@@ -153,10 +185,11 @@ static tensa_status write_png(png_structp png, png_infop info, const tensa_tenso
 }
 
 tensa_status encode_png(const tensa_tensor *pixels, FILE *stream) {
-  png_structp png =
-      png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, fail_encoding, judge_warning);
+  bool lacks_memory = false;
+  png_structp png = png_create_write_struct_2(PNG_LIBPNG_VER_STRING, NULL, fail_encoding,
+                                              judge_warning, &lacks_memory, allocate, deallocate);
   png_infop info = png_create_info_struct(png);
   tensa_status status = info ? write_png(png, info, pixels, stream) : OUT_OF_MEMORY();
   png_destroy_write_struct(&png, &info);
-  return status;
+  return lacks_memory || ferror(stream) ? OUT_OF_MEMORY() : status;
 }

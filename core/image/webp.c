@@ -1,4 +1,5 @@
 // WebP through libwebp. An animation gives its first frame, and a still image counts as one frame.
+#include <errno.h>
 #include <webp/decode.h>
 #include <webp/demux.h>
 
@@ -29,9 +30,15 @@ static tensa_status draw_frame(const WebPIterator *frame, const tensa_tensor *ca
   uint8_t *corner = pixel_row(canvas, frame->y_offset) + frame->x_offset * channels;
   size_t room = (size_t)(pixel_row(canvas, canvas->shape.size[0]) - corner);
   int stride = (int)(canvas->shape.size[1] * channels);
-  bool drawn = (channels == 4 ? WebPDecodeRGBAInto : WebPDecodeRGBInto)(
-      frame->fragment.bytes, frame->fragment.size, corner, room, stride);
-  return drawn ? TENSA_OK : corrupt();
+  WebPDecoderConfig config;
+  if (!WebPInitDecoderConfig(&config))
+    return BAD_FILE("libwebp is not the version that tensa was built for");
+  config.output.colorspace = channels == 4 ? MODE_RGBA : MODE_RGB;
+  config.output.is_external_memory = true;
+  config.output.u.RGBA = (WebPRGBABuffer){.rgba = corner, .stride = stride, .size = room};
+  VP8StatusCode outcome = WebPDecode(frame->fragment.bytes, frame->fragment.size, &config);
+  if (outcome == VP8_STATUS_OUT_OF_MEMORY) return OUT_OF_MEMORY();
+  return outcome == VP8_STATUS_OK ? TENSA_OK : corrupt();
 }
 
 static tensa_status read_webp(const WebPDemuxer *container, const tensa_image_options *options,
@@ -55,8 +62,9 @@ tensa_status decode_webp(byte_span file, const tensa_image_options *options, sto
   size_t claimed = 8 + unsigned_at(file, 4, 4, false);
   if (claimed > file.size)
     return BAD_FILE("the WebP is truncated: it has %zu of %zu bytes", file.size, claimed);
+  errno = 0; // the only sign of why the demuxer failed
   WebPDemuxer *container = WebPDemux(&(WebPData){file.data, claimed});
-  if (!container) return corrupt();
+  if (!container) return errno == ENOMEM ? OUT_OF_MEMORY() : corrupt();
   tensa_status status = read_webp(container, options, out);
   WebPDemuxDelete(container);
   return status;

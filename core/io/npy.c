@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/integers.h"
+#include "io/printable.h"
 
 #define SIGNATURE "\x93NUMPY"
 #define DAMAGED(...) TENSA_FAIL(TENSA_FILE_ERROR, "damaged header: " __VA_ARGS__)
@@ -25,7 +26,7 @@ typedef struct {
   const char *at, *end;
 } span;
 
-static int span_length(span text) { return (int)smaller(text.end - text.at, INT_MAX); }
+static printable_text show(span text) { return printable(text.at, (size_t)(text.end - text.at)); }
 
 static bool span_is(span text, const char *word) {
   return (size_t)(text.end - text.at) == strlen(word) && memcmp(text.at, word, strlen(word)) == 0;
@@ -87,8 +88,8 @@ static tensa_status parse_dtype(span *text, stored_tensor *out) {
   if (starts_with_any(code, "<>|=")) code.at++;
   for (out->dtype = 0; out->dtype < TENSA_DTYPE_COUNT; out->dtype++)
     if (type_codes[out->dtype] && span_is(code, type_codes[out->dtype])) return TENSA_OK;
-  return TENSA_FAIL(TENSA_FILE_ERROR, "holds %s ('%.*s'), which has no dtype in tensa",
-                    describe_foreign(code), (int)smaller(span_length(descr), 32), descr.at);
+  return TENSA_FAIL(TENSA_FILE_ERROR, "holds %s ('%s'), which has no dtype in tensa",
+                    describe_foreign(code), show(descr).text);
 }
 
 static tensa_status parse_order(span *text, stored_tensor *out) {
@@ -126,7 +127,7 @@ static tensa_status parse_field(span *text, bool seen[FIELD_COUNT], stored_tenso
     seen[field] = true;
     return fields[field].parse(text, out);
   }
-  return DAMAGED("unknown key '%.*s'", (int)smaller(span_length(key), 32), key.at);
+  return DAMAGED("unknown key '%s'", show(key).text);
 }
 
 tensa_status npy_parse_header(const char *text, size_t length, stored_tensor *out) {

@@ -6,10 +6,12 @@
 
 typedef struct {
   struct zip *zip; // NULL once closed
-  int64_t file_bytes, max_header_bytes;
+  int descriptor;
+  byte_source file;
+  int64_t max_header_bytes;
 } npz_archive;
 
-// Works on a duplicate of the descriptor.
+// Works on a duplicate of the descriptor. The archive must not move until it is closed.
 tensa_status npz_open(npz_archive *archive, int descriptor, int64_t file_bytes,
                       int64_t max_header_bytes);
 void npz_close(npz_archive *archive);

@@ -3,10 +3,10 @@
 #include <inttypes.h>
 #include <string.h>
 #include <unistd.h>
-#include <zip.h>
 
 #include "base/integers.h"
 #include "io/npz.h"
+#include "io/zip_glue.h"
 
 enum {
   BEST_DEFLATE_RATIO = 1032,
@@ -14,31 +14,81 @@ enum {
 };
 
 static tensa_status zip_failure(zip_error_t *error) {
-  return TENSA_FAIL(zip_error_code_zip(error) == ZIP_ER_MEMORY ? TENSA_NO_MEMORY : TENSA_FILE_ERROR,
-                    "cannot read the zip archive: %s", zip_error_strerror(error));
+  return TENSA_FAIL(status_of_zip(error), "cannot read the zip archive: %s",
+                    zip_error_strerror(error));
+}
+
+static zip_int64_t read_archive(byte_source *file, void *bytes, zip_uint64_t capacity) {
+  int64_t count = smaller((int64_t)capacity, source_remaining(file));
+  return source_read(file, bytes, count, "the archive") == TENSA_OK ? count : -1;
+}
+
+// libzip's own file source reads at the descriptor's position, which a fork would share, and leaves
+// the descriptor open in every program that the host starts.
+static zip_int64_t serve_archive(void *context, void *data, zip_uint64_t length,
+                                 zip_source_cmd_t command) {
+  byte_source *file = context;
+  zip_int64_t target = 0;
+  switch (command) {
+    case ZIP_SOURCE_SUPPORTS: return ZIP_SOURCE_SUPPORTS_SEEKABLE;
+    case ZIP_SOURCE_STAT: return report_size(data, file->size);
+    case ZIP_SOURCE_OPEN: file->position = 0; return 0;
+    case ZIP_SOURCE_READ: return read_archive(file, data, length);
+    case ZIP_SOURCE_TELL: return file->position;
+    case ZIP_SOURCE_SEEK:
+      target = zip_source_seek_compute_offset((zip_uint64_t)file->position,
+                                              (zip_uint64_t)file->size, data, length, NULL);
+      if (target >= 0) file->position = target;
+      return target >= 0 ? 0 : -1;
+    case ZIP_SOURCE_ERROR:
+      return zip_error_to_data(&(zip_error_t){.zip_err = ZIP_ER_EOF}, data, length);
+    default: return 0;
+  }
+}
+
+static tensa_status open_zip(npz_archive *archive, zip_error_t *error) {
+  zip_source_t *source = zip_source_function_create(serve_archive, &archive->file, error);
+  archive->zip = source ? zip_open_from_source(source, ZIP_RDONLY, error) : NULL;
+  if (archive->zip) return TENSA_OK;
+  zip_source_free(source);
+  if (zip_error_code_zip(error) != ZIP_ER_NOZIP) return zip_failure(error);
+  return TENSA_FAIL(TENSA_FILE_ERROR, "truncated or not a .npz file: it has no zip directory");
+}
+
+// Members that shared their bytes could expand without bound. One that is too large by itself is
+// refused when it is read.
+static tensa_status check_no_overlap(const npz_archive *archive) {
+  uint64_t whole = (uint64_t)archive->file.size, used = 0;
+  for (int64_t member = 0; member < npz_member_count(archive); member++) {
+    zip_stat_t facts;
+    if (zip_stat_index(archive->zip, (zip_uint64_t)member, 0, &facts) != 0)
+      return zip_failure(zip_get_error(archive->zip));
+    if (facts.comp_size <= whole) used += facts.comp_size;
+    if (used > whole)
+      return TENSA_FAIL(TENSA_FILE_ERROR, "damaged: the members of the zip archive overlap");
+  }
+  return TENSA_OK;
 }
 
 tensa_status npz_open(npz_archive *archive, int descriptor, int64_t file_bytes,
                       int64_t max_header_bytes) {
-  *archive = (npz_archive){NULL, file_bytes, max_header_bytes};
-  int copy = fcntl(descriptor, F_DUPFD_CLOEXEC, 0), code = 0;
+  int copy = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
+  *archive =
+      (npz_archive){NULL, copy, file_source(&archive->descriptor, 0, file_bytes), max_header_bytes};
   if (copy < 0) return TENSA_FAIL(TENSA_FILE_ERROR, "cannot read: %s", strerror(errno));
-  archive->zip = zip_fdopen(copy, 0, &code);
-  if (archive->zip) return TENSA_OK;
   zip_error_t error;
-  zip_error_init_with_code(&error, code);
-  close(copy);
-  tensa_status status =
-      code == ZIP_ER_NOZIP
-          ? TENSA_FAIL(TENSA_FILE_ERROR, "truncated or not a .npz file: it has no zip directory")
-          : zip_failure(&error);
+  zip_error_init(&error);
+  tensa_status status = open_zip(archive, &error);
   zip_error_fini(&error);
+  if (status == TENSA_OK) status = check_no_overlap(archive);
+  if (status != TENSA_OK) npz_close(archive);
   return status;
 }
 
 void npz_close(npz_archive *archive) {
   if (archive->zip) zip_discard(archive->zip);
-  archive->zip = NULL;
+  if (archive->descriptor >= 0) close(archive->descriptor);
+  *archive = (npz_archive){.descriptor = -1};
 }
 
 int64_t npz_member_count(const npz_archive *archive) {
@@ -59,7 +109,7 @@ static tensa_status measure_member(const npz_archive *archive, int64_t member, i
     return TENSA_FAIL(TENSA_FILE_ERROR, "zip method %d is not supported, only stored and deflated",
                       facts.comp_method);
   uint64_t ratio = facts.comp_method == ZIP_CM_STORE ? 1 : BEST_DEFLATE_RATIO;
-  if (facts.comp_size > (uint64_t)archive->file_bytes || facts.size / ratio > facts.comp_size)
+  if (facts.comp_size > (uint64_t)archive->file.size || facts.size / ratio > facts.comp_size)
     return TENSA_FAIL(TENSA_FILE_ERROR,
                       "damaged: the zip directory claims %" PRIu64 " bytes, more than is stored",
                       facts.size);

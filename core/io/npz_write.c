@@ -1,10 +1,10 @@
 // libzip reads each member from a callback, and writes the archive to another.
 #include <stdlib.h>
 #include <string.h>
-#include <zip.h>
 
 #include "base/integers.h"
 #include "io/npz.h"
+#include "io/zip_glue.h"
 
 enum {
   DEFLATE_LEVEL = 6, // NumPy's; libzip's 9 is far slower, for little gain
@@ -70,13 +70,6 @@ static void close_member(archive_writer *writer) {
   tensa_release(&writer->tensor);
 }
 
-static zip_int64_t report_size(zip_stat_t *facts, int64_t bytes) {
-  zip_stat_init(facts);
-  facts->valid = ZIP_STAT_SIZE;
-  facts->size = (zip_uint64_t)bytes;
-  return sizeof *facts;
-}
-
 static zip_int64_t serve_member(void *context, void *data, zip_uint64_t length,
                                 zip_source_cmd_t command) {
   const member *self = context;
@@ -115,7 +108,7 @@ static zip_int64_t serve_archive(void *context, void *data, zip_uint64_t length,
 
 static tensa_status zip_failure(const archive_writer *writer, zip_error_t *error) {
   if (writer->status != TENSA_OK) return writer->status;
-  return TENSA_FAIL(TENSA_FILE_ERROR, "cannot write the zip archive: %s",
+  return TENSA_FAIL(status_of_zip(error), "cannot write the zip archive: %s",
                     zip_error_strerror(error));
 }
 
@@ -126,7 +119,8 @@ static tensa_status add_member(zip_t *zip, member *self) {
   contents->describe(contents->context, self->index, &name, &self->stored);
   TENSA_TRY(npy_format_header(self->stored.dtype, &self->stored.shape, &writer->header));
   TENSA_TRY(stored_bytes(&self->stored, &self->bytes));
-  self->bytes += writer->header.length;
+  if (__builtin_add_overflow(self->bytes, writer->header.length, &self->bytes))
+    return TENSA_REJECT("the tensors are too large for one file");
 
   zip_source_t *source = zip_source_function(zip, serve_member, self);
   zip_int64_t added = source ? zip_file_add(zip, name, source, ZIP_FL_ENC_UTF_8) : -1;

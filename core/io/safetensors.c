@@ -4,6 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "io/json_text.h"
+#include "io/printable.h"
+
 #define DAMAGED(...) TENSA_FAIL(TENSA_FILE_ERROR, "damaged header: " __VA_ARGS__)
 
 static const char *const dtype_codes[TENSA_DTYPE_COUNT] = {
@@ -32,10 +35,13 @@ tensa_status safetensors_dtype_code(tensa_dtype dtype, const char **out) {
                       tensa_dtypes[dtype].name);
 }
 
-static tensa_status parse_dtype(const char *code, tensa_dtype *out) {
+static tensa_status parse_dtype(const char *code, size_t length, tensa_dtype *out) {
+  bool has_zero_byte = strlen(code) != length;
   for (*out = 0; *out < TENSA_DTYPE_COUNT; ++*out)
-    if (dtype_codes[*out] && strcmp(dtype_codes[*out], code) == 0) return TENSA_OK;
-  return TENSA_FAIL(TENSA_FILE_ERROR, "tensa has no dtype for \"%.32s\"", code);
+    if (dtype_codes[*out] && !has_zero_byte && strcmp(dtype_codes[*out], code) == 0)
+      return TENSA_OK;
+  return TENSA_FAIL(TENSA_FILE_ERROR, "tensa has no dtype for \"%s\"",
+                    printable(code, length).text);
 }
 
 static tensa_status parse_shape(const json_t *sizes, tensa_shape *out) {
@@ -52,13 +58,15 @@ static tensa_status parse_shape(const json_t *sizes, tensa_shape *out) {
 
 static tensa_status parse_entry(json_t *fields, safetensors_entry *out) {
   const char *code = NULL;
+  size_t code_length = 0;
   json_t *sizes = NULL;
   json_int_t begin = 0, end = 0;
   json_error_t error;
-  if (json_unpack_ex(fields, &error, 0, "{s:s, s:o, s:[II!]}", "dtype", &code, "shape", &sizes,
-                     "data_offsets", &begin, &end) != 0)
-    return DAMAGED("expected a dtype, a shape and two data_offsets (%s)", error.text);
-  TENSA_TRY(parse_dtype(code, &out->stored.dtype));
+  if (json_unpack_ex(fields, &error, 0, "{s:s%, s:o, s:[II!]}", "dtype", &code, &code_length,
+                     "shape", &sizes, "data_offsets", &begin, &end) != 0)
+    return DAMAGED("expected a dtype, a shape and two data_offsets (%s)",
+                   printable_string(error.text).text);
+  TENSA_TRY(parse_dtype(code, code_length, &out->stored.dtype));
   TENSA_TRY(parse_shape(sizes, &out->stored.shape));
   int64_t bytes = 0;
   TENSA_TRY(stored_bytes(&out->stored, &bytes));
@@ -76,7 +84,8 @@ static tensa_status parse_metadata(json_t *metadata, safetensors_layout *out) {
   const char *key = NULL;
   json_t *value = NULL;
   json_object_foreach(metadata, key, value) {
-    if (!json_is_string(value)) return DAMAGED("metadata \"%.200s\" is not a string", key);
+    if (!json_is_string(value))
+      return DAMAGED("metadata \"%s\" is not a string", printable_string(key).text);
   }
   out->metadata = metadata;
   return TENSA_OK;
@@ -87,7 +96,8 @@ static tensa_status parse_member(const char *name, json_t *value, safetensors_la
   safetensors_entry *entry = &out->entries[out->count++];
   entry->name = name;
   if (parse_entry(value, entry) == TENSA_OK) return TENSA_OK;
-  return TENSA_FAIL(TENSA_FILE_ERROR, "tensor \"%.200s\": %s", name, tensa_last_error());
+  return TENSA_FAIL(TENSA_FILE_ERROR, "tensor \"%s\": %s", printable_string(name).text,
+                    tensa_last_error());
 }
 
 // An empty tensor comes before the one that starts at the same place.
@@ -102,7 +112,7 @@ static tensa_status check_coverage(const safetensors_layout *layout, int64_t dat
   for (size_t i = 0; i < layout->count; i++) {
     const safetensors_entry *entry = &layout->entries[i];
     if (entry->begin != covered)
-      return DAMAGED("tensor \"%.200s\" %s", entry->name,
+      return DAMAGED("tensor \"%s\" %s", printable_string(entry->name).text,
                      entry->begin < covered ? "overlaps another" : "comes after a gap");
     covered = entry->end;
   }
@@ -115,8 +125,11 @@ static tensa_status check_coverage(const safetensors_layout *layout, int64_t dat
 tensa_status safetensors_parse(const char *text, size_t length, int64_t data_bytes,
                                safetensors_layout *out) {
   json_error_t error;
-  out->header = json_loadb(text, length, JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL, &error);
-  if (!out->header) return DAMAGED("invalid JSON at byte %d: %s", error.position, error.text);
+  tensa_status status = parse_json_text(text, length, &out->header, &error);
+  if (status == TENSA_NO_MEMORY) return status;
+  if (status != TENSA_OK)
+    return DAMAGED("invalid JSON at byte %d: %s", error.position,
+                   printable_string(error.text).text);
   if (!json_is_object(out->header)) return DAMAGED("it is not a JSON object");
   out->entries = calloc(json_object_size(out->header) + 1, sizeof *out->entries);
   if (!out->entries) return TENSA_FAIL(TENSA_NO_MEMORY, "not enough memory for the header");

@@ -49,7 +49,7 @@ static tensa_status measure(int descriptor, int64_t *size) {
 
 tensa_status open_for_reading(const char *path, int *descriptor, int64_t *size) {
   // Without O_NONBLOCK, opening a pipe would wait for a writer.
-  *descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  *descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
   if (*descriptor < 0) return cannot_read(strerror(errno));
   tensa_status status = measure(*descriptor, size);
   if (status == TENSA_OK) return TENSA_OK;

@@ -9,14 +9,6 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "elements are written 
 
 enum { PIECE_BYTES = 4 << 20 };
 
-tensa_status stored_bytes(const stored_tensor *stored, int64_t *out) {
-  TENSA_TRY(tensa_check_shape(&stored->shape));
-  const tensa_dtype_traits *dtype = &tensa_dtypes[stored->dtype];
-  if (!__builtin_mul_overflow(tensa_element_count(&stored->shape), dtype->size, out))
-    return TENSA_OK;
-  return TENSA_REJECT("%s %s is too large", dtype->name, tensa_shape_text(&stored->shape).text);
-}
-
 static void swap_bytes(void *elements, int64_t bytes, int width) {
   uint16_t *halves = elements;
   uint32_t *words = elements;

@@ -13,7 +13,13 @@ typedef struct {
 } stored_tensor;
 
 // Rejects a shape that is invalid, or whose bytes cannot be counted in 64 bits.
-tensa_status stored_bytes(const stored_tensor *stored, int64_t *out);
+static inline tensa_status stored_bytes(const stored_tensor *stored, int64_t *out) {
+  TENSA_TRY(tensa_check_shape(&stored->shape));
+  const tensa_dtype_traits *dtype = &tensa_dtypes[stored->dtype];
+  if (!__builtin_mul_overflow(tensa_element_count(&stored->shape), dtype->size, out))
+    return TENSA_OK;
+  return TENSA_REJECT("%s %s is too large", dtype->name, tensa_shape_text(&stored->shape).text);
+}
 
 // Gives a row-major CPU tensor, and allocates only if the source holds that much.
 tensa_status stored_read(const stored_tensor *stored, byte_source *source, tensa_tensor *out);

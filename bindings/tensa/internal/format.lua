@@ -1,4 +1,5 @@
 --- How a tensor prints: its values in aligned rows, then its shape, dtype and device.
+local locale = require "tensa.internal.locale"
 
 local SUMMARY_ABOVE = 1000 -- elements
 local EDGE = 3 -- positions shown at each end of a summarised axis
@@ -84,7 +85,9 @@ local function format_elements(elements, dtype)
   local format = dtype == "uint64" and unsigned_text or tostring
   if math.type(elements[1][1]) == "float" then
     local pattern = choose_float_format(elements)
-    format = function(value) return value ~= value and "nan" or pattern:format(value) end
+    format = function(value)
+      return value ~= value and "nan" or locale.format_float(pattern, value)
+    end
   end
   local texts = {}
   for index, parts in ipairs(elements) do

@@ -4,11 +4,12 @@
 
 #include "tensa/tensor.h"
 
-enum { TENSA_RATE_OF_FILE = 0 };
+enum { TENSA_RATE_OF_FILE = 0, TENSA_LIMIT_BY_SIZE = 0 };
 
 // Gives mono float32 samples on the CPU, at `wanted_rate` per second or at the file's own rate.
-tensa_status tensa_audio_load(const char *path, int64_t wanted_rate, tensa_tensor *out,
-                              int64_t *rate);
+// `max_samples` holds at both rates; TENSA_LIMIT_BY_SIZE derives it from the file's size.
+tensa_status tensa_audio_load(const char *path, int64_t wanted_rate, int64_t max_samples,
+                              tensa_tensor *out, int64_t *rate);
 
 typedef struct {
   const char *path;

@@ -4,6 +4,7 @@ local errors = require "tensa.internal.errors"
 
 local arguments = {}
 
+local LARGEST_COUNT = 1 << 29 -- the FFT library counts in 32 bits
 local REAL_FLOATS = { float16 = true, bfloat16 = true, float32 = true, float64 = true }
 
 --- Integers are refused, because nothing says which value is full scale.
@@ -21,6 +22,16 @@ function arguments.samples(value)
       value.dtype)
   end
   return value.dtype == "float32" and value or value:cast "float32"
+end
+
+--- A frame's length or a number of bands.
+---@param value any
+---@param what string
+---@return integer
+function arguments.count(value, what)
+  local count = checks.positive_integer(value, what)
+  checks.expect(count <= LARGEST_COUNT, what, "at most " .. LARGEST_COUNT, count)
+  return count
 end
 
 return arguments

@@ -1,5 +1,6 @@
 --- Triangular filters of equal area on Slaney's mel scale.
 local tensa = require "tensa"
+local arguments = require "tensa.internal.audio.arguments"
 local checks = require "tensa.internal.checks"
 
 local OPTIONS = { "rate", "n_fft", "n_mels", "fmin", "fmax" }
@@ -34,8 +35,8 @@ return function(given)
   local options = checks.options(given, OPTIONS, DEFAULTS)
   local rate, fmin, fmax = options.rate, options.fmin, options.fmax
   checks.expect(is_frequency(rate) and rate > 0, "rate", "a positive number", rate)
-  local length = checks.positive_integer(options.n_fft, "n_fft")
-  local count = checks.positive_integer(options.n_mels, "n_mels")
+  local length = arguments.count(options.n_fft, "n_fft")
+  local count = arguments.count(options.n_mels, "n_mels")
   fmax = fmax == nil and rate / 2 or fmax
   checks.expect(is_frequency(fmax), "fmax", "a frequency in hertz", fmax)
   checks.expect(is_frequency(fmin) and fmin < fmax, "fmin",

@@ -92,7 +92,7 @@ end
 return function(samples, given)
   samples = arguments.samples(samples)
   local options = checks.options(given, OPTIONS, DEFAULTS)
-  local length = checks.positive_integer(options.n_fft, "n_fft")
+  local length = arguments.count(options.n_fft, "n_fft")
   local hop = options.hop_length == nil and math.max(1, length // 4)
     or checks.positive_integer(options.hop_length, "hop_length")
   checks.expect(type(options.center) == "boolean", "center", "a boolean", options.center)

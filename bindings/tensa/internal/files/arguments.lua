@@ -10,6 +10,7 @@ local arguments = {}
 
 local MAX_HEADER_BYTES = 100000000 -- the safetensors package's own limit
 
+--- In the order of their bytes, whatever the locale.
 ---@param map table<string, any>
 ---@return string[]
 function arguments.sorted_keys(map)
@@ -17,7 +18,7 @@ function arguments.sorted_keys(map)
   for key in pairs(map) do
     keys[#keys + 1] = key
   end
-  table.sort(keys)
+  table.sort(keys, disk.precedes)
   return keys
 end
 

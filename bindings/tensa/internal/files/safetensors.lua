@@ -63,7 +63,7 @@ function safetensors.lay_out(entries, metadata)
     if a.element_bytes ~= b.element_bytes then
       return a.element_bytes > b.element_bytes
     end
-    return a.name < b.name
+    return disk.precedes(a.name, b.name)
   end)
   flat.assign_offsets(placed)
   local members = {}

@@ -23,6 +23,15 @@ local function stays_in_folder(shard)
   return not (shard:find "^/" or ("/" .. shard .. "/"):find "/%.%./" or shard:find("\0", 1, true))
 end
 
+-- Each spelling of one shard would be opened and parsed again.
+local function plainest_spelling(shard)
+  local parts = {}
+  for part in shard:gmatch "[^/]+" do
+    parts[#parts + 1] = part ~= "." and part or nil
+  end
+  return table.concat(parts, "/")
+end
+
 local function read_index(path, max_header_bytes)
   local text = content.open(path, EXTENSION, function(opened)
     local file <close> = opened
@@ -41,6 +50,7 @@ local function read_index(path, max_header_bytes)
     elseif not stays_in_folder(shard) then
       fail("the shard %s is outside the index's folder", show(shard))
     end
+    index.weight_map[name] = plainest_spelling(shard)
   end
   return index
 end
@@ -113,11 +123,6 @@ local function divide(entries, limit)
   return shards
 end
 
-local function exists(path)
-  local file <close> = io.open(path)
-  return file ~= nil
-end
-
 -- New shards take names that no file has, so the old checkpoint is whole until the one rename that
 -- replaces its index.
 local function name_shards(shards, folder, stem)
@@ -126,7 +131,7 @@ local function name_shards(shards, folder, stem)
     for number, shard in ipairs(shards) do
       shard.name = ("%s-%05d-of-%05d%s.safetensors"):format(stem, number, #shards,
         attempt > 1 and "." .. attempt or "")
-      taken = taken or exists(folder .. shard.name)
+      taken = taken or disk.exists(folder .. shard.name)
     end
     if not taken then
       return

@@ -1,9 +1,12 @@
 --- A job's inputs. They are gathered once into a temporary file, so that their number and digest
 --- are known before the work starts, and neither a long list nor a changing folder is a problem.
 local Spool = require "tensa.internal.jobs.spool"
+local disk = require "tensa.internal.disk"
 local errors = require "tensa.internal.errors"
 local lfs = require "lfs"
 local sha256 = errors.require_optional("tensa.internal.sha256", "jobs", "libmd-dev")
+
+local LIST_PIECE_BYTES, LONGEST_LINE = 1 << 16, 1 << 20
 
 ---@class tensa.jobs.Selection
 ---@field paths string[] files and folders
@@ -79,27 +82,31 @@ end
 ---@param path string
 ---@param visit fun(path: string)
 local function read_list(path, visit)
-  local file <close>, cause = io.open(path == "-" and "/dev/stdin" or path, "rb")
+  local file <close>, cause = disk.open_stream(path == "-" and "/dev/stdin" or path, true)
   if not file then
     error("cannot read the list " .. cause, 0)
   end
-  for number = 1, math.maxinteger do
-    local line, failure = file:read "l"
+  local number, unfinished = 1, ""
+  repeat
+    local piece, failure = file:read(LIST_PIECE_BYTES)
     if failure then
       errors.fail("cannot read the list %s: %s", path, failure)
-    elseif not line then
-      return
-    elseif line:find("\0", 1, true) then
-      errors.fail("%s: line %d has a zero byte, as UTF-16 text does; save the list as UTF-8, "
-        .. "with one path on each line", path, number)
     end
-    -- Lists that were joined have a byte order mark on later lines too.
-    for entry in line:gsub("^\u{FEFF}", ""):gmatch "[^\r]+" do
-      if entry:find "%S" then
+    for line, ending in (unfinished .. (piece or "\n")):gmatch "([^\r\n]*)([\r\n]?)" do
+      if line:find("\0", 1, true) then
+        errors.fail("%s: line %d has a zero byte, as UTF-16 text does; save the list as UTF-8, "
+          .. "with one path on each line", path, number)
+      elseif #line > LONGEST_LINE then
+        errors.fail("%s: line %d has more than %d bytes", path, number, LONGEST_LINE)
+      end
+      unfinished, number = ending == "" and line or "", number + (ending == "\n" and 1 or 0)
+      -- Lists that were joined have a byte order mark on later lines too.
+      local entry = line:gsub("^\u{FEFF}", "")
+      if ending ~= "" and entry:find "%S" then
         visit(without_padding(entry))
       end
     end
-  end
+  until not piece
 end
 
 ---@param selection tensa.jobs.Selection

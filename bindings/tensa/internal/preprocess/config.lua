@@ -1,4 +1,5 @@
 --- Finds a model's preprocessing config, and hands out its settings with their types checked.
+local disk = require "tensa.internal.disk"
 local errors = require "tensa.internal.errors"
 
 ---@class tensa.internal.Config
@@ -9,6 +10,8 @@ local Config = {}
 Config.__index = Config
 
 local NO_SUCH_FILE, IS_A_FOLDER = 2, 21
+local MOST_BYTES, PIECE_BYTES = 100000000, 100000
+local MOST_SHOWN = 8 -- entries of a list or an object, and half as many at each level below
 
 -- Where a processor_config.json keeps the config of its pictures or sounds.
 local NESTED_KEYS = { "image_processor", "feature_extractor", "audio_processor" }
@@ -26,20 +29,30 @@ local function decode(text)
   return values
 end
 
+---@param file file*
+---@return string
+local function read_text(file)
+  local pieces = {}
+  for piece in file:lines(PIECE_BYTES) do
+    pieces[#pieces + 1] = piece
+    if #pieces * PIECE_BYTES > MOST_BYTES then
+      errors.fail("a config has at most %d bytes", MOST_BYTES)
+    end
+  end
+  return table.concat(pieces)
+end
+
 ---@param path string
 ---@return table|nil values nil if there is no such file, or if it is a folder
 ---@return boolean|nil is_folder
 local function read_json(path)
-  local file <close>, message, code = io.open(path, "rb")
-  if not file then
-    return code ~= NO_SUCH_FILE and errors.fail("%s", message) or nil
+  local file <close>, message, code = disk.open_stream(path)
+  if file then
+    return (errors.within(path, decode, errors.within(path, read_text, file)))
+  elseif code ~= NO_SUCH_FILE and code ~= IS_A_FOLDER then
+    errors.fail("%s", message)
   end
-  local text
-  text, message, code = file:read "a" --[[@as any]]
-  if not text then
-    return nil, code == IS_A_FOLDER or errors.fail("%s: %s", path, message)
-  end
-  return (errors.within(path, decode, text))
+  return nil, code == IS_A_FOLDER
 end
 
 ---@param values table|nil
@@ -112,18 +125,30 @@ function Config:get(key)
   return self.values[key]
 end
 
----@param value any
+---@param key string
 ---@return string
-local function show(value)
+local function show_key(key)
+  return errors.show(key):sub(2, -2)
+end
+
+---@param value any
+---@param room? integer
+---@return string
+local function show(value, room)
   if type(value) ~= "table" then
     return value == false and "null or false" or value == nil and "nothing" or errors.show(value)
   end
+  room = room or MOST_SHOWN
   local entries = {}
   for key, entry in pairs(value) do
-    entries[#entries + 1] = (type(key) == "string" and key .. " = " or "") .. show(entry)
+    if #entries == room then
+      return "{...}"
+    end
+    local label = type(key) == "string" and show_key(key) .. " = " or ""
+    entries[#entries + 1] = label .. show(entry, room // 2)
   end
   if not value[1] then
-    table.sort(entries)
+    table.sort(entries, disk.precedes)
   end
   return "{" .. table.concat(entries, ", ") .. "}"
 end
@@ -155,10 +180,14 @@ end
 
 --- A positive integer.
 ---@param key string
+---@param most? integer
 ---@return integer
-function Config:count(key)
+function Config:count(key, most)
   local value = self:get(key)
   local count = type(value) == "number" and value >= 1 and math.tointeger(value)
+  if count and most and count > most then
+    self:fail(key, "at most " .. most)
+  end
   return count or self:fail(key, "a positive integer") --[[@as integer]]
 end
 
@@ -169,7 +198,7 @@ end
 function Config:reject(key, supported)
   local value = self:get(key)
   if value and value ~= supported then
-    errors.fail("the setting %s = %s is not supported", key, show(value))
+    errors.fail("the setting %s = %s is not supported", show_key(key), show(value))
   end
 end
 
@@ -189,7 +218,7 @@ function Config:reject_unread_steps()
   for key in pairs(self.values) do
     steps[#steps + 1] = tostring(key):match "^do_.*"
   end
-  table.sort(steps)
+  table.sort(steps, disk.precedes)
   self:reject_unread(steps)
 end
 

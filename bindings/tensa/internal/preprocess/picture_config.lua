@@ -1,6 +1,9 @@
 --- Reads the settings that the image processors of transformers share.
 local picture_config = {}
 
+-- A square of this side has about as many pixels as `image.load` allows.
+picture_config.LONGEST_SIDE = 22000
+
 -- By Pillow's numbers.
 local FILTERS = { [0] = "nearest", "lanczos", "bilinear", "bicubic", "box", "hamming" }
 
@@ -35,6 +38,10 @@ local function read_size(config, key, is_square)
     if side then
       sides[name] = type(side) == "number" and side >= 1 and math.tointeger(side)
         or config:fail(key, "made of positive integers")
+      -- A longest edge only holds the size back, and some configs make it huge to switch it off.
+      if name ~= "longest_edge" and side > picture_config.LONGEST_SIDE then
+        config:fail(key, ("at most %d pixels on a side"):format(picture_config.LONGEST_SIDE))
+      end
       names[#names + 1] = tostring(name)
     end
   end

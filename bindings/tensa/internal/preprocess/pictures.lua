@@ -25,6 +25,8 @@ local tensa = require "tensa"
 ---@field pad? { height?: integer, width?: integer, mask?: boolean } by default, to the largest
 ---@field channels_last? boolean
 
+local MOST_PICTURES = 1 << 24 -- each takes a handle, however few bytes it shares with the others
+
 local pictures = {
   IMAGENET = { mean = { 0.485, 0.456, 0.406 }, std = { 0.229, 0.224, 0.225 } },
   CLIP = {
@@ -63,6 +65,9 @@ local function split_batches(inputs)
   for position, input in ipairs(inputs) do
     if type(input) == "string" then
       require_codecs()
+    elseif input.ndim == 4 and #input > MOST_PICTURES - #singles then
+      errors.fail("a batch has at most %d pictures, but input %d adds %d", MOST_PICTURES, position,
+        #input)
     end
     for _, single in ipairs(input.ndim == 4 and input --[[@as any]] or { input }) do
       singles[#singles + 1], positions[#positions + 1] = single, position

@@ -2,6 +2,7 @@
 local checks = require "tensa.internal.checks"
 local disk = require "tensa.internal.disk"
 local errors = require "tensa.internal.errors"
+local locale = require "tensa.internal.locale"
 
 ---@alias tensa.internal.Input string|tensa.Tensor
 ---@alias tensa.internal.Outputs table<string, tensa.Tensor>
@@ -115,14 +116,16 @@ end
 ---@param value any
 ---@return string
 local function spell(value)
-  if type(value) ~= "table" then
-    return type(value) == "number" and ("%.17g"):format(value) or errors.show(value)
+  if type(value) == "number" then
+    return locale.format_float("%.17g", value)
+  elseif type(value) ~= "table" then
+    return errors.show(value)
   end
   local entries = {}
   for key, entry in pairs(value) do
     entries[#entries + 1] = key .. "=" .. spell(entry)
   end
-  table.sort(entries)
+  table.sort(entries, disk.precedes)
   return "{" .. table.concat(entries, ", ") .. "}"
 end
 

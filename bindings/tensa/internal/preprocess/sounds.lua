@@ -14,6 +14,8 @@ local tensa = require "tensa"
 
 local sounds = {}
 
+local HIGHEST_RATE = 1 << 24
+
 ---@param config tensa.internal.Config
 ---@return tensa.internal.SoundSettings
 function sounds.settings(config)
@@ -23,7 +25,7 @@ function sounds.settings(config)
     config:fail("padding_side", '"left" or "right"')
   end
   return {
-    rate = config:count "sampling_rate",
+    rate = config:count("sampling_rate", HIGHEST_RATE),
     padding_value = config:number "padding_value",
     pads_left = side == "left",
     has_mask = config:flag "return_attention_mask",

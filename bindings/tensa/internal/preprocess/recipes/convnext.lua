@@ -26,7 +26,7 @@ return function(config)
     return pictures.pipeline(steps)
   end
   local edge = type(fraction) == "number" and fraction > 0 and math.floor(side / fraction) or 0
-  if math.type(edge) ~= "integer" or edge < 1 then
+  if math.type(edge) ~= "integer" or edge < 1 or edge > picture_config.LONGEST_SIDE then
     config:fail("crop_pct", "a fraction of the picture, such as 0.875")
   end
   if steps.crop and (steps.crop.height ~= side or steps.crop.width ~= side) then

@@ -12,6 +12,9 @@ local tensa = require "tensa"
 local HIGHEST_HERTZ = 8000 -- at any rate
 local DECADES_KEPT = 8 -- below a clip's loudest band
 
+-- Far beyond any model, and small enough that a config cannot ask for endless work.
+local LONGEST_CHUNK, LONGEST_FRAME, MOST_BANDS, LARGEST_SPECTRUM = 1 << 26, 8192, 1024, 1 << 27
+
 local power = tensa.fuse(function(z) return z:real() * z:real() + z:imag() * z:imag() end)
 local log_level = tensa.fuse(function(bands) return bands:maximum(1e-10):log10() end)
 local rescale = tensa.fuse(function(levels, floor) return (levels:maximum(floor) + 4) / 4 end)
@@ -39,10 +42,10 @@ return function(config)
   config:reject("dither", 0)
   config:get "do_normalize" -- transformers heeds it only as an argument of a call
   local settings = sounds.settings(config) --[[@as tensa.internal.WhisperSettings]]
-  settings.longest = config:count "chunk_length" * settings.rate
-  settings.n_fft = config:count "n_fft"
+  settings.longest = config:count("chunk_length", LONGEST_CHUNK // settings.rate) * settings.rate
+  settings.n_fft = config:count("n_fft", LONGEST_FRAME)
   settings.hop_length = config:count "hop_length"
-  settings.n_mels = config:count "feature_size"
+  settings.n_mels = config:count("feature_size", MOST_BANDS)
   if settings.n_fft % 2 == 1 then
     config:fail("n_fft", "even") -- or transformers' frames, filters and mask do not line up
   elseif settings.hop_length > settings.longest then
@@ -50,6 +53,9 @@ return function(config)
   end
 
   local frames = settings.longest // settings.hop_length
+  if frames * math.max(settings.n_fft // 2 + 1, settings.n_mels) > LARGEST_SPECTRUM then
+    config:fail("hop_length", ("long enough for a spectrum of %d values"):format(LARGEST_SPECTRUM))
+  end
   local mel_filters = audio.mel_filters {
     rate = settings.rate // 2 * 2, -- transformers rounds the top bin's frequency down
     n_fft = settings.n_fft,

@@ -1,0 +1,27 @@
+local process = require "spec.support.process"
+local scratch = require "spec.files.scratch"
+local tensa = require "tensa"
+
+describe("the host", function()
+  local at = scratch.each(before_each, after_each)
+
+  it("passes no open tensor file to the programs that it starts", function()
+    for _, name in ipairs { "a.npz", "a.safetensors", "b.safetensors.index.json" } do
+      tensa.save(at(name), { a = tensa.ones { 1 } })
+      local _ <close> = tensa.open(at(name))
+      assert.no.matches("%.[ns][pa][zf]", (at:shell "ls -l /proc/self/fd/"))
+    end
+  end)
+
+  it("keeps the audio libraries when Lua unloads the module, so that they leak nothing", function()
+    local output = process.lua { "-e", [[
+      local libraries = debug.getregistry()._CLIBS
+      local _ = require "tensa.audio".load, require "tensa.internal.disk"
+      collectgarbage "stop"
+      getmetatable(libraries).__gc(libraries)
+      io.write(io.open "/proc/self/maps":read "a")
+      os.exit(true)]] }
+    assert.matches("libsoxr", output, 1, true)
+    assert.no.matches("internal/disk.so", output, 1, true)
+  end)
+end)
