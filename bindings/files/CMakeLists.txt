@@ -42,3 +42,7 @@ if(TARGET dependency::libmd)
 endif()
 
 install(PROGRAMS ../bin/tensa DESTINATION "${CMAKE_INSTALL_BINDIR}")
+
+if(TENSA_BUILD_TESTS)
+  add_subdirectory("${PROJECT_SOURCE_DIR}/spec/fuzz" fuzz)
+endif()

@@ -1,0 +1,72 @@
+--- Writes a target's first inputs, and the words that its fuzzer may insert.
+--- Usage: lua5.4 seeds.lua TARGET CORPUS_FOLDER DICTIONARY
+local function chunk(name, content)
+  return name .. string.pack("<s4", content)
+end
+
+local function wav(kind, chunks)
+  return chunk(kind, "WAVE" .. chunks)
+end
+
+local PCM = chunk("fmt ", string.pack("<I2I2I4I4I2I2", 1, 1, 8000, 16000, 2, 16))
+
+local function ogg_page(flags)
+  local before, after = "OggS\0" .. string.char(flags) .. ("\0"):rep(16), "\1\4data"
+  local checksum = 0
+  for byte in (before .. "\0\0\0\0" .. after):gmatch "." do
+    checksum = checksum ~ byte:byte() << 24
+    for _ = 1, 8 do
+      checksum = (checksum << 1 ~ (checksum >> 31) * 0x04c11db7) & 0xffffffff
+    end
+  end
+  return before .. string.pack("<I4", checksum) .. after
+end
+
+local EXTREMES = "2147483648 4294967296 9223372036854775807 9223372036854775808 "
+
+local TARGETS = {
+  npy_header = {
+    words = EXTREMES .. "'descr': 'fortran_order': 'shape': True False <c16 >f2 |b1 |O L 1,1,1,1,",
+    "{'descr': '<f4', 'fortran_order': False, 'shape': (2, 3), }  \n",
+    '{"shape":(),"fortran_order":True,"descr":">i8"}',
+    "{'descr': '|u1', 'fortran_order': False, 'shape': (0L, 4611686018427387904L,)}",
+    "{'descr': [('a', '<f4')], 'fortran_order': False, 'shape': (1,)}",
+  },
+  safetensors_layout = {
+    words = EXTREMES .. '"__metadata__": "dtype": "shape": "data_offsets": BF16 F8_E4M3 null '
+      .. "\\u0000 \\u001b \\u009b \\ud83d\\ude00 1,1,1,1,",
+    '{"a":{"dtype":"F32","shape":[2,3],"data_offsets":[0,24]}}',
+    '{"__metadata__":{"k":"v"},"b":{"dtype":"U8","shape":[],"data_offsets":[8,9]},'
+      .. '"é":{"dtype":"I64","shape":[1],"data_offsets":[0,8]},'
+      .. '"c":{"dtype":"BOOL","shape":[0,5],"data_offsets":[8,8]}}  ',
+  },
+  python_index = {
+    words = EXTREMES .. "None np.newaxis numpy.newaxis tf.newaxis Ellipsis ... () 1,1,1,1,",
+    "::2, ..., None, -1",
+    " 1_000 : - 3 : None, +7,",
+    "()",
+  },
+  slice = { words = "", "\3\4\2\5\0\6\1" .. "\0\2\13\1\3\2\0\1\0\0" .. "\2\1\1\0\0\32\0" },
+  media_headers = {
+    words = "RIFF RIFX RF64 WAVE ds64 data OggS Exif tiff:Orientation> <html <svg <?xml",
+    wav("RIFF", PCM .. chunk("LIST", "odd") .. "\0" .. chunk("data", "\1\2\3\4")),
+    wav("RIFF", chunk("fmt ", "\x55\0") .. "data\xff\xff\xff\xff\1\2"),
+    wav("RF64", chunk("ds64", string.pack("<I8I8", 0, 2)) .. PCM .. "data\xff\xff\xff\xff\1\2"),
+    ogg_page(2) .. ogg_page(0) .. ogg_page(4),
+    "Exif\0\0II*\0" .. string.pack("<I4I2I2I2I4I4I4", 8, 1, 0x112, 3, 1, 6, 0),
+    "\xff\xd8\xff\xe1\0\8Exif\0\0\xff\xe1\0\31http://ns.adobe.com/xap/1.0/\0"
+      .. "\xff\xda\0\2\xff\0\xff\xd0\xff\xda\0\2\xff\xd9",
+    '<x tiff:Orientation="8"/>',
+  },
+}
+
+local function write(path, text)
+  local file <close> = assert(io.open(path, "wb"))
+  assert(file:write(text))
+end
+
+local target = TARGETS[arg[1]]
+for number, seed in ipairs(target) do
+  write(("%s/seed-%d"):format(arg[2], number), seed)
+end
+write(arg[3], "# words\n" .. target.words:gsub('["\\]', "\\%0"):gsub("(%S+)%s*", '"%1"\n'))
