@@ -86,6 +86,7 @@ if(TENSA_BUILD_TESTS)
   enable_testing()
   add_subdirectory(spec/c)
   add_subdirectory(spec/embed)
+  add_subdirectory(spec/opencl)
   add_subdirectory(spec/kernels)
 endif()
 

@@ -8,22 +8,40 @@
 
 #include "backend/backend.h"
 
-enum { PROGRAM_BUCKETS = 256 };
+enum { PROGRAM_BUCKETS = 256, STAGING_SLOTS = 4 };
+
+// Pinned host memory, which a device with memory of its own can copy at full speed.
+typedef struct {
+  cl_mem buffer;
+  void *memory;
+  cl_event copy; // the last one to or from it, or NULL
+} staging_slot;
 
 typedef struct {
   tensa_device base;
   cl_platform_id platform;
   cl_device_id id;
+  const char *defect; // why it cannot be used, or NULL
   bool is_gpu;
+  bool has_lanes; // a group's items run side by side, as on a GPU, and not one after another
+  bool shares_host_memory;
   bool has_float64, has_subnormals, has_exact_division; // the last two are about float32
-  int64_t largest_buffer;
-  size_t argument_bytes; // the most that one kernel may take
+  int64_t largest_buffer, cache_bytes, local_bytes;
+  int64_t argument_bytes;   // the most that one kernel may take
+  int64_t largest_group[2]; // along each of the first two dimensions
+
+  atomic_llong unsettled_bytes; // released, but perhaps still held by queued kernels
 
   pthread_mutex_t mutex;  // guards the rest, and the arguments of every kernel
   cl_context context;     // made on first use
   cl_command_queue queue; // in order, so a freed buffer can be reused at once
   unsigned launches;
+  cl_event milestone; // a recent launch
   struct cached_program *programs[PROGRAM_BUCKETS];
+
+  pthread_mutex_t staging_mutex;
+  staging_slot staging[STAGING_SLOTS];
+  unsigned staged_chunks;
 } opencl_device;
 
 static inline opencl_device *as_opencl(tensa_device *device) { return (opencl_device *)device; }
@@ -31,11 +49,16 @@ static inline opencl_device *as_opencl(tensa_device *device) { return (opencl_de
 // Turns an OpenCL result into a status that names the failed `action`.
 tensa_status opencl_check(const opencl_device *device, cl_int result, const char *action);
 
-// Fails in a forked child, where drivers hang. Otherwise makes sure that there is a queue.
+// Makes sure that there is a queue. Fails for a defect, and in a forked child, where drivers hang.
 tensa_status opencl_prepare(opencl_device *device);
+
+// Waits for the event, if there is one, then releases it and leaves NULL.
+cl_int opencl_await(cl_event *event);
 
 extern const backend_table opencl_backend;
 
+tensa_status opencl_upload(tensa_storage *storage, int64_t at, int64_t length, const void *from);
+tensa_status opencl_download(tensa_storage *storage, int64_t at, int64_t length, void *to);
 tensa_status opencl_map(tensa_device *device, const plan *map);
 tensa_status opencl_reduce(tensa_device *device, plan *reduction, tensa_op combine);
 tensa_status opencl_copy_indexed(tensa_device *device, const strided_loop *loop,

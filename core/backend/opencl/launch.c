@@ -1,133 +1,47 @@
 #include "backend/opencl/launch.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-#include "backend/opencl/render.h"
 #include "base/integers.h"
 #include "tensor/layout.h"
 
-enum {
-  KERNELS_PER_PROGRAM = 4,
-  // PoCL compiles a kernel again for each work-group size, so there is only one.
-  GROUP_SIZE = 256,
-  // A script that never reads a result must not grow the queue without bound.
-  LAUNCHES_BETWEEN_WAITS = 1024,
-};
+// A script that never reads a result must not grow the queue without bound.
+enum { LAUNCHES_BETWEEN_MILESTONES = 512 };
 
 // Leaves room for the items that round a launch up to whole groups.
 static const int64_t NARROW_INDEX_LIMIT = INT32_MAX - (1 << 24);
 
-typedef struct {
-  const char *name;
-  cl_kernel kernel;
-  size_t largest_group;
-} cached_kernel;
-
-typedef struct cached_program {
-  struct cached_program *next;
-  cl_program program;
-  cached_kernel kernels[KERNELS_PER_PROGRAM];
-  size_t key_size;
-  unsigned char key[];
-} cached_program;
-
-static tensa_status report_build_failure(opencl_device *device, cl_program program, cl_int result) {
-  size_t size = 0;
-  clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
-  char *log = calloc(size + 1, 1);
-  if (log) clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
-  tensa_status status = opencl_check(device, result, "build a kernel");
-  tensa_set_error("%s\n%s", tensa_last_error(), log ? log : "");
-  free(log);
-  return status;
-}
-
-static tensa_status build(opencl_device *device, const kernel_source *source, cl_program *out) {
-  char *text = NULL;
-  TENSA_TRY(render_program(device, source, &text));
-  cl_int result = CL_SUCCESS;
-  *out = clCreateProgramWithSource(device->context, 1, (const char *[]){text}, NULL, &result);
-  free(text);
-  TENSA_TRY(opencl_check(device, result, "load a kernel"));
-  const char *options = device->has_exact_division
-                            ? "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt"
-                            : "-cl-std=CL1.2 -w";
-  result = clBuildProgram(*out, 1, &device->id, options, NULL, NULL);
-  if (result == CL_SUCCESS) return TENSA_OK;
-  tensa_status status = report_build_failure(device, *out, result);
-  clReleaseProgram(*out);
-  return status;
-}
-
-static tensa_status find_program(opencl_device *device, const kernel_source *source,
-                                 cached_program **out) {
-  unsigned char key[sizeof source->traits + sizeof source->code->steps];
-  size_t step_bytes = source->code ? (size_t)source->code->count * sizeof(program_step) : 0;
-  size_t key_size = sizeof source->traits + step_bytes, hash = 0;
-  memcpy(key, &source->traits, sizeof source->traits);
-  if (source->code) memcpy(key + sizeof source->traits, source->code->steps, step_bytes);
-  for (size_t at = 0; at < key_size; at++) hash = hash * 31 + key[at];
-
-  cached_program **bucket = &device->programs[hash % PROGRAM_BUCKETS];
-  for (*out = *bucket; *out; *out = (*out)->next)
-    if ((*out)->key_size == key_size && memcmp((*out)->key, key, key_size) == 0) return TENSA_OK;
-
-  cached_program *entry = calloc(1, sizeof *entry + key_size);
-  if (!entry) return TENSA_FAIL(TENSA_NO_MEMORY, "not enough memory");
-  tensa_status status = build(device, source, &entry->program);
-  if (status != TENSA_OK) {
-    free(entry);
-    return status;
+static void choose_sizes(const opencl_device *device, const built_kernel *kernel,
+                         const kernel_call *call, size_t global[3], size_t local[3]) {
+  bool is_line = call->items > 0;
+  int64_t room = kernel->largest_group;
+  for (int i = 0; i < 2; i++) {
+    int64_t wanted = is_line ? (i == 0 ? GROUP_SIZE : 1) : call->group_size[i];
+    local[i] = (size_t)larger(smaller(wanted, smaller(room, device->largest_group[i])), 1);
+    room /= (int64_t)local[i];
   }
-  memcpy(entry->key, key, key_size);
-  entry->key_size = key_size;
-  entry->next = *bucket;
-  *out = *bucket = entry;
-  return TENSA_OK;
-}
-
-static tensa_status find_kernel(opencl_device *device, cached_program *entry, const char *name,
-                                cached_kernel **out) {
-  cached_kernel *slot = *out = entry->kernels;
-  for (; slot->name; *out = ++slot)
-    if (strcmp(slot->name, name) == 0) return TENSA_OK;
-  cl_int result = CL_SUCCESS;
-  slot->kernel = clCreateKernel(entry->program, name, &result);
-  TENSA_TRY(opencl_check(device, result, "create a kernel"));
-  slot->name = name;
-  slot->largest_group = 1;
-  clGetKernelWorkGroupInfo(slot->kernel, device->id, CL_KERNEL_WORK_GROUP_SIZE,
-                           sizeof slot->largest_group, &slot->largest_group, NULL);
-  return TENSA_OK;
+  local[2] = 1;
+  for (int i = 0; i < 3; i++) global[i] = local[i] * (size_t)larger(call->groups[i], 1);
+  if (is_line) global[0] = (size_t)round_up_to(call->items, (int64_t)local[0]);
 }
 
 static tensa_status launch_locked(opencl_device *device, const kernel_source *source,
                                   const kernel_call *call) {
-  cached_program *entry = NULL;
-  cached_kernel *found = NULL;
-  TENSA_TRY(find_program(device, source, &entry));
-  TENSA_TRY(find_kernel(device, entry, call->name, &found));
-  const int64_t *items = call->items, *group = call->group;
-  int64_t line[3] = {call->ungrouped.items}, any_group[2] = {0};
-  if (group[0] * group[1] > (int64_t)found->largest_group) {
-    TENSA_TRY(find_kernel(device, entry, call->ungrouped.name, &found));
-    items = line;
-    group = any_group;
-  }
+  const built_kernel *found = NULL;
+  TENSA_TRY(find_kernel(device, source, call->name, &found));
   for (int i = 0; i < call->count; i++) {
     cl_int result = clSetKernelArg(found->kernel, (cl_uint)i, call->arguments[i].size,
                                    call->arguments[i].value);
     TENSA_TRY(opencl_check(device, result, "take a kernel's arguments"));
   }
-  int64_t width = group[0] ? group[0] : smaller(GROUP_SIZE, (int64_t)found->largest_group);
-  size_t local[3] = {(size_t)width, (size_t)larger(group[1], 1), 1}, global[3];
-  for (int i = 0; i < 3; i++)
-    global[i] = (size_t)round_up_to(larger(items[i], 1), (int64_t)local[i]);
-  cl_int result =
-      clEnqueueNDRangeKernel(device->queue, found->kernel, 3, NULL, global, local, 0, NULL, NULL);
-  if (result == CL_SUCCESS && ++device->launches % LAUNCHES_BETWEEN_WAITS == 0)
-    result = clFinish(device->queue);
+  size_t global[3], local[3];
+  choose_sizes(device, found, call, global, local);
+  // Waiting for the previous milestone, not for the whole queue, keeps the device busy.
+  bool is_milestone = ++device->launches % LAUNCHES_BETWEEN_MILESTONES == 0;
+  cl_int result = is_milestone ? opencl_await(&device->milestone) : CL_SUCCESS;
+  if (result == CL_SUCCESS)
+    result = clEnqueueNDRangeKernel(device->queue, found->kernel, 3, NULL, global, local, 0, NULL,
+                                    is_milestone ? &device->milestone : NULL);
+  // A driver may hold commands back until it is told to start them.
+  if (result == CL_SUCCESS && (is_milestone || call->items == 0)) result = clFlush(device->queue);
   return opencl_check(device, result, "run a kernel");
 }
 
@@ -139,30 +53,65 @@ static tensa_status launch(opencl_device *device, const kernel_source *source,
   return status;
 }
 
-// A device need only take 1 KB of arguments, which the layout of a dozen operands fills.
-static tensa_status launch_with_layout_buffer(opencl_device *device, kernel_source source,
-                                              kernel_call call) {
+static void release_buffer(cl_mem *buffer) {
+  if (*buffer) clReleaseMemObject(*buffer); // a queued kernel keeps it alive
+}
+
+static tensa_status copy_to_buffer(opencl_device *device, const void *bytes, size_t size,
+                                   cl_mem *out) {
   cl_int result = CL_SUCCESS;
-  cl_mem layout = clCreateBuffer(device->context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
-                                 call.arguments[0].size, (void *)call.arguments[0].value, &result);
-  TENSA_TRY(opencl_check(device, result, "receive a layout"));
-  source.traits.has_layout_buffer = true;
-  call.arguments[0].value = &layout;
+  if (size > 0)
+    *out = clCreateBuffer(device->context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, size,
+                          (void *)bytes, &result);
+  return opencl_check(device, result, "receive a kernel's arguments");
+}
+
+// A device need only take 1 KB of arguments, which a long fused function can fill.
+static tensa_status launch_with_argument_buffers(opencl_device *device, kernel_source source,
+                                                 kernel_call call) {
+  __attribute__((cleanup(release_buffer))) cl_mem layout = NULL, constants = NULL;
+  TENSA_TRY(copy_to_buffer(device, call.arguments[0].value, call.arguments[0].size, &layout));
+  call.arguments[0].value = (const void *)&layout;
   call.arguments[0].size = sizeof(cl_mem);
-  tensa_status status = launch(device, &source, &call);
-  clReleaseMemObject(layout); // the queued kernel keeps it alive
-  return status;
+  if (call.with_constants) {
+    int count = call.with_constants->constant_count;
+    TENSA_TRY(copy_to_buffer(device, call.with_constants->constants,
+                             (size_t)count * sizeof(element_bytes), &constants));
+    call.count -= count;
+    call_pass(&call, (const void *)&constants, sizeof(cl_mem));
+  }
+  source.traits.has_argument_buffers = true;
+  return launch(device, &source, &call);
+}
+
+// With room for any padding that aligns them.
+static int64_t argument_bytes(const kernel_call *call) {
+  int64_t bytes = 0;
+  for (int i = 0; i < call->count; i++) {
+    int64_t size = (int64_t)call->arguments[i].size;
+    bytes = round_up_to(bytes, smaller(round_up_to(size, sizeof(cl_long)), sizeof(cl_double2)));
+    bytes += size;
+  }
+  return bytes;
 }
 
 tensa_status opencl_launch(opencl_device *device, const kernel_source *source,
                            const kernel_call *call) {
   TENSA_TRY(opencl_prepare(device));
-  int64_t bytes = 0;
-  for (int i = 0; i < call->count; i++)
-    bytes += round_up_to((int64_t)call->arguments[i].size, sizeof(cl_ulong));
-  if (source->traits.operand_count > 0 && (size_t)bytes > device->argument_bytes)
-    return launch_with_layout_buffer(device, *source, *call);
+  if (source->traits.operand_count > 0 && argument_bytes(call) > device->argument_bytes)
+    return launch_with_argument_buffers(device, *source, *call);
   return launch(device, source, call);
+}
+
+void call_pass_inputs(kernel_call *call, const plan *source) {
+  const program *code = &source->code;
+  for (int at = 0; at < code->count; at++)
+    if (code->steps[at].kind == STEP_LOAD)
+      call_pass_buffer(call, source->loop.operands[code->steps[at].slot + 1].storage);
+  for (int at = 0; at < code->count; at++)
+    if (code->steps[at].kind == STEP_CONSTANT)
+      call_pass(call, &source->constants[code->steps[at].slot], (size_t)step_size(code, at));
+  call->with_constants = source;
 }
 
 static bool needs_wide_indices(const strided_loop *loop) {
@@ -188,7 +137,7 @@ void call_pass_layout(kernel_call *call, kernel_source *source, const strided_lo
     for (int axis = 0; axis < TENSA_MAX_RANK; axis++)
       words[count++] = axis < ndim ? loop->operands[i].strides[ndim - 1 - axis] : 0;
   }
-  bool is_wide = needs_wide_indices(loop);
+  bool is_wide = source->traits.has_wide_indices || needs_wide_indices(loop);
   for (size_t at = 0; at < count; at++) {
     if (is_wide)
       layout->wide[at] = words[at];

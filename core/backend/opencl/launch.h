@@ -1,31 +1,11 @@
-// Compiling, caching and launching kernels.
+// Passing arguments to kernels, and launching them.
 #ifndef TENSA_BACKEND_OPENCL_LAUNCH_H
 #define TENSA_BACKEND_OPENCL_LAUNCH_H
 
-#include "backend/opencl/device.h"
+#include "backend/opencl/programs.h"
 
-typedef enum {
-  MAP_KERNELS,
-  REDUCE_KERNELS,
-  INDEXED_KERNELS,
-  SCAN_KERNELS,
-  ORDER_KERNELS,
-  RESIZE_KERNELS
-} kernel_family;
-
-// Everything that a program's text depends on, and so its key in the cache.
-// Shapes, strides and constants are not here: they are arguments.
-typedef struct {
-  struct {
-    uint8_t family;
-    uint8_t has_wide_indices;  // 64 bits, not 32
-    uint8_t operand_count;     // in the layout argument
-    uint8_t has_layout_buffer; // the layout is too large to be an argument
-    uint8_t dtype;             // of the elements, for a family without a program
-    uint8_t combine;           // for a reduction
-  } traits;
-  const program *code; // NULL for a family without one
-} kernel_source;
+// PoCL compiles a kernel again for each size of work-group, so most kernels have only this one.
+enum { GROUP_SIZE = 256 };
 
 typedef struct {
   const char *name;
@@ -34,13 +14,13 @@ typedef struct {
     size_t size;
     const void *value;
   } arguments[8 + MAX_OPERANDS + MAX_CONSTANTS];
-  int64_t items[3]; // the least to run along each dimension; 0 for an unused one
-  int64_t group[2]; // a required work-group size; 0 leaves it to the launcher
-  // Runs instead, with the same arguments, if the device cannot make a group of that size.
-  struct {
-    const char *name;
-    int64_t items;
-  } ungrouped;
+  const plan *with_constants; // whose constants are the last arguments, or NULL
+
+  // The work is either so many items in a line, rounded up to whole groups,
+  int64_t items;
+  // or so many groups along each dimension, which get smaller if the device says so.
+  int64_t groups[3];
+  int64_t group_size[2];
 } kernel_call;
 
 // The value must stay where it is until the launch.
@@ -66,7 +46,11 @@ typedef struct {
 } layout_argument;
 
 // Packs the loop into `layout`, passes it as the first argument, and notes its form in `source`.
+// Indices have 32 bits if they fit, unless `source` already asks for 64.
 void call_pass_layout(kernel_call *call, kernel_source *source, const strided_loop *loop,
                       layout_argument *layout);
+
+// Passes the plan's inputs and constants, as the last arguments.
+void call_pass_inputs(kernel_call *call, const plan *source);
 
 #endif

@@ -13,7 +13,7 @@ tensa_status opencl_copy_indexed(tensa_device *device, const strided_loop *loop,
   kernel_source source = {
       {.family = INDEXED_KERNELS, .dtype = bits_dtype(loop->operands[DENSE_OPERAND].dtype)}, NULL};
   int64_t numbers[] = {tensa_element_count(&loop->shape), direction == GATHER};
-  kernel_call call = {.name = "copy_indexed", .items = {numbers[0]}};
+  kernel_call call = {.name = "copy_indexed", .items = numbers[0]};
   layout_argument layout;
   call_pass_layout(&call, &source, loop, &layout);
   pass_numbers(&call, numbers, 2);
@@ -25,7 +25,7 @@ tensa_status opencl_scan(const tensa_tensor *values) {
   const int64_t *size = values->shape.size;
   kernel_source source = {{.family = SCAN_KERNELS, .dtype = values->dtype}, NULL};
   int64_t numbers[] = {size[0] * size[2], size[1], size[2]};
-  kernel_call call = {.name = "scan", .items = {numbers[0]}};
+  kernel_call call = {.name = "scan", .items = numbers[0]};
   pass_numbers(&call, numbers, 3);
   call_pass_buffer(&call, values->storage);
   return opencl_launch(as_opencl(tensa_device_of(values)), &source, &call);
@@ -45,7 +45,7 @@ tensa_status opencl_argsort(const tensa_tensor *keys, const tensa_tensor *positi
   for (int64_t width = 1, side = 0;; width *= 2, side = 1 - side) {
     bool is_last = width * 2 >= length;
     int64_t numbers[] = {count, length, width, is_last ? positions->shape.size[1] : length};
-    kernel_call call = {.name = "merge_runs", .items = {count}};
+    kernel_call call = {.name = "merge_runs", .items = count};
     pass_numbers(&call, numbers, 4);
     call_pass_buffer(&call, key_buffers[side]);
     call_pass_buffer(&call, orders[side]);
@@ -63,7 +63,7 @@ tensa_status opencl_find_true(const tensa_tensor *mask, const tensa_tensor *posi
   int64_t chunks = divide_up(length, numbers[1]);
   TENSA_SCOPED tensa_tensor counts = {0};
   TENSA_TRY(tensa_empty(&(tensa_shape){3, {1, chunks, 1}}, TENSA_UINT64, device, &counts));
-  kernel_call call = {.name = "count_true", .items = {chunks}};
+  kernel_call call = {.name = "count_true", .items = chunks};
   pass_numbers(&call, numbers, 2);
   call_pass_buffer(&call, mask->storage);
   call_pass_buffer(&call, counts.storage);

@@ -2,7 +2,7 @@
 #ifndef TENSA_BACKEND_OPENCL_RENDER_H
 #define TENSA_BACKEND_OPENCL_RENDER_H
 
-#include "backend/opencl/launch.h"
+#include "backend/opencl/programs.h"
 
 // Fails, with the reason, if the device could not give the promised bits. The caller frees `out`.
 tensa_status render_program(const opencl_device *device, const kernel_source *source, char **out);

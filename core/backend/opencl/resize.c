@@ -27,7 +27,7 @@ tensa_status opencl_resize(const resize_pass *pass) {
                         .in = layout_of(pass->in),
                         .out = layout_of(pass->out)};
   kernel_source source = {{.family = RESIZE_KERNELS, .dtype = pass->out->dtype}, NULL};
-  kernel_call call = {.name = "resize", .items = {layout.count}};
+  kernel_call call = {.name = "resize", .items = layout.count};
   call_pass(&call, &layout, sizeof layout);
   call_pass_buffer(&call, pass->in->storage);
   call_pass_buffer(&call, pass->taps->storage);

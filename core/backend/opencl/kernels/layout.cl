@@ -9,16 +9,19 @@ typedef struct {
 } loop_layout;
 
 // A kernel's first parameter, which it reads as `loop`.
-#ifdef HAS_LAYOUT_BUFFER
+#ifdef HAS_ARGUMENT_BUFFERS
 #define LAYOUT global const loop_layout *layout
 #define loop (*layout)
 #else
 #define LAYOUT loop_layout loop
 #endif
 
+#define INPUT_PARAMETER(type, input, operand) , global const type *input
+
 // These are macros because taking the address of a kernel's argument makes each item copy it.
 // `at` holds one offset per operand.
 #define EACH_OPERAND _Pragma("unroll") for (int operand = 0; operand < OPERANDS; operand++)
+#define READ_AT(input, operand) input[at[operand]]
 #define START(at, loop) EACH_OPERAND at[operand] = loop.operands[operand].offset
 #define MOVE(at, loop, axis, steps)                                                                \
   EACH_OPERAND at[operand] += (index_t)(steps)*loop.operands[operand].stride[axis]

@@ -22,7 +22,7 @@ kernel void reduce(LAYOUT, reduction_split split, global element *out PARAMETERS
   for (long position = first; position < end; position += split.element_step) {
     EACH_OPERAND at[operand] = base[operand];
     LOCATE(at, loop, 0, split.folded_axes, position);
-    element value = evaluate(at ARGUMENTS);
+    element value = EVALUATE(READ_AT);
 #ifdef IS_FLOAT_SUM
     // Kahan's summation. An infinite total has no error to carry.
     value -= lost;
