@@ -54,12 +54,12 @@ case("map_rows", "a narrow transpose, assigned to every other column", function(
 end)
 
 case("map_tiles", "transposed planes", function()
-  local t, a = permuted("float32", { 2, 67, 35 }, { 1, 3, 2 })
+  local t, a = permuted("float32", { 2, 131, 35 }, { 1, 3, 2 })
   check.result(t:clone(), a)
 end)
 
 case("map_tiles", "transposed pixels", function()
-  local t, a = permuted("uint8", { 33, 70, 3 }, { 2, 1, 3 })
+  local t, a = permuted("uint8", { 33, 130, 3 }, { 2, 1, 3 })
   check.result(t:clone(), a)
 end)
 

@@ -116,6 +116,23 @@ describe("a device with memory of its own", function()
   end)
 end)
 
+describe("a GPU", function()
+  it("shares out the running sums of long lines of integers", function()
+    local output = driver.run("gpu trace", [[
+      local array = require "spec.support.array"
+      local check = require "spec.support.check"
+      for _, shape in ipairs { { 2, 300, 3 }, { 1, 20001, 1 } } do
+        local t, a = require("spec.support.generate").dense("int64", shape)
+        check.result(t:cumsum(2), array.along(a, 2, "int64", function(line)
+          for i = 2, #line do line[i] = line[i - 1] + line[i] end
+          return line
+        end))
+      end
+    ]])
+    assert.matches("sum_chunks\nsum_chunks\nscan\nscan_chunks\nscan_chunks\n", output)
+  end)
+end)
+
 describe("a fused function whose numbers overflow the room for arguments", function()
   it("gets them through a buffer", function()
     local process = require "spec.support.process"

@@ -87,7 +87,7 @@ static int choose_cell(strided_loop *loop) {
 
 // The largest side that leaves local memory for a second group.
 static int tile_side(const opencl_device *device, int64_t cell_bytes) {
-  int side = device->has_lanes ? 32 : 64;
+  int side = device->has_lanes ? 32 : 128;
   while (side > 1 && cell_bytes * side * (side + 1) > device->local_bytes / 2) side /= 2;
   return side;
 }

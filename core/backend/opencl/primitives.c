@@ -4,6 +4,9 @@
 
 enum { MASK_CHUNKS = 1 << 14, SHORTEST_MASK_CHUNK = 64 };
 
+// So many lines keep a GPU busy without being cut into chunks.
+enum { ENOUGH_LINES = 1 << 14, SCAN_CHUNK = 64 };
+
 static void pass_numbers(kernel_call *call, const int64_t *numbers, int count) {
   for (int i = 0; i < count; i++) call_pass(call, &numbers[i], sizeof *numbers);
 }
@@ -21,9 +24,35 @@ tensa_status opencl_copy_indexed(tensa_device *device, const strided_loop *loop,
   return opencl_launch(as_opencl(device), &source, &call);
 }
 
+// As in kernels/scan.cl.
+typedef struct {
+  int64_t count, length, inner, chunks, chunk_length;
+} chunked_lines;
+
+static tensa_status scan_in_chunks(const tensa_tensor *values, const kernel_source *source) {
+  tensa_device *device = tensa_device_of(values);
+  tensa_shape shape = values->shape;
+  shape.size[1] = divide_up(shape.size[1], SCAN_CHUNK);
+  TENSA_SCOPED tensa_tensor totals = {0};
+  TENSA_TRY(tensa_empty(&shape, values->dtype, device, &totals));
+  chunked_lines lines = {tensa_element_count(&shape), values->shape.size[1], shape.size[2],
+                         shape.size[1], SCAN_CHUNK};
+  kernel_call call = {.name = "sum_chunks", .items = lines.count};
+  call_pass(&call, &lines, sizeof lines);
+  call_pass_buffer(&call, values->storage);
+  call_pass_buffer(&call, totals.storage);
+  TENSA_TRY(opencl_launch(as_opencl(device), source, &call));
+  TENSA_TRY(opencl_scan(&totals));
+  call.name = "scan_chunks";
+  return opencl_launch(as_opencl(device), source, &call);
+}
+
 tensa_status opencl_scan(const tensa_tensor *values) {
   const int64_t *size = values->shape.size;
   kernel_source source = {{.family = SCAN_KERNELS, .dtype = values->dtype}, NULL};
+  if (as_opencl(tensa_device_of(values))->has_lanes && values->dtype == TENSA_UINT64 &&
+      size[0] * size[2] < ENOUGH_LINES && size[1] / SCAN_CHUNK >= 4)
+    return scan_in_chunks(values, &source);
   int64_t numbers[] = {size[0] * size[2], size[1], size[2]};
   kernel_call call = {.name = "scan", .items = numbers[0]};
   pass_numbers(&call, numbers, 3);

@@ -9,3 +9,43 @@ kernel void scan(long lines, long length, long inner, global T *values) {
     values[at * inner] = F(total)(sum);
   }
 }
+
+// Integers add alike in any order, so long lines of them are cut into chunks, with an item to each.
+// `totals` is laid out like `values`, with one element for each chunk.
+typedef struct {
+  long count, length, inner, chunks, chunk_length;
+} chunked_lines;
+
+static inline long chunk_of(chunked_lines lines, long item) {
+  return item / lines.inner % lines.chunks;
+}
+
+static inline long chunk_start(chunked_lines lines, long item) {
+  long outer = item / lines.inner / lines.chunks;
+  return (outer * lines.length + chunk_of(lines, item) * lines.chunk_length) * lines.inner +
+         item % lines.inner;
+}
+
+static inline long chunk_size(chunked_lines lines, long item) {
+  return min(lines.chunk_length, lines.length - chunk_of(lines, item) * lines.chunk_length);
+}
+
+kernel void sum_chunks(chunked_lines lines, global T *values, global T *totals) {
+  long item = get_global_id(0);
+  if (item >= lines.count) return;
+  values += chunk_start(lines, item);
+  T sum = 0;
+  for (long at = 0, size = chunk_size(lines, item); at < size; at++)
+    sum += values[at * lines.inner];
+  totals[item] = sum;
+}
+
+// By now, `totals` holds its own running sums.
+kernel void scan_chunks(chunked_lines lines, global T *values, global T *totals) {
+  long item = get_global_id(0);
+  if (item >= lines.count) return;
+  values += chunk_start(lines, item);
+  T sum = chunk_of(lines, item) > 0 ? totals[item - lines.inner] : 0;
+  for (long at = 0, size = chunk_size(lines, item); at < size; at++)
+    values[at * lines.inner] = sum += values[at * lines.inner];
+}
