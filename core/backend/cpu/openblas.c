@@ -99,7 +99,7 @@ tensa_status openblas_start_job(int threads) {
   if (buffer_limit == 0)
     return TENSA_FAIL(TENSA_DEVICE_ERROR,
                       "cannot load OpenBLAS (libopenblas.so.0); install the package libopenblas0");
-  int wanted = (int)smaller(threads_wanted += threads, buffer_limit);
+  int wanted = (int)smaller(atomic_fetch_add(&threads_wanted, threads) + threads, buffer_limit);
   if (wanted > buffer_count) make_buffers(wanted);
   if (buffer_count > 0) return TENSA_OK;
   openblas_end_job(threads);
