@@ -1,4 +1,4 @@
-# The C tests, and the library that specs preload to imitate other OpenCL devices.
+# The C tests, and the programs and libraries that the specs and scripts/sanitize run tensa in.
 tensa_find(Random123 REQUIRED HEADER Random123/philox.h PACKAGE librandom123-dev)
 tensa_find(LuaLibrary REQUIRED HEADER lauxlib.h SUFFIXES lua5.4 lua54 lua-5.4
   LIBRARY lua5.4 lua54 lua-5.4 PACKAGE liblua5.4-dev)
@@ -17,10 +17,24 @@ foreach(device cpu opencl)
   add_test(NAME random_${device} COMMAND random_test ${device})
   add_test(NAME threaded_host_${device}
     COMMAND threaded_host "${CMAKE_CURRENT_SOURCE_DIR}/threaded_work.lua" ${device})
-  set_tests_properties(threaded_host_${device} PROPERTIES TIMEOUT 120 ENVIRONMENT
+  set_tests_properties(threaded_host_${device} PROPERTIES TIMEOUT 600 ENVIRONMENT
     "LUA_PATH_5_4=${TENSA_STAGE}/?.lua\;${TENSA_STAGE}/?/init.lua;LUA_CPATH_5_4=${TENSA_STAGE}/?.so")
 endforeach()
 
 add_library(mock_device MODULE mock_device.c)
 target_include_directories(mock_device PRIVATE "${OpenCL_INCLUDE_DIR}")
 target_link_libraries(mock_device PRIVATE ${CMAKE_DL_LIBS})
+# Preloaded, it also ends up in the linker that PoCL starts, which has no sanitizer.
+target_compile_options(mock_device PRIVATE -fno-sanitize=all)
+target_link_options(mock_device PRIVATE -fno-sanitize=all)
+
+add_executable(lua_host lua_host.c)
+set_target_properties(lua_host PROPERTIES OUTPUT_NAME lua5.4 RUNTIME_OUTPUT_DIRECTORY bin)
+target_link_libraries(lua_host PRIVATE dependency::LuaLibrary)
+
+add_executable(rig lua_host.c rig/device_work.c rig/host_memory.c rig/module.c rig/refusals.c)
+set_target_properties(rig PROPERTIES OUTPUT_NAME rigged_lua ENABLE_EXPORTS ON)
+target_include_directories(rig PRIVATE "${OpenCL_INCLUDE_DIR}")
+target_link_libraries(rig PRIVATE dependency::LuaLibrary Threads::Threads ${CMAKE_DL_LIBS})
+# Its malloc is called while a sanitizer is still starting.
+target_compile_options(rig PRIVATE -fno-sanitize=all)

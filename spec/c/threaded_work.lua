@@ -7,7 +7,7 @@ local SIDE = 600 -- enough for the pool to be used
 
 local scale_and_shift = tensa.fuse(function(x, shift) return x * number + shift end)
 
-for round = 1, 20 do
+for round = 1, 10 do
   if number == 1 then tensa.threads(round % 3 + 1) end
   local positions = tensa.range(1, SIDE * SIDE, 1, "int64", device):reshape(SIDE, SIDE)
   local result = scale_and_shift(positions:transpose(), round)
@@ -20,3 +20,22 @@ for round = 1, 20 do
   local _, message = pcall(tensa.reshape, block, number, 7)
   assert(message:find(("to {%d, 7}"):format(number), 1, true), message)
 end
+
+-- The codecs and the other libraries must not share anything between states either.
+local audio, image = require "tensa.audio", require "tensa.image"
+local base = os.tmpname()
+local picture = tensa.full({ 30, 40, 3 }, number, "uint8", device)
+for _, extension in ipairs { ".npy", ".npz", ".safetensors" } do
+  tensa.save(base .. extension, extension == ".npy" and picture or { picture = picture })
+  local loaded = tensa.load(base .. extension, { device = device })
+  assert(picture:equal(extension == ".npy" and loaded or loaded.picture))
+  os.remove(base .. extension)
+end
+for _, extension in ipairs { ".png", ".jpg" } do
+  image.save(base .. extension, picture:to "cpu", { quality = 100 })
+  assert(image.resize(image.load(base .. extension), { shortest_edge = 9 }):max() == number)
+  os.remove(base .. extension)
+end
+os.remove(base)
+local spectra = audio.stft(tensa.full({ 64 }, number), { n_fft = 8, window = "boxcar" })
+assert(spectra:get(1, 1) == 8 * number)

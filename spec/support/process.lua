@@ -5,20 +5,36 @@ local process = {}
 
 local function quote(text) return "'" .. text:gsub("'", [['\'']]) .. "'" end
 
--- Returns all that `lua5.4 arguments...` prints, and fails the spec if it fails.
-function process.lua(arguments, environment)
+-- The path of something that spec/c/CMakeLists.txt builds.
+local function built(name)
+  local build = package.searchpath("tensa.internal.core", package.cpath):match "(.*)/lua/tensa/"
+  local path = build .. "/spec/c/" .. name
+  assert(io.open(path)):close()
+  return path
+end
+
+local function output_of(program, arguments, environment)
   local words = { "env" }
   for name, value in pairs(environment or {}) do
     words[#words + 1] = quote(name .. "=" .. value)
   end
-  words[#words + 1] = "lua5.4"
+  words[#words + 1] = quote(program)
   for _, argument in ipairs(arguments) do
     words[#words + 1] = quote(argument)
   end
-  local pipe = io.popen(table.concat(words, " ") .. " 2>&1")
+  local pipe = io.popen(table.concat(words, " ") .. " 2>&1 </dev/null")
   local output = pipe:read "a"
-  assert.is_true(pipe:close(), output)
+  local succeeded, how, number = pipe:close()
+  assert.is_true(succeeded, ("%s\nended with %s %s"):format(output:sub(-8000), how, number))
   return output
+end
+
+-- Returns all that `lua5.4 arguments...` prints, and fails the spec if it fails.
+function process.lua(arguments, environment) return output_of("lua5.4", arguments, environment) end
+
+-- The same, in the interpreter that has spec/robustness/rig.lua.
+function process.rigged(arguments, environment)
+  return output_of(built "rigged_lua", arguments, environment)
 end
 
 -- `code` sees the module as `tensa`.
@@ -28,9 +44,7 @@ end
 
 -- An environment in which the OpenCL device imitates another: see spec/c/mock_device.c.
 function process.mock_device(words)
-  local build = package.searchpath("tensa.internal.core", package.cpath):match "(.*)/lua/tensa/"
-  local library = build .. "/spec/c/libmock_device.so"
-  assert(io.open(library)):close()
+  local library = built "libmock_device.so"
   return { LD_PRELOAD = library, MOCK_DEVICE = words, TENSA_TEST_DEVICE = "opencl" }
 end
 

@@ -1,0 +1,220 @@
+-- Valid argument lists, as Lua source, for the functions that surface.lua finds. One that is not
+-- listed gets those of `GUESSES` that it accepts. Each use of a word such as `x` is a new value.
+local disk = require "tensa.internal.disk"
+local npz = require "tensa.internal.npz"
+local preprocess = require "tensa.preprocess"
+local scratch = require "spec.robustness.scratch"
+local tensa = require "tensa"
+
+local examples = {}
+
+examples.GUESSES = { "", "x", "ints", "view, 1", "x, x", "ints, { 1, 2, 3 }" }
+
+local SLICE = "{ 0, 2 }, { 2, 0 }, { 1, -1 }"
+local STEPS = [[{ resize = { fit = "stretch", height = 4, width = 5, filter = "bicubic" },
+  crop = { height = 3, width = 6, fill = 1 }, pad = { height = 7, width = 7 } }]]
+
+examples.listed = {
+  ["tensa.tensor"] = { "{ { 1, 2 }, { 3, 4.5 } }, nil, device", "{ { re = 1 } }, 'complex64'" },
+  ["tensa.zeros"] = { "{ 2, 3 }, 'int8', device", "{ 1 << 14 }", "{ 1 << 19 }" },
+  ["tensa.ones"] = { "tensa.tensor { 2, 3 }, 'bool', device" },
+  ["tensa.full"] = { "{ 2, 3 }, 7, 'float16', device" },
+  ["tensa.eye"] = { "3, 'float32', device" },
+  ["tensa.range"] = { "1, 9, 2, 'int32', device", "0.5, -2, -0.5" },
+  ["tensa.linspace"] = { "0, 1, 5, 'float32', device" },
+  ["tensa.from_bytes"] = { "'abcdefgh', 'int16', { 2, 2 }" },
+  ["tensa.to"] = { "view, 'cpu'", "tensa.ones { 2, 3 }, device" },
+  ["tensa.to_table"] = { "view", "x:cast 'complex64'" },
+  ["tensa.to_bytes"] = { "view" },
+  ["tensa.item"] = { "x:slice(1, 1)" },
+  ["tensa.get"] = { "x, 1, -1" },
+  ["tensa.set"] = { "x, 2, 1, 7" },
+  ["tensa.memory"] = { "device" },
+  ["tensa.threads"] = { "2" },
+  ["tensa.synchronize"] = { "device", "" },
+  ["tensa.cast"] = { "view, 'uint8', { saturate = true }", "big, 'float16'" },
+  ["tensa.bitcast"] = { "x, 'int32'" },
+  ["tensa.reshape"] = { "view, { 2, -1 }", "x, 3, 1, 2" },
+  ["tensa.flatten"] = { "view, 1, -1" },
+  ["tensa.reverse"] = { "x, { 1, -1 }" },
+  ["tensa.squeeze"] = { "x:expand_dims(1), { 1 }" },
+  ["tensa.permute"] = { "picture, { 3, 1, 2 }" },
+  ["tensa.transpose"] = { "picture, 1, 3" },
+  ["tensa.broadcast_to"] = { "x, { 4, 2, 3 }" },
+  ["tensa.slice"] = { "picture, { 9, 1, -2 }, 'new', '...', 2", "x, python_index" },
+  ["tensa.assign"] = { "x, { 1, 2, 3 }", "x, ints", "overlapping(x)" },
+  ["tensa.py"] = { "'::2, ..., None, -1'" },
+  ["tensa.clamp"] = { "x, 2, { 3, 4, 5 }" },
+  ["tensa.where"] = { "mask, x, 0" },
+  ["tensa.allclose"] = { "x, ints, { rtol = 0.5, atol = 1 }" },
+  ["tensa.sum"] = { "view, { 1 }, { keepdims = true }", "big" },
+  ["tensa.var"] = { "view, 1, { ddof = 1 }", "big" },
+  ["tensa.cumsum"] = { "view, 1", "big:flatten()" },
+  ["tensa.sort"] = { "view, 1, { descending = true }" },
+  ["tensa.topk"] = { "view, 2, 1", "samples, 3" },
+  ["tensa.take"] = { "x, { 3, -1 }, 2", "samples, ints, 1" },
+  ["tensa.concat"] = { "{ x, ints, x }, 2" },
+  ["tensa.stack"] = { "{ view, view }, -1" },
+  ["tensa.split"] = { "x, { 1, 0, 2 }, 2" },
+  ["tensa.tile"] = { "view, { 2, 1, 3 }" },
+  ["tensa.pad"] = {
+    "x, { { 1, 0 }, { 2, 5 } }, { mode = 'reflect' }",
+    "x, { { 1, 0 }, { 2, 5 } }, { mode = 'edge' }",
+    "x, { { 0, 1 }, { 1, 1 } }, { value = 9 }",
+  },
+  ["tensa.matmul"] = { "x, view", "ints, { 1, 2, 3 }", "x:cast 'float16', view" },
+  ["tensa.random"] = { "7" },
+  ["tensa.fuse"] = { "affine" },
+  ["tensa.load"] = {
+    "'in.npy', { device = device, max_header_bytes = 999 }",
+    "'in.npz'",
+    "'in.safetensors'",
+    "'in.safetensors.index.json'",
+  },
+  ["tensa.save"] = {
+    "'out.npy', view",
+    "'out.npz', { a = view, b = ints }, { compress = true }",
+    "'out.safetensors', { a = view }, { metadata = { key = 'value' } }",
+    "'out.safetensors.index.json', { a = x, b = ints }, { max_shard_bytes = 32 }",
+  },
+  ["tensa.open"] = { "'in.npz'", "'in.safetensors', { device = device }" },
+  ["tensa.create"] = { "'out.npz', { a = entry }", "'out.safetensors', { a = entry }" },
+
+  ["tf.cast"] = { "x, 'int8'" },
+  ["tf.reshape"] = { "view, { -1, 3 }" },
+  ["tf.expand_dims"] = { "x, 0", "x, tensa.tensor(1)" },
+  ["tf.reverse"] = { "x, { true, false }" },
+  ["tf.reverse_v2"] = { "x, { 0 }" },
+  ["tf.strided_slice"] = { "x, " .. SLICE .. ", { begin_mask = 1, shrink_axis_mask = 1 }" },
+  ["tf.strided_slice_assign"] = { "x, " .. SLICE .. ", { 8, 9 }, { end_mask = 1 }" },
+  ["tf.strided_slice_grad"] = { "{ 2, 3 }, " .. SLICE .. ", x:slice({}, { 1, 2 })" },
+
+  ["image.load"] = { "'in.jpg', { mode = 'gray', max_pixels = 999 }", "'turned.jpg'", "'in.webp'" },
+  ["image.decode"] = { "bytes_of 'in.png', { mode = 'rgba', dtype = 'uint16', exif = false }" },
+  ["image.save"] = { "'out.png', picture", "'out.jpg', picture:reverse(), { quality = 90 }" },
+  ["image.resize"] = {
+    "picture, { height = 5, width = 20, filter = 'lanczos' }",
+    "picture, { shortest_edge = 4, alpha = true }",
+    "picture, { height = 5, width = 7, convention = 'opencv' }",
+    "picture, { height = 5, width = 7, convention = 'tensorflow' }",
+    "picture, { height = 5, width = 7, filter = 'nearest' }",
+  },
+  ["image.center_crop"] = { "picture, 4, 15, { rounding = 'even' }" },
+  ["image.letterbox"] = { "picture, 8, 8, { value = 3 }" },
+  ["audio.load"] = { "'in.wav'", "'in.wav', { rate = 6000 }", "'in.flac'", "'in.ogg'", "'in.mp3'" },
+  ["audio.stft"] = {
+    "samples, { n_fft = 8, hop_length = 3, center = true }",
+    "samples, { n_fft = 3, hop_length = 1, window = { 1, 2, 1 } }",
+  },
+  ["audio.mel_filters"] = { "{ rate = 8000, n_fft = 16, n_mels = 3, fmin = 0, fmax = 4000 }" },
+  ["preprocess.preset"] = { "'imagenet', { device = device }" },
+  ["preprocess.from_config"] = { "'clip.json', { family = 'clip' }", "'whisper.json'" },
+
+  ["generator:uniform"] = { "generator, { 2, 3 }, 'float32', device" },
+  ["generator:normal"] = { "generator, { 5 }, 'float16', device" },
+  ["generator:integers"] = { "generator, -3, 9, { 4 }, 'int8', device" },
+  ["generator:permutation"] = { "generator, 6" },
+  ["reader:get"] = { "reader, 'a'" },
+  ["reader:info"] = { "reader, 'a'" },
+  ["writer:put"] = { "writer, 'a', x" },
+  ["writer:commit"] = { "filled 'out.npz'", "filled 'out.safetensors.index.json'" },
+
+  ["a[b]"] = { "x, { 1, { 3, 1, -1 } }", "x, mask", "x, 2", "x, 'shape'", "generator, 'normal'" },
+  ["a[b] = c"] = { "x, { {}, 1 }, { 8, 9 }", "x, mask, 0", "x, mask, samples:slice { 1, 4 }" },
+  ["a + b"] = { "x, { 1, 2, 3 }", "big, new_pool(2)", "x, ints" },
+  ["tostring(a)"] = { "view", "python_index", "processor 'clip.json'" },
+  ["a(b, c)"] = {
+    "tensa.fuse(affine), x, 2",
+    "tensa.fuse(function(t) return (t * t):sum(), t - 1 end), view",
+    "processor 'detr.json', { 'in.png', picture, 'in.jpg' }",
+    "processor 'clip.json', picture",
+    "processor 'wav2vec2.json', { 'in.wav', samples }, 8000",
+    "processor 'whisper.json', samples, 16000",
+  },
+
+  ["disk.open"] = { "'in.npy'" },
+  ["disk.replace"] = { "'out.npy'" },
+  ["disk.replace_link"] = { "'out.npy'" },
+  ["disk.npy_header"] = { "entry" },
+  ["disk.spec_entry"] = { "entry" },
+  ["input:read_start"] = { "input, 9" },
+  ["input:read_tensor"] = { "input, entry, 128" },
+  ["input:read_npy_entry"] = { "input, 999" },
+  ["input:read_npy_tensor"] = { "input, 999" },
+  ["output:write"] = { "output, 'text'" },
+  ["output:write_tensor"] = { "output, view, 'float16', 8" },
+  ["npz.open"] = { "disk.open 'in.npz', 999" },
+  ["npz.write"] = { "output, { member(1), member(2) }, true, function() return x end" },
+  ["archive:read_entry"] = { "archive, 1" },
+  ["archive:read_tensor"] = { "archive, 2" },
+  ["json.decode"] = { [['{"a": [1, 2.5, null, "b"]}', true]] },
+  ["json.quote"] = { "'text'" },
+  ["json.read_safetensors"] = { "disk.open 'in.safetensors', 999" },
+  ["editor:read"] = { "editor, '> ', affine" },
+  ["editor:remember"] = { "editor, 'text', 'history'" },
+  ["editor:load_history"] = { "editor, 'clip.json'" },
+  ["console.is_terminal"] = { "stream" },
+  ["digest:add"] = { "digest, 'text'" },
+  ["fourier.frame_spectra"] = { "samples, samples:slice { 1, 8 }, 3" },
+  ["audio_file.load_each"] = { "{ fresh 'in.wav', fresh 'absent.wav' }, 8000, 99" },
+  ["picture_batch.run"] = {
+    "{ fresh 'in.png', picture, 'absent.png' }, " .. STEPS .. ", ('abcd'):rep(768), true",
+  },
+}
+
+-- The words that examples may use, for tensors on `device`.
+function examples.vocabulary(device)
+  local function counting(dtype, ...)
+    return tensa.range(1, tensa.zeros({ ... }).size):cast(dtype):reshape(...):to(device)
+  end
+  local make = {}
+  local words = setmetatable({ tensa = tensa, disk = disk, device = device }, {
+    __index = function(_, word) return assert(make[word], word)() end,
+  })
+
+  function make.x() return counting("float32", 2, 3) end
+  function make.view() return counting("float32", 2, 3):reverse():transpose() end
+  function make.ints() return counting("int32", 2, 3) end
+  function make.mask() return tensa.range(1, 6):gt(2):reshape(2, 3):to(device) end
+  function make.big() return tensa.ones({ 520, 520 }, "float32", device) end -- for the pool
+  function make.picture() return counting("uint8", 9, 12, 3) end
+  function make.samples() return counting("float32", 40) end
+  function make.python_index() return tensa.py "::-1, None" end
+  function make.generator() return tensa.random(1) end
+  function make.entry() return { dtype = "float32", shape = { 2, 3 } } end
+  function make.reader() return tensa.open("in.npz", { device = device }) end
+  function make.writer() return tensa.create("out.safetensors", { a = words.entry }) end
+  function make.input() return disk.open "in.npy" end
+  function make.output() return disk.replace "out.bin" end
+  function make.archive() return (npz.open(disk.open "in.npz", 999)) end
+  function make.editor() return require "tensa.internal.line_editor".open() end
+  function make.stream() return io.open "in.npy" end
+  function make.digest() return require "tensa.internal.sha256"() end
+
+  function words.affine(t, scale) return t * scale + { 1, 2, 3 } end
+  function words.overlapping(t) return t, t:reverse() end
+  function words.bytes_of(name) return scratch.samples[name] end
+  function words.processor(name) return preprocess.from_config(name, { device = device }) end
+  -- A string that only the example refers to, so that it can be collected.
+  function words.fresh(name) return ("./"):rep(30) .. name end
+
+  function words.member(number)
+    return { dtype = "float32", shape = { 2, 3 }, member_name = ("m"):rep(50) .. number }
+  end
+
+  function words.filled(name)
+    local writer = tensa.create(name, { a = words.entry })
+    writer:put("a", words.x)
+    return writer
+  end
+
+  -- Makes the next large operation start its threads afresh.
+  function words.new_pool(value)
+    tensa.threads(tensa.threads() == 2 and 3 or 2)
+    return value
+  end
+
+  return words
+end
+
+return examples

@@ -1,0 +1,15 @@
+-- What the interpreter built from spec/c/rig adds to Lua. Specs start it with process.rigged.
+--
+-- refusing(kind, first, count, f, ...)
+--   Calls f while `count` requests of a kind fail, from number `first` on. The kinds are "lua" (its
+--   allocator), "host" (malloc, mmap, pthread_create) and "device" (OpenCL calls). Returns how many
+--   requests there were, and then what pcall would.
+-- aim_at(text)            lets "host" requests fail for loaded libraries with this in their path
+-- limit_requests(bytes)   refuses all larger requests from now on
+-- device_buffers()        how many OpenCL buffers exist
+-- in_new_state(code [, stack_bytes])   runs code in a state of its own, on a thread if given a size
+-- fork()                  returns nothing to the child, and what os.execute would to the parent
+-- use_one_core()
+-- die_after(seconds)      turns a hang into a failure
+-- light_userdata(), bare_userdata()    values of some other C library
+return assert(package.loadlib("", "luaopen_rig"))()

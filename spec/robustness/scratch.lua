@@ -1,0 +1,68 @@
+-- The folder that a driver works in, and its sample files. All paths given to tensa are bare names.
+local image = require "tensa.image"
+local lfs = require "lfs"
+local sound = require "spec.media.sound"
+local tensa = require "tensa"
+
+local scratch = { samples = {} }
+
+local function read(name)
+  local file <close> = assert(io.open(name, "rb"))
+  return file:read "a"
+end
+
+local function write(name, bytes)
+  local file <close> = assert(io.open(name, "wb"))
+  assert(file:write(bytes))
+end
+
+local function names_in(folder)
+  local names = {}
+  for name in lfs.dir(folder) do
+    if name ~= "." and name ~= ".." then names[#names + 1] = name end
+  end
+  return names
+end
+
+-- `folder` already holds the formats that tensa cannot write: see make_samples.py.
+function scratch.enter(folder)
+  assert(lfs.chdir(folder))
+  local picture = tensa.random(1):integers(0, 255, { 9, 12, 3 }, "uint8")
+  local tensors = { a = tensa.ones { 2, 3 }, b = tensa.range(1, 4) }
+  tensa.save("in.npy", tensors.a)
+  tensa.save("in.npz", tensors, { compress = true })
+  tensa.save("in.safetensors", tensors, { metadata = { note = "a text of more than a few bytes" } })
+  tensa.save("in.safetensors.index.json", tensors, { max_shard_bytes = 32 })
+  image.save("in.png", picture)
+  image.save("in.jpg", picture)
+  write("in.wav", sound.wav(sound.window(400, 0.5), 8000))
+  write("detr.json", [[{"image_processor_type": "DetrImageProcessor",
+    "size": {"shortest_edge": 6, "longest_edge": 9}}]])
+  write("clip.json", '{"image_processor_type": "CLIPImageProcessor", "size": 6, "crop_size": 4}')
+  write("wav2vec2.json", [[{"feature_extractor_type": "Wav2Vec2FeatureExtractor",
+    "sampling_rate": 8000, "return_attention_mask": true}]])
+  write("whisper.json", [[{"feature_extractor_type": "WhisperFeatureExtractor",
+    "chunk_length": 1, "feature_size": 4, "n_fft": 32, "hop_length": 160}]])
+  for _, name in ipairs(names_in ".") do scratch.samples[name] = read(name) end
+end
+
+-- Removes the files that are not samples, and returns their first bytes by name.
+function scratch.take_new_files()
+  local found = {}
+  for _, name in ipairs(names_in ".") do
+    if not scratch.samples[name] then
+      local file <close> = assert(io.open(name, "rb"))
+      found[name] = file:read(1 << 16) or "" -- also for a folder
+      assert(os.remove(name))
+    end
+  end
+  return found
+end
+
+function scratch.restore_samples()
+  for name, bytes in pairs(scratch.samples) do write(name, bytes) end
+end
+
+function scratch.open_descriptors() return #names_in "/proc/self/fd" end
+
+return scratch

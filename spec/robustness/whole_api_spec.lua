@@ -1,0 +1,58 @@
+local fixtures = require "spec.media.fixtures"
+local process = require "spec.support.process"
+
+-- scripts/sanitize sets TENSA_TEST_THOROUGH.
+local is_thorough = os.getenv "TENSA_TEST_THOROUGH" ~= nil
+local ALL = tostring(math.maxinteger)
+
+-- Between them, these use every entry of a backend. All of the API would compile for minutes.
+local ON_OPENCL = {
+  "tensa.tensor", "tensa.to", "tensa.get", "tensa.set", "tensa.clone", "tensa.sum", "tensa.cumsum",
+  "tensa.sort", "tensa.take", "tensa.nonzero", "tensa.load", "tensa.save", "tensa.synchronize",
+  "image.letterbox",
+}
+
+local WITH_LIBZIP = { "tensa.load", "tensa.save", "writer:commit" }
+
+describe("every function", function()
+  local folder, environment
+
+  before_each(function()
+    environment = {}
+    folder = fixtures.make()
+    fixtures.run(fixtures.python, "spec/robustness/make_samples.py", folder.folder)
+  end)
+  after_each(function() folder:remove() end)
+
+  -- Returns the numbers in the driver's last line.
+  local function drive(driver, ...)
+    local output = process.rigged({ "spec/robustness/" .. driver, folder.folder, ... }, environment)
+    local numbers = {}
+    for number in output:match("\n([^\n]*)\n$"):gmatch "%d+" do
+      numbers[#numbers + 1] = tonumber(number)
+    end
+    return table.unpack(numbers)
+  end
+
+  local function survives_refusals(...)
+    local trials, errors = drive("refuse.lua", ...)
+    assert.is_true(errors > 50 and trials > errors, "too few calls failed, or none recovered")
+  end
+
+  it("gives an error or the right result, and leaks nothing, when Lua's allocator fails", function()
+    survives_refusals("lua", "cpu", is_thorough and ALL or "2")
+  end)
+
+  it("does so when malloc, mmap or pthread_create fails", function()
+    survives_refusals("host", "cpu", is_thorough and ALL or "4")
+  end)
+
+  it("does so when libzip's malloc fails, but for what libzip itself then leaks", function()
+    environment.LSAN_OPTIONS = "detect_leaks=0"
+    survives_refusals("libzip", "cpu", is_thorough and ALL or "20", table.unpack(WITH_LIBZIP))
+  end)
+
+  it("does so when the device fails", function()
+    survives_refusals("device", "opencl", is_thorough and ALL or "4", table.unpack(ON_OPENCL))
+  end)
+end)
