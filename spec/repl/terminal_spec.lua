@@ -137,7 +137,7 @@ describe("the REPL on a terminal", function()
     assert.equal("2\n", (at:shell("echo 1+1 | LUA_INIT_5_4=@hide.lua " .. scratch.command())))
   end)
 
-  it("is not needed for lua5.4 -l tensa", function()
+  it("is not needed for lua5.4 -l tensa #unsanitized", function()
     run {
       command = "lua5.4 -l tensa",
       first = "> ",

@@ -94,7 +94,7 @@ for _, device in ipairs { "cpu", "opencl" } do
 
     for _, mode in ipairs { "generational", "incremental" } do
       for _, kept in ipairs { "result", "result[{ { 1, 2 } }]" } do
-        local title = "stays under 1 GB over 300 results of 64 MB, %s, keeping %s"
+        local title = "stays under 1 GB over 300 results of 64 MB, %s, keeping %s #unsanitized"
         it(title:format(mode, kept), function()
           local peak = run(([[
             collectgarbage %q
