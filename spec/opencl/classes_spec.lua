@@ -31,6 +31,31 @@ describe("the layout classes", function()
     end)
   end
 
+  it("fold in strips on a cpu, along whichever axis is long enough", function()
+    local output = driver.run("cpu trace", [[
+      local array = require "spec.support.array"
+      local check = require "spec.support.check"
+      local generate = require "spec.support.generate"
+      local function fold_with(combine)
+        return function(line)
+          for i = 2, #line do line[i] = combine(line[i - 1], line[i]) end
+          return line[#line]
+        end
+      end
+      local sum, largest = fold_with(function(a, b) return a + b end), fold_with(math.max)
+      math.randomseed(1)
+      for _, shape in ipairs { { 130, 2, 131 }, { 2, 4200, 3 } } do
+        local t, a = generate.dense("float32", shape, generate.small)
+        for _, axes in ipairs { { 1 }, { 2 }, { 3 }, { 1, 2 }, { 1, 3 } } do
+          check.close(t:sum(axes), array.reduce(a, axes, "float32", sum), 0)
+        end
+      end
+      local t, a = generate.dense("int64", { 70, 2, 67 })
+      check.result(t:max { 1, 3 }, array.reduce(a, { 1, 3 }, "int64", largest))
+    ]], AT_ANY_SIZE)
+    assert.matches("\nreduce_strips\n", output)
+  end)
+
   it("keep to a device's limits on work-groups and local memory", function()
     local output = driver.run("gpu cramped trace", [[
       local array = require "spec.support.array"

@@ -35,7 +35,7 @@ end
 
 for _, dtype in ipairs { "int64", "float32" } do
   local t, a = generate.dense(dtype, { 3, 300, 5 }, generate.small)
-  for _, axes in ipairs { { 2 }, { 3 }, { 1, 3 } } do
+  for _, axes in ipairs { { 1 }, { 2 }, { 3 }, { 1, 3 } } do
     check.close(t:sum(axes), array.reduce(a, axes, dtype, sum), 0)
   end
   check.close(t:cumsum(2), array.along(a, 2, dtype, running_sums), 0)

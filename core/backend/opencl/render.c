@@ -15,6 +15,10 @@ static bool is_library_op(int op) {
   }
 }
 
+static bool is_reduction(kernel_family family) {
+  return family == REDUCE_KERNELS || family == STRIP_KERNELS;
+}
+
 static const char *type_name(tensa_dtype dtype) {
   static const char *const unsigned_types[] = {
       [1] = "uchar", [2] = "ushort", [4] = "uint", [8] = "ulong"};
@@ -74,7 +78,7 @@ static tensa_status check_features(const opencl_device *device, const kernel_sou
   const program *code = source->code;
   tensa_dtype summed = code ? step_dtype(code, code->count - 1) : source->traits.dtype;
   kernel_family family = source->traits.family;
-  bool flushes = (family == REDUCE_KERNELS || family == SCAN_KERNELS || family == RESIZE_KERNELS) &&
+  bool flushes = (is_reduction(family) || family == SCAN_KERNELS || family == RESIZE_KERNELS) &&
                  tensa_dtypes[summed].part == TENSA_FLOAT32;
   for (int at = 0; code && at < code->count; at++) {
     flushes |= needs_subnormals(code, &code->steps[at]);
@@ -198,19 +202,22 @@ static void write_blocks(FILE *text, const opencl_device *device, const kernel_t
   fprintf(text, "};\n%s", blocks_cl);
 }
 
-static void write_combine(FILE *text, tensa_op combine, tensa_dtype dtype) {
+static void write_fold(FILE *text, tensa_op combine, tensa_dtype dtype) {
   const tensa_dtype_traits *traits = &tensa_dtypes[dtype];
   fprintf(text, "#define combine %s_%s\n", tensa_ops[combine].formula,
           tensa_dtypes[traits->computed].name);
   if (combine == TENSA_OP_ADD && traits->kind >= TENSA_KIND_FLOAT)
     fputs("#define IS_FLOAT_SUM\n", text);
+  fputs(fold_cl, text);
 }
 
 static void write_program(FILE *text, const opencl_device *device, const kernel_source *source) {
   const char *const families[] = {
-      [MAP_KERNELS] = map_cl,        [PACK_KERNELS] = map_packs_cl, [ROW_KERNELS] = map_rows_cl,
-      [TILE_KERNELS] = map_tiles_cl, [REDUCE_KERNELS] = reduce_cl,  [INDEXED_KERNELS] = indexed_cl,
-      [SCAN_KERNELS] = scan_cl,      [ORDER_KERNELS] = order_cl,    [RESIZE_KERNELS] = resize_cl};
+      [MAP_KERNELS] = map_cl,         [PACK_KERNELS] = map_packs_cl,
+      [ROW_KERNELS] = map_rows_cl,    [TILE_KERNELS] = map_tiles_cl,
+      [REDUCE_KERNELS] = reduce_cl,   [STRIP_KERNELS] = reduce_strips_cl,
+      [INDEXED_KERNELS] = indexed_cl, [SCAN_KERNELS] = scan_cl,
+      [ORDER_KERNELS] = order_cl,     [RESIZE_KERNELS] = resize_cl};
   const program *code = source->code;
   tensa_dtype dtype = code ? step_dtype(code, code->count - 1) : source->traits.dtype;
   if (device->has_float64) fputs("#define HAS_FLOAT64\n", text);
@@ -225,7 +232,7 @@ static void write_program(FILE *text, const opencl_device *device, const kernel_
     write_call(text, source);
     write_parameters(text, source);
   }
-  if (source->traits.family == REDUCE_KERNELS) write_combine(text, source->traits.combine, dtype);
+  if (is_reduction(source->traits.family)) write_fold(text, source->traits.combine, dtype);
   if (source->traits.family == SCAN_KERNELS) write_template(text, dtype, running_sum_inc);
   if (source->traits.family == RESIZE_KERNELS) fputs(resize_inc, text);
   write_template(text, dtype, families[source->traits.family]);
