@@ -35,13 +35,13 @@ typedef struct {
   pthread_mutex_t mutex;  // guards the rest, and the arguments of every kernel
   cl_context context;     // made on first use
   cl_command_queue queue; // in order, so a freed buffer can be reused at once
-  unsigned launches;
-  cl_event milestone; // a recent launch
+  cl_event milestone;     // a recent launch
+  uint64_t launches;
   struct cached_program *programs[PROGRAM_BUCKETS];
 
   pthread_mutex_t staging_mutex;
   staging_slot staging[STAGING_SLOTS];
-  unsigned staged_chunks;
+  int64_t staged_chunks;
 } opencl_device;
 
 static inline opencl_device *as_opencl(tensa_device *device) { return (opencl_device *)device; }

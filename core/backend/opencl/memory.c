@@ -45,7 +45,8 @@ static tensa_status allocate(tensa_device *base, int64_t bytes, void **memory) {
 static void deallocate(tensa_device *base, void *memory, int64_t bytes) {
   opencl_device *device = as_opencl(base);
   if (opencl_prepare(device) != TENSA_OK) return;
-  if ((device->unsettled_bytes += bytes) > MOST_UNSETTLED_BYTES) settle(device);
+  if (atomic_fetch_add(&device->unsettled_bytes, bytes) + bytes > MOST_UNSETTLED_BYTES)
+    settle(device);
   clReleaseMemObject(memory);
 }
 

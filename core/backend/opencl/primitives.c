@@ -29,6 +29,7 @@ typedef struct {
   int64_t count, length, inner, chunks, chunk_length;
 } chunked_lines;
 
+// NOLINTBEGIN(misc-no-recursion): each level is SCAN_CHUNK times shorter
 static tensa_status scan_in_chunks(const tensa_tensor *values, const kernel_source *source) {
   tensa_device *device = tensa_device_of(values);
   tensa_shape shape = values->shape;
@@ -59,6 +60,7 @@ tensa_status opencl_scan(const tensa_tensor *values) {
   call_pass_buffer(&call, values->storage);
   return opencl_launch(as_opencl(tensa_device_of(values)), &source, &call);
 }
+// NOLINTEND(misc-no-recursion)
 
 static const kernel_source order_source = {{.family = ORDER_KERNELS, .dtype = TENSA_UINT64}, NULL};
 
