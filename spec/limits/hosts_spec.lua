@@ -13,7 +13,7 @@ describe("the host", function()
     end
   end)
 
-  it("keeps the audio libraries when Lua unloads the module, so that they leak nothing", function()
+  it("keeps the audio libraries, which would leak, when it is unloaded #unsanitized", function()
     local output = process.lua { "-e", [[
       local libraries = debug.getregistry()._CLIBS
       local _ = require "tensa.audio".load, require "tensa.internal.disk"

@@ -1,5 +1,5 @@
 -- Fails each request that each public function makes for a resource, in turn.
--- Usage: rigged_lua refuse.lua FOLDER lua|host|libzip|device DEVICE MOST [FUNCTION...]
+-- Usage: rigged_lua refuse.lua FOLDER lua|host|leaky|device DEVICE MOST [FUNCTION...]
 -- Where a call makes more than MOST requests, a seeded sample of them is failed.
 local examples = require "spec.robustness.examples"
 local holdings = require "spec.robustness.holdings"
@@ -13,13 +13,13 @@ local chosen = {}
 for _, name in ipairs { select(5, ...) } do chosen[name] = true end
 
 -- Whose "host" requests fail. libsndfile, libvorbis, soxr and Jansson are left out, since they use
--- memory without checking that they got it. libzip is apart, since it leaks when it does not.
+-- memory without checking that they got it. Two are apart, since they leak when they do not.
 local LIBRARIES = {
   host = {
     "/tensa/internal/", "/libc.so", "/libpthreadpool", "/libjpeg", "/libpng", "/libz.", "/libwebp",
-    "/libexif", "/libFLAC", "/libogg", "/libmpg123", "/libkissfft",
+    "/libexif", "/libogg", "/libmpg123", "/libkissfft",
   },
-  libzip = { "/libzip" },
+  leaky = { "/libzip", "/libFLAC" },
 }
 local kind = LIBRARIES[aim] and "host" or aim
 

@@ -12,7 +12,7 @@ local ON_OPENCL = {
   "image.letterbox",
 }
 
-local WITH_LIBZIP = { "tensa.load", "tensa.save", "writer:commit" }
+local WITH_LEAKY = { "tensa.load", "tensa.save", "writer:commit", "audio.load" }
 
 describe("every function", function()
   local folder, environment
@@ -47,9 +47,9 @@ describe("every function", function()
     survives_refusals("host", "cpu", is_thorough and ALL or "4")
   end)
 
-  it("does so when libzip's malloc fails, but for what libzip itself then leaks", function()
+  it("does so when libzip's or FLAC's malloc fails, but for what those then leak", function()
     environment.LSAN_OPTIONS = "detect_leaks=0"
-    survives_refusals("libzip", "cpu", is_thorough and ALL or "20", table.unpack(WITH_LIBZIP))
+    survives_refusals("leaky", "cpu", is_thorough and ALL or "20", table.unpack(WITH_LEAKY))
   end)
 
   it("does so when the device fails", function()
