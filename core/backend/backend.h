@@ -23,6 +23,8 @@ typedef struct {
   strided_loop batches;
 } matrix_product;
 
+enum { SOFTMAX_SHORTEST = 32, SOFTMAX_LONGEST_BYTES = 256 << 10 };
+
 typedef struct resize_pass resize_pass; // in resize_pass.h
 
 typedef struct {
@@ -49,10 +51,14 @@ typedef struct {
   // The int64 positions from 0 of the true elements of a bool vector; the caller has counted them.
   tensa_status (*find_true)(const tensa_tensor *mask, const tensa_tensor *positions);
 
-  // A shortcut that may be NULL, since two reductions can do the same: for each line of row-major
-  // real {lines, length}, the position of its first extreme or NaN, counted from `origin`.
+  // The next two are shortcuts that may be NULL, since plans can do the same. Their values are
+  // {lines, length} with a last stride of 1, and their results are row-major.
+
+  // For each line of a real dtype, the position of its first extreme or NaN, counted from `origin`.
   tensa_status (*find_extremes)(const tensa_tensor *values, bool largest, int64_t origin,
                                 const tensa_tensor *positions);
+  // For float32 and float64 lines within the SOFTMAX limits. `out` may be `values`.
+  tensa_status (*softmax)(const tensa_tensor *values, const tensa_tensor *out);
 
   // For float32, float64 and complex. Leaves `done` false if there is no library to call.
   tensa_status (*multiply_matrices)(tensa_device *device, const matrix_product *product,

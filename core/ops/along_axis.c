@@ -33,6 +33,32 @@ tensa_status tensa_cumsum(const tensa_tensor *tensor, int64_t axis, tensa_origin
   return tensa_to_dtype(&sums, dtype, out);
 }
 
+static bool has_softmax_shortcut(const tensa_tensor *tensor, int axis, tensa_dtype working) {
+  int64_t length = tensor->shape.size[axis];
+  return tensa_device_of(tensor)->backend->softmax && axis == tensor->shape.ndim - 1 &&
+         length >= SOFTMAX_SHORTEST && length <= SOFTMAX_LONGEST_BYTES / tensa_dtypes[working].size;
+}
+
+static tensa_status softmax_of_lines(const tensa_tensor *tensor, tensa_dtype dtype,
+                                     tensa_tensor *out) {
+  const tensa_shape *shape = &tensor->shape;
+  tensa_device *device = tensa_device_of(tensor);
+  int64_t length = shape->size[shape->ndim - 1];
+  const tensa_shape flat = {2, {tensa_element_count(shape) / length, length}};
+  TENSA_SCOPED tensa_tensor result = {0};
+  tensa_tensor lines = *tensor;
+  if (lines.dtype == working_dtype(dtype) && layout_reshape(&lines, &flat) &&
+      lines.strides[1] == 1) {
+    TENSA_TRY(tensa_empty(shape, lines.dtype, device, &result));
+  } else {
+    TENSA_TRY(tensa_cast(tensor, working_dtype(dtype), false, &result));
+    lines = result;
+    layout_row_major(&lines, &flat);
+  }
+  TENSA_TRY(device->backend->softmax(&lines, &result));
+  return tensa_to_dtype(&result, dtype, out);
+}
+
 tensa_status tensa_softmax(const tensa_tensor *tensor, int64_t axis, tensa_origin origin,
                            tensa_tensor *out) {
   const tensa_shape *shape = &tensor->shape;
@@ -42,6 +68,8 @@ tensa_status tensa_softmax(const tensa_tensor *tensor, int64_t axis, tensa_origi
   TENSA_TRY(tensa_resolve_axis(axis, origin, shape->ndim, &along));
   TENSA_TRY(check_ordered(dtype));
   if (tensa_element_count(shape) == 0) return tensa_empty(shape, dtype, device, out);
+  if (has_softmax_shortcut(tensor, along, working_dtype(dtype)))
+    return softmax_of_lines(tensor, dtype, out);
 
   TENSA_SCOPED tensa_tensor largest = {0}, weights = {0}, total = {0};
   SCOPED_EXPRESSION tensa_expression expression;

@@ -48,12 +48,21 @@ static tensa_status average(const reduction_job *job, step_id value, int64_t div
   TENSA_TRY(fold(job, value, TENSA_OP_ADD, &sum));
   SCOPED_EXPRESSION tensa_expression finish;
   expression_start(&finish);
-  step_id total = emit_load(&finish, &sum), result = 0;
+  step_id total = emit_cast(&finish, emit_load(&finish, &sum), floating_dtype(sum.dtype)),
+          result = 0;
   lower_op(&finish, TENSA_OP_DIVIDE, (step_id[3]){total, emit_integer(&finish, total, divisor)},
            &result);
   if (takes_root) result = emit_unary(&finish, TENSA_OP_SQRT, result);
   return plan_compute(&finish, emit_cast(&finish, result, dtype), &job->kept, job->input->device,
                       out);
+}
+
+// Integers of up to 16 bits are summed as integers, which is exact, and faster.
+static tensa_status mean(const reduction_job *job, tensa_dtype dtype, tensa_tensor *out) {
+  const tensa_dtype_traits *input = &tensa_dtypes[job->input->dtype];
+  bool is_small =
+      input->kind < TENSA_KIND_FLOAT && input->size <= 2 && job->count < INT64_MAX >> 16;
+  return average(job, input_as(job, is_small ? TENSA_INT64 : dtype), job->count, false, dtype, out);
 }
 
 // Two passes, because the sum of squares minus the square of the sum cancels.
@@ -63,10 +72,10 @@ static tensa_status variance(const reduction_job *job, int64_t ddof, bool takes_
   tensa_expression *expression = job->expression;
   tensa_dtype dtype = floating_dtype(job->input->dtype);
   step_id value = input_as(job, dtype);
-  TENSA_SCOPED tensa_tensor mean = {0};
-  TENSA_TRY(average(job, value, job->count, false, working_dtype(dtype), &mean));
+  TENSA_SCOPED tensa_tensor centre = {0};
+  TENSA_TRY(mean(job, working_dtype(dtype), &centre));
   step_id deviation =
-              emit_binary(expression, TENSA_OP_SUBTRACT, value, emit_load(expression, &mean)),
+              emit_binary(expression, TENSA_OP_SUBTRACT, value, emit_load(expression, &centre)),
           conjugate = 0;
   lower_op(expression, TENSA_OP_CONJ, (step_id[3]){deviation}, &conjugate);
   tensa_dtype part = tensa_dtypes[dtype].part;
@@ -87,16 +96,35 @@ static tensa_status extreme(const reduction_job *job, tensa_op combine, tensa_te
   return fold_as(job, job->input->dtype, combine, out);
 }
 
-// True if `value` is just a tensor, in which each result's elements lie next to each other.
-static bool view_as_lines(const reduction_job *job, step_id value, tensa_tensor *lines) {
+// Searching a copy beats two reductions, unless its lines are too short to fill a few vectors.
+enum { SHORTEST_COPIED_LINE = 16 };
+
+// Gives `value` as {results, count} with a last stride of 1, or leaves `lines` without storage.
+static tensa_status arrange_as_lines(const reduction_job *job, step_id value, tensa_tensor *lines) {
+  const tensa_shape *shape = &job->input->shape;
   const program_step *step = &job->expression->code.steps[value];
-  int ndim = job->kept.ndim;
-  uint32_t trailing = (1U << ndim) - (1U << (ndim - __builtin_popcount(job->axes)));
-  if (step->kind != STEP_LOAD || job->axes != trailing) return false;
-  *lines = job->expression->inputs[step->slot];
-  if (!tensa_is_contiguous(lines) || tensa_element_count(&lines->shape) == 0) return false;
-  layout_row_major(lines, &(tensa_shape){2, {tensa_element_count(&job->kept), job->count}});
-  return true;
+  const tensa_shape flat = {2, {tensa_element_count(&job->kept), job->count}};
+  tensa_axes order = {.origin = TENSA_FROM_ZERO};
+  for (int is_folded = 0; is_folded < 2; is_folded++)
+    for (int axis = 0; axis < shape->ndim; axis++)
+      if (has_bit(job->axes, axis) == is_folded) order.at[order.count++] = axis;
+  // A fused function makes no temporary, and a broadcast input could make a huge one.
+  bool is_converted = step->kind == STEP_CONVERT;
+  if (is_converted) step = &job->expression->code.steps[step->arguments[0]];
+  if (step->kind != STEP_LOAD || flat.size[0] == 0) return TENSA_OK;
+  tensa_tensor view = job->expression->inputs[step->slot];
+  if (view.dtype != job->input->dtype || tensa_element_count(shape) > view.storage->bytes)
+    return TENSA_OK;
+
+  TENSA_TRY(tensa_permute(&view, &order));
+  tensa_tensor in_place = view;
+  if (!is_converted && layout_reshape(&in_place, &flat) && in_place.strides[1] == 1) {
+    tensa_share(&in_place, lines);
+  } else if (job->count >= SHORTEST_COPIED_LINE) {
+    TENSA_TRY(tensa_cast(&view, dtype_of(job->expression, value), false, lines));
+    layout_row_major(lines, &flat);
+  }
+  return TENSA_OK;
 }
 
 // The lowest position that holds the extreme. If there is a NaN, that is the extreme.
@@ -106,9 +134,10 @@ static tensa_status position_of_extreme(const reduction_job *job, tensa_op combi
   tensa_expression *expression = job->expression;
   step_id value = input_as(job, job->input->dtype);
   const backend_table *backend = job->input->device->backend;
-  tensa_tensor lines;
-  if (backend->find_extremes && view_as_lines(job, value, &lines)) {
-    TENSA_TRY(expression_check(expression));
+  TENSA_SCOPED tensa_tensor lines = {0};
+  TENSA_TRY(expression_check(expression));
+  if (backend->find_extremes) TENSA_TRY(arrange_as_lines(job, value, &lines));
+  if (lines.storage) {
     TENSA_TRY(tensa_empty(&job->kept, TENSA_INT64, job->input->device, out));
     return backend->find_extremes(&lines, combine == TENSA_OP_MAXIMUM, origin, out);
   }
@@ -130,7 +159,7 @@ static tensa_status run_reducer(const reduction_job *job, const tensa_reduction 
   switch (reduction->reducer) {
     case TENSA_SUM: return fold_as(job, summed_dtype(dtype), TENSA_OP_ADD, out);
     case TENSA_PROD: return fold_as(job, summed_dtype(dtype), TENSA_OP_MULTIPLY, out);
-    case TENSA_MEAN: return average(job, input_as(job, floating), job->count, false, floating, out);
+    case TENSA_MEAN: return mean(job, floating, out);
     case TENSA_VAR: return variance(job, reduction->ddof, false, out);
     case TENSA_STD: return variance(job, reduction->ddof, true, out);
     case TENSA_MIN: return extreme(job, TENSA_OP_MINIMUM, out);

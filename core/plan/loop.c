@@ -7,11 +7,17 @@ void loop_start(strided_loop *loop, const tensa_shape *shape) {
   loop->count = 0;
 }
 
-void loop_add(strided_loop *loop, const tensa_tensor *tensor) {
+void loop_add_flat(strided_loop *loop, const tensa_tensor *tensor) {
   loop_operand *operand = &loop->operands[loop->count++];
   operand->storage = tensor->storage;
   operand->dtype = tensor->dtype;
   operand->offset = tensor->offset;
+  operand->strides[0] = 1;
+}
+
+void loop_add(strided_loop *loop, const tensa_tensor *tensor) {
+  loop_add_flat(loop, tensor);
+  loop_operand *operand = &loop->operands[loop->count - 1];
   int missing = loop->shape.ndim - tensor->shape.ndim;
   for (int axis = 0; axis < loop->shape.ndim; axis++) {
     bool repeats = axis < missing || tensor->shape.size[axis - missing] == 1;
@@ -38,7 +44,7 @@ static void drop_unit_axes(strided_loop *loop) {
   loop->shape.ndim = kept;
 }
 
-static void flip_axis(strided_loop *loop, int axis) {
+void loop_flip_axis(strided_loop *loop, int axis) {
   for (int i = 0; i < loop->count; i++) {
     loop_operand *operand = &loop->operands[i];
     operand->offset += (loop->shape.size[axis] - 1) * operand->strides[axis];
@@ -75,7 +81,7 @@ void loop_simplify(strided_loop *loop, int leader) {
   const int64_t *strides = loop->operands[leader].strides;
   drop_unit_axes(loop);
   for (int axis = 0; axis < loop->shape.ndim; axis++)
-    if (strides[axis] < 0) flip_axis(loop, axis);
+    if (strides[axis] < 0) loop_flip_axis(loop, axis);
   sort_axes(loop, strides);
   merge_axes(loop);
   if (loop->shape.ndim > 0) return;

@@ -26,9 +26,20 @@ void loop_start(strided_loop *loop, const tensa_shape *shape);
 // The tensor must broadcast to the loop's shape.
 void loop_add(strided_loop *loop, const tensa_tensor *tensor);
 
+// The same two, for contiguous tensors of one size. Such a loop is simple already.
+static inline void loop_start_flat(strided_loop *loop, int64_t count) {
+  loop->shape.ndim = 1;
+  loop->shape.size[0] = count;
+  loop->count = 0;
+}
+void loop_add_flat(strided_loop *loop, const tensa_tensor *tensor);
+
 // Rewrites a non-empty loop so that operand `leader` is visited in memory order, over as few axes
 // as possible, but at least one.
 void loop_simplify(strided_loop *loop, int leader);
+
+// Makes every operand take the axis from its far end.
+void loop_flip_axis(strided_loop *loop, int axis);
 
 // Moves the axes in `mask` after the others, keeping the order within both groups.
 void loop_move_axes_last(strided_loop *loop, uint32_t mask);

@@ -3,8 +3,11 @@
 #include "backend/backend.h"
 #include "base/integers.h"
 
+typedef void operand_adder(strided_loop *loop, const tensa_tensor *tensor);
+
 // Copies the steps that `value` depends on, and gathers their inputs and constants.
-static void extract(const tensa_expression *expression, step_id value, plan *out) {
+static void extract(const tensa_expression *expression, step_id value, operand_adder *add,
+                    plan *out) {
   const program_step *steps = expression->code.steps;
   bool needed[MAX_STEPS];
   step_id renumbered[MAX_STEPS];
@@ -22,7 +25,7 @@ static void extract(const tensa_expression *expression, step_id value, plan *out
       out->constants[out->constant_count] = expression->constants[step.slot];
       step.slot = (uint8_t)out->constant_count++;
     } else if (step.kind == STEP_LOAD || step.kind == STEP_POSITION) {
-      loop_add(&out->loop, &expression->inputs[step.slot]);
+      add(&out->loop, &expression->inputs[step.slot]);
       step.slot = (uint8_t)(out->loop.count - 2);
     }
     renumbered[at] = (step_id)out->code.count;
@@ -38,16 +41,33 @@ static void forget_dtype(plan *move) {
   for (int i = 0; i < move->loop.count; i++) move->loop.operands[i].dtype = dtype;
 }
 
+// True if the tensor is row-major, with `count` elements.
+static bool is_run_of(const tensa_tensor *tensor, int64_t count) {
+  int64_t run = 1;
+  for (int axis = tensor->shape.ndim - 1; axis >= 0; run *= tensor->shape.size[axis--])
+    if (tensor->strides[axis] != run && tensor->shape.size[axis] != 1) return false;
+  return run == count;
+}
+
 tensa_status plan_store(const tensa_expression *expression, step_id value,
                         const tensa_tensor *target) {
   TENSA_TRY(expression_check(expression));
-  if (tensa_element_count(&target->shape) == 0) return TENSA_OK;
+  int64_t count = tensa_element_count(&target->shape);
+  if (count == 0) return TENSA_OK;
+  // Simplifying would find a flat loop too, but takes longer than the work on a small tensor.
+  bool is_flat = is_run_of(target, count);
+  for (int slot = 0; is_flat && slot < expression->input_count; slot++)
+    is_flat = is_run_of(&expression->inputs[slot], count);
+  operand_adder *add = is_flat ? loop_add_flat : loop_add;
   plan map;
-  loop_start(&map.loop, &target->shape);
-  loop_add(&map.loop, target);
-  extract(expression, value, &map);
+  if (is_flat)
+    loop_start_flat(&map.loop, count);
+  else
+    loop_start(&map.loop, &target->shape);
+  add(&map.loop, target);
+  extract(expression, value, add, &map);
   forget_dtype(&map);
-  loop_simplify(&map.loop, 0);
+  if (!is_flat) loop_simplify(&map.loop, 0);
   tensa_device *device = tensa_device_of(target);
   return device->backend->map(device, &map);
 }
@@ -64,7 +84,7 @@ static tensa_status reduce_into(const tensa_expression *expression, step_id valu
   plan reduction;
   loop_start(&reduction.loop, shape);
   loop_add(&reduction.loop, target);
-  extract(expression, value, &reduction);
+  extract(expression, value, loop_add, &reduction);
   loop_simplify(&reduction.loop, loop_largest_input(&reduction.loop));
   tensa_device *device = tensa_device_of(target);
   return device->backend->reduce(device, &reduction, combine);

@@ -175,6 +175,17 @@ describe("reductions", function()
     assert.equal(60000, tensa.full({ 100 }, 60000, "float16", check.device):mean())
   end)
 
+  it("sum the extremes of small integers exactly, and so take their mean", function()
+    local count = 300007
+    for dtype, value in pairs { uint8 = 255, int8 = -128, uint16 = 65535, int16 = -32768 } do
+      local t = tensa.full({ count, 3 }, value, dtype, check.device)
+      assert.equal(3 * count * value, t:sum())
+      assert.equal(count * value, t[{ {}, 2 }]:sum())
+      holds(t:sum(1), "int64", { count * value, count * value, count * value })
+      assert.near(value, t:mean(), math.abs(value) * 2 ^ -23)
+    end
+  end)
+
   it("keep infinities", function()
     local t = tensa.ones({ 1000 }, "float32", check.device)
     t[500] = inf

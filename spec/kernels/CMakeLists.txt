@@ -19,4 +19,5 @@ foreach(level default baseline)
 endforeach()
 set_tests_properties(kernels_baseline narrow_floats_baseline
   PROPERTIES ENVIRONMENT TENSA_CPU=baseline)
+add_test(NAME kernels_large COMMAND kernels_test 4 1 all 1000000)
 add_test(NAME narrow_floats_opencl COMMAND narrow_floats_test opencl)

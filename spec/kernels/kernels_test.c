@@ -1,6 +1,7 @@
 // Checks the CPU kernels against naive loops, on seeded random views.
 // Usage: kernels_test [CASES [SEED [FAMILY [FIRST]]]]
-// Runs CASES cases of each family, or of the one named, starting from case number FIRST.
+// Runs CASES cases of the family, or of "all", starting from case number FIRST. Cases from number
+// 1000000 on are all larger than the caches.
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,7 +9,7 @@
 
 #include "families.h"
 
-enum { DEFAULT_CASES = 400 };
+enum { DEFAULT_CASES = 400, FIRST_LARGE_CASE = 1000000 };
 
 static const struct {
   const char *name;
@@ -23,7 +24,7 @@ static const struct {
 
 // Now and then a case is large enough for threads, and in long runs, to overflow the caches.
 static int64_t budget_for(int64_t number) {
-  if (number % 1000 == 999) return between(3000000, 9000000);
+  if (number % 1000 == 999 || number >= FIRST_LARGE_CASE) return between(3000000, 9000000);
   if (number % 100 == 50) return between(150000, 600000);
   if (number % 20 == 10) return between(4000, 40000);
   return between(1, one_in(3) ? 70 : 2500);
@@ -49,7 +50,7 @@ static int64_t whole_number(const char *text) {
 int main(int argc, char **argv) {
   int64_t cases = argc > 1 ? whole_number(argv[1]) : DEFAULT_CASES;
   int64_t seed = argc > 2 ? whole_number(argv[2]) : 1;
-  const char *only = argc > 3 ? argv[3] : NULL;
+  const char *only = argc > 3 && strcmp(argv[3], "all") != 0 ? argv[3] : NULL;
   int64_t first = argc > 4 ? whole_number(argv[4]) : 0, passed = 0;
   print_notes_on_crash();
   for (int family = 0; family < COUNT_OF(families); family++) {

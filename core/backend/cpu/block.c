@@ -4,6 +4,18 @@
 
 #include "base/integers.h"
 
+// In elements. It keeps every buffer aligned for any dtype, and most for whole vectors.
+enum { BUFFER_STEP = 8 };
+
+elementwise_kernel *kernel_of(const program *code, const program_step *step) {
+  tensa_dtype bits = bits_dtype(step->dtype);
+  if (step->kind == STEP_BITCAST) return cpu_kernels.convert[bits][bits];
+  if (step->kind == STEP_APPLY) return cpu_kernels.apply[step->slot][operand_dtype(code, step)];
+  if (step->kind == STEP_CONVERT)
+    return cpu_kernels.convert[step->dtype][operand_dtype(code, step)];
+  return NULL;
+}
+
 // Inputs and constants keep a buffer each, because it can stay valid from block to block. Other
 // steps take one that an earlier step is done with.
 void block_compile(block_program *blocks, const plan *source) {
@@ -16,6 +28,7 @@ void block_compile(block_program *blocks, const plan *source) {
   }
   for (int at = 0; at < code->count; at++) {
     const program_step *step = &code->steps[at];
+    blocks->kernel[at] = kernel_of(code, step);
     if (step->arity > 0 && spare_count > 0) {
       blocks->buffer[at] = spare[--spare_count];
     } else {
@@ -61,7 +74,7 @@ int64_t program_cost(const program *code) {
 
 int64_t block_cost(const block_program *blocks) {
   return (blocks->widest + program_cost(&blocks->source->code)) * blocks->tiles.rows *
-         blocks->tiles.columns;
+         blocks->tiles.columns * blocks->tiles.lanes.count;
 }
 
 void block_choose_readers(block_program *blocks) {
@@ -69,21 +82,26 @@ void block_choose_readers(block_program *blocks) {
     reader_start(&blocks->readers[operand - 1], &blocks->tiles, operand);
 }
 
-static char *buffer_of(block_runner *runner, int step) {
-  return runner->arena + runner->blocks->buffer[step] * runner->capacity;
+static block_values buffer_of(block_runner *runner, int step) {
+  const block_program *blocks = runner->blocks;
+  return (block_values){runner->arena +
+                            blocks->buffer[step] * runner->capacity * blocks->tiles.lanes.count,
+                        runner->capacity * step_size(&blocks->source->code, step)};
 }
 
 void runner_start(block_runner *runner, const block_program *blocks) {
   const plan *source = blocks->source;
   int64_t elements = blocks->tiles.rows * blocks->tiles.columns;
   runner->blocks = blocks;
-  runner->capacity = round_up_to(elements, 8); // keeps every buffer aligned for any dtype
+  runner->capacity = round_up_to(elements, BUFFER_STEP);
   for (int input = 0; input < source->loop.count - 1; input++) runner->packed[input].rows = 0;
   for (int at = 0; at < source->code.count; at++) {
     const program_step *step = &source->code.steps[at];
+    runner->values[at] = buffer_of(runner, at);
     if (step->kind != STEP_CONSTANT) continue;
     grid repeated = {step_size(&source->code, at), 0, 0};
-    cpu_kernels.gather(buffer_of(runner, at), (const char *)&source->constants[step->slot],
+    runner->values[at].lane_stride = 0;
+    cpu_kernels.gather(runner->values[at].first, (const char *)&source->constants[step->slot],
                        &repeated, 1, elements);
   }
 }
@@ -99,54 +117,68 @@ static bool is_still_packed(block_runner *runner, int input, const block_cursor 
   return false;
 }
 
-static const void *load(block_runner *runner, int input, const block_cursor *at, char *out,
-                        bool is_own_buffer) {
+static block_values load(block_runner *runner, int step, const block_cursor *at,
+                         block_values destination) {
+  int input = runner->blocks->source->code.steps[step].slot;
   const block_reader *reader = &runner->blocks->readers[input];
-  const char *in =
-      operand_address(&runner->blocks->source->loop.operands[input + 1], at->offset[input + 1]);
-  if (is_packed(&reader->layout, at->rows, at->columns)) return in;
-  if (!is_own_buffer || !is_still_packed(runner, input, at))
-    reader_pack(reader, out, in, at->rows, at->columns);
+  char *in = reader->memory + at->offset[input + 1] * reader->layout.size;
+  if (is_packed(&reader->layout, at->rows, at->columns))
+    return (block_values){in, reader->lane_stride};
+  block_values out = destination.first ? destination : buffer_of(runner, step);
+  int64_t lanes = runner->blocks->tiles.lanes.count;
+  if (!destination.first && reader->lane_stride == 0) {
+    out.lane_stride = 0;
+    lanes = 1;
+  }
+  if (!destination.first && is_still_packed(runner, input, at)) return out;
+  for (int64_t lane = 0; lane < lanes; lane++)
+    reader_pack(reader, out.first + lane * out.lane_stride, in + lane * reader->lane_stride,
+                at->rows, at->columns);
   return out;
 }
 
-static void write_positions(int64_t *out, const tiling *tiles, int operand,
+static void write_positions(block_values out, const tiling *tiles, int operand,
                             const block_cursor *at) {
   int64_t columns = at->columns, step = column_stride(tiles, operand);
-  for (int64_t row = 0; row < at->rows; row++) {
-    int64_t position = at->offset[operand] + row * row_stride(tiles, operand);
-    for (int64_t column = 0; column < columns; column++, position += step) *out++ = position;
-  }
-}
-
-static elementwise_kernel *kernel_of(const program *code, const program_step *step) {
-  tensa_dtype operand = operand_dtype(code, step);
-  return step->kind == STEP_APPLY ? cpu_kernels.apply[step->slot][operand]
-                                  : cpu_kernels.convert[step->dtype][operand];
-}
-
-const void *runner_run(block_runner *runner, const block_cursor *at, void *destination) {
-  const program *code = &runner->blocks->source->code;
-  int64_t count = at->rows * at->columns;
-  const void *value = NULL;
-  for (int index = 0; index < code->count; index++) {
-    const program_step *step = &code->steps[index];
-    bool is_own_buffer = !destination || index + 1 < code->count || step->kind == STEP_CONSTANT;
-    void *out = is_own_buffer ? buffer_of(runner, index) : destination;
-    const void *in[3] = {NULL};
-    for (int i = 0; i < step->arity; i++) in[i] = runner->values[step->arguments[i]];
-    value = out;
-    switch ((step_kind)step->kind) {
-      case STEP_CONSTANT: break;
-      case STEP_LOAD: value = load(runner, step->slot, at, out, is_own_buffer); break;
-      case STEP_POSITION: write_positions(out, &runner->blocks->tiles, step->slot + 1, at); break;
-      case STEP_BITCAST:
-        memmove(out, runner->values[step->arguments[0]], (size_t)(count * step_size(code, index)));
-        break;
-      case STEP_CONVERT:
-      case STEP_APPLY: kernel_of(code, step)(out, in, count); break;
+  for (int64_t lane = 0; lane < tiles->lanes.count; lane++) {
+    int64_t *next = (int64_t *)(out.first + lane * out.lane_stride);
+    int64_t start =
+        at->offset[operand] + lane * lane_stride(&tiles->lanes, &tiles->loop->operands[operand]);
+    for (int64_t row = 0; row < at->rows; row++) {
+      int64_t position = start + row * row_stride(tiles, operand);
+      for (int64_t column = 0; column < columns; column++, position += step) *next++ = position;
     }
-    runner->values[index] = value;
   }
-  return value;
+}
+
+block_values runner_run(block_runner *runner, const block_cursor *at, block_values destination) {
+  const block_program *blocks = runner->blocks;
+  const program *code = &blocks->source->code;
+  block_values *values = runner->values;
+  const int last = code->count - 1;
+  const int64_t count = at->rows * at->columns, lanes = blocks->tiles.lanes.count;
+  for (int index = 0; index <= last; index++) {
+    const program_step *step = &code->steps[index];
+    if (step->kind == STEP_CONSTANT) continue;
+    if (step->kind == STEP_LOAD) {
+      values[index] = load(runner, index, at, index == last ? destination : (block_values){0});
+      continue;
+    }
+    if (index == last) values[last] = destination.first ? destination : buffer_of(runner, last);
+    block_values out = values[index];
+    if (step->kind == STEP_POSITION) {
+      write_positions(out, &blocks->tiles, step->slot + 1, at);
+      continue;
+    }
+    // Unused arguments are step 0, which is harmless.
+    block_values a = values[step->arguments[0]], b = values[step->arguments[1]],
+                 c = values[step->arguments[2]];
+    elementwise_kernel *kernel = blocks->kernel[index];
+    for (int64_t lane = 0; lane < lanes; lane++) {
+      const void *in[] = {a.first + lane * a.lane_stride, b.first + lane * b.lane_stride,
+                          c.first + lane * c.lane_stride};
+      kernel(out.first + lane * out.lane_stride, in, count);
+    }
+  }
+  return values[last];
 }

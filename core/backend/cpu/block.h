@@ -14,11 +14,15 @@ enum { ARENA_BYTES = 256 << 10 };
 typedef struct {
   const plan *source;
   tiling tiles;
-  int widest;                // bytes in the largest element
-  int64_t element_bytes;     // of the arena, for each element of a block
-  int32_t buffer[MAX_STEPS]; // where each step's result goes, in such bytes
+  int widest;                            // bytes in the largest element
+  int64_t element_bytes;                 // of the arena, for each element of a block
+  int32_t buffer[MAX_STEPS];             // where each step's result goes, in such bytes
+  elementwise_kernel *kernel[MAX_STEPS]; // NULL for steps that need none
   block_reader readers[MAX_INPUTS];
 } block_program;
+
+// NULL for a step that has no operands.
+elementwise_kernel *kernel_of(const program *code, const program_step *step);
 
 // Assigns buffers. The caller then sets `tiles`, and calls block_choose_readers.
 void block_compile(block_program *blocks, const plan *source);
@@ -32,11 +36,17 @@ int64_t block_capacity(const block_program *blocks, int64_t buffer_bytes, int64_
 int64_t program_cost(const program *code);
 int64_t block_cost(const block_program *blocks);
 
+// A block's packed rows, in each lane.
+typedef struct {
+  char *first;
+  int64_t lane_stride; // in bytes
+} block_values;
+
 // One thread's state.
 typedef struct {
   const block_program *blocks;
-  int64_t capacity;
-  const void *values[MAX_STEPS];
+  int64_t capacity; // of one lane of a buffer
+  block_values values[MAX_STEPS];
   struct {
     int64_t offset, rows, columns;
   } packed[MAX_INPUTS]; // what each input's buffer holds
@@ -45,8 +55,8 @@ typedef struct {
 
 void runner_start(block_runner *runner, const block_program *blocks);
 
-// Returns the block's results as packed rows. They are at `destination` if that is given and the
-// last step had to write somewhere anyway.
-const void *runner_run(block_runner *runner, const block_cursor *at, void *destination);
+// Returns the block's results. They are at `destination` if that is not NULL and the last step had
+// to write somewhere anyway.
+block_values runner_run(block_runner *runner, const block_cursor *at, block_values destination);
 
 #endif

@@ -69,6 +69,7 @@ static const backend_table cpu_backend = {
     .argsort = cpu_argsort,
     .find_true = cpu_find_true,
     .find_extremes = cpu_find_extremes,
+    .softmax = cpu_softmax,
     .multiply_matrices = cpu_multiply_matrices,
     .resize = cpu_resize,
 };
@@ -85,23 +86,18 @@ static bool has_avx2_level(void) {
 }
 #endif
 
+#define INSTALL(file, level) install_##file##_##level(&cpu_kernels);
+
 static const char *install_kernels(void) {
 #ifdef __x86_64__
   const char *level = getenv("TENSA_CPU");
   bool forced_baseline = level && strcmp(level, "baseline") == 0;
   if (!forced_baseline && has_avx2_level()) {
-    install_elementwise_avx2(&cpu_kernels);
-    install_conversions_avx2(&cpu_kernels);
-    install_library_avx2(&cpu_kernels);
-    install_movement_avx2(&cpu_kernels);
-    install_resize_avx2(&cpu_kernels);
+    KERNEL_FILES(INSTALL, avx2)
     return "AVX2";
   }
 #endif
-  install_elementwise_baseline(&cpu_kernels);
-  install_library_baseline(&cpu_kernels);
-  install_movement_baseline(&cpu_kernels);
-  install_resize_baseline(&cpu_kernels);
+  KERNEL_FILES(INSTALL, baseline)
   return "baseline";
 }
 

@@ -13,6 +13,7 @@ tensa_status cpu_argsort(const tensa_tensor *keys, const tensa_tensor *positions
 tensa_status cpu_find_true(const tensa_tensor *mask, const tensa_tensor *positions);
 tensa_status cpu_find_extremes(const tensa_tensor *values, bool largest, int64_t origin,
                                const tensa_tensor *positions);
+tensa_status cpu_softmax(const tensa_tensor *values, const tensa_tensor *out);
 tensa_status cpu_multiply_matrices(tensa_device *device, const matrix_product *product, bool *done);
 tensa_status cpu_resize(const resize_pass *pass);
 

@@ -68,7 +68,7 @@ tensa_status cpu_copy_indexed(tensa_device *device, const strided_loop *loop,
                               copy_direction direction) {
   (void)device;
   copy_job job = {.direction = direction};
-  tiling_in_order(&job.tiles, loop, BLOCK_ELEMENTS);
+  tiling_in_order(&job.tiles, loop, single_lane(loop), BLOCK_ELEMENTS);
   parallel_ranges(job.tiles.block_count, job.tiles.rows * job.tiles.columns * 16, copy_blocks,
                   &job);
   return TENSA_OK;

@@ -56,8 +56,20 @@ bool lookup_build(lookup_table *table, const plan *map) {
 
 SPECIALISED void look_up_run(char *out, int64_t out_step, const uint8_t *in, int64_t in_step,
                              const char *results, int64_t count, int64_t size) {
+  int64_t i = 0;
+  // Stores limit the plain loop, so four results share one.
+  if (size == sizeof(uint32_t) && out_step == 1) {
+    const uint32_t *words = (const uint32_t *)results;
+#pragma GCC unroll 2
+    for (; i + 4 <= count; i += 4) {
+      const uint8_t *at = in + i * in_step;
+      uint32_t four __attribute__((vector_size(16))) = {
+          words[at[0]], words[at[in_step]], words[at[2 * in_step]], words[at[3 * in_step]]};
+      memcpy(out + i * size, &four, sizeof four);
+    }
+  }
 #pragma GCC unroll 8
-  for (int64_t i = 0; i < count; i++)
+  for (; i < count; i++)
     memcpy(out + i * out_step * size, results + in[i * in_step] * size, (size_t)size);
 }
 

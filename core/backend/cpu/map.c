@@ -11,27 +11,33 @@ enum {
   // A transposed tile is read in runs of this length, and written in the longest ones that fit.
   TILE_RUN_BYTES = 512,
   TILE_BYTES = 128 << 10,
-  // A result this large will have left the cache before anything reads it.
-  STREAMING_BYTES = 8 << 20,
-  STREAMING_RUN_BYTES = 256,
+
+  STREAMING_RUN_BYTES = 128,
   // Each row of a block usually carries on where that row of the last block ended.
   STREAMED_ROWS = 128,
+  DIRECT_ELEMENTS = 8 << 10,
 };
 
 typedef struct {
   block_program blocks;
   grid output;
   bool streaming, looks_up;
+  int64_t lane_stride; // of the output, in bytes
   lookup_table table;
 } map_job;
 
-static void choose_tiles(block_program *blocks) {
+static void choose_tiles(map_job *job) {
+  block_program *blocks = &job->blocks;
   const strided_loop *loop = &blocks->source->loop;
   const int64_t *size = loop->shape.size;
   int last = loop->shape.ndim - 1, across = loop_transposed_axis(loop);
   int64_t capacity = block_capacity(blocks, BUFFER_BYTES, FIRST_LEVEL_BYTES);
+
   if (across == NO_AXIS || size[across] * size[last] < CACHE_LINE) {
-    tiling_in_order(&blocks->tiles, loop, capacity);
+    tiling_in_order(&blocks->tiles, loop,
+                    job->looks_up ? single_lane(loop)
+                                  : choose_lanes(blocks->source, !job->streaming),
+                    capacity);
     return;
   }
   // Channels are few, so all of them fit an ordinary block. Real transposes need a larger one.
@@ -45,65 +51,123 @@ static void choose_tiles(block_program *blocks) {
   tiling_start(&blocks->tiles, loop, across, capacity / columns, last, columns);
 }
 
-static void store(const map_job *job, partial_line *held, char *out, const char *results,
-                  int64_t rows, int64_t columns) {
+static void store(const map_job *job, partial_line *held, block_values out, block_values results,
+                  const block_cursor *at) {
   const grid *output = &job->output;
+  int64_t lanes = job->blocks.tiles.lanes.count, rows = at->rows, columns = at->columns;
   if (is_packed(output, rows, columns)) {
     columns *= rows;
     rows = 1;
   }
   int64_t run_bytes = columns * output->size;
   if (!job->streaming || run_bytes < STREAMING_RUN_BYTES) {
-    cpu_kernels.scatter(out, results, output, rows, columns);
+    for (int64_t lane = 0; lane < lanes; lane++)
+      cpu_kernels.scatter(out.first + lane * out.lane_stride,
+                          results.first + lane * results.lane_stride, output, rows, columns);
     return;
   }
-  for (int64_t row = 0; row < rows; row++)
-    cpu_kernels.stream(&held[row % STREAMED_ROWS], out + row * output->row_stride,
-                       results + row * run_bytes, run_bytes);
+  for (int64_t row = 0; row < rows; row++) {
+    for (int64_t lane = 0; lane < lanes; lane++)
+      cpu_kernels.stream(&held[(uint64_t)(row * lanes + lane) % STREAMED_ROWS],
+                         out.first + lane * out.lane_stride,
+                         results.first + lane * results.lane_stride, run_bytes);
+    out.first += output->row_stride;
+    results.first += run_bytes;
+  }
 }
 
 // As runner_run does.
-static const char *compute(const map_job *job, block_runner *runner, const block_cursor *at,
-                           char *destination) {
+static block_values compute(const map_job *job, block_runner *runner, const block_cursor *at,
+                            block_values destination) {
   if (!job->looks_up) return runner_run(runner, at, destination);
-  char *out = destination ? destination : runner->arena;
-  lookup_block(&job->table, &job->blocks.tiles, at, out);
-  return out;
+  if (!destination.first) destination.first = runner->arena;
+  lookup_block(&job->table, &job->blocks.tiles, at, destination.first);
+  return destination;
 }
 
 static void run_blocks(void *context, int64_t first, int64_t end) {
   const map_job *job = context;
   const tiling *tiles = &job->blocks.tiles;
+  char *memory = tiles->loop->operands[0].storage->memory;
   block_runner runner;
   block_cursor at;
   partial_line held[STREAMED_ROWS];
-  int64_t held_count = job->streaming ? smaller(tiles->rows, STREAMED_ROWS) : 0;
-  memset(held, 0, (size_t)held_count * sizeof *held);
+  int64_t held_count =
+      job->streaming ? smaller(tiles->rows * tiles->lanes.count, STREAMED_ROWS) : 0;
+  for (int64_t i = 0; i < held_count; i++) held[i].end = NULL;
   if (!job->looks_up) runner_start(&runner, &job->blocks);
   cursor_seek(&at, tiles, first);
   for (int64_t block = first; block < end; block++) {
     if (block > first) cursor_advance(&at, tiles);
-    char *out = operand_address(&tiles->loop->operands[0], at.offset[0]);
+    block_values out = {memory + at.offset[0] * job->output.size, job->lane_stride};
     bool is_direct = !job->streaming && is_packed(&job->output, at.rows, at.columns);
-    const char *results = compute(job, &runner, &at, is_direct ? out : NULL);
-    if (results != out) store(job, held, out, results, at.rows, at.columns);
+    block_values results = compute(job, &runner, &at, is_direct ? out : (block_values){0});
+    if (results.first != out.first) store(job, held, out, results, &at);
   }
   if (job->streaming) cpu_kernels.finish_streaming(held, held_count);
 }
 
-tensa_status cpu_map(tensa_device *device, const plan *map) {
-  (void)device;
+// Covers all of the loop that the returned lanes do.
+static lane_split run_lanes(const plan *map) {
+  const loop_operand *output = &map->loop.operands[0];
+  int64_t output_bytes = tensa_element_count(&map->loop.shape) * tensa_dtypes[output->dtype].size;
   map_job job;
+  job.streaming =
+      is_worth_streaming(output_bytes) && output->strides[map->loop.shape.ndim - 1] == 1;
   block_compile(&job.blocks, map);
   job.looks_up = lookup_build(&job.table, map);
   if (job.looks_up) job.blocks.element_bytes = job.blocks.widest; // only the results need a buffer
-  choose_tiles(&job.blocks);
+  choose_tiles(&job);
   block_choose_readers(&job.blocks);
   const tiling *tiles = &job.blocks.tiles;
-
   job.output = operand_grid(tiles, 0);
-  job.streaming = job.output.column_stride == job.output.size &&
-                  tensa_element_count(&map->loop.shape) * job.output.size >= STREAMING_BYTES;
+  job.lane_stride = lane_stride(&tiles->lanes, output) * job.output.size;
   parallel_ranges(tiles->block_count, block_cost(&job.blocks), run_blocks, &job);
+  return tiles->lanes;
+}
+
+// One kernel on contiguous operands needs no blocks, unless it is worth sharing between threads.
+static bool run_directly(const plan *map) {
+  const program *code = &map->code;
+  const strided_loop *loop = &map->loop;
+  const program_step *last = &code->steps[code->count - 1];
+  if (!loop_is_flat(loop) || code->count != loop->count) return false;
+  elementwise_kernel *kernel = kernel_of(code, last);
+  int64_t count = loop->shape.size[0];
+  if (!kernel || count > DIRECT_ELEMENTS) return false;
+  const void *in[3];
+  for (int i = 0; i < last->arity; i++) {
+    const program_step *argument = &code->steps[last->arguments[i]];
+    if (argument->kind != STEP_LOAD) return false;
+    const loop_operand *input = &loop->operands[argument->slot + 1];
+    in[i] = operand_address(input, input->offset);
+  }
+  kernel(operand_address(&loop->operands[0], loop->operands[0].offset), in, count);
+  return true;
+}
+
+// Long rows that are each read backwards make one unbroken run if they are taken from the last to
+// the first. Shorter ones would lose more by breaking up the output's run; see reader.c.
+static void follow_reversed_rows(strided_loop *loop) {
+  int last = loop->shape.ndim - 1;
+  const loop_operand *input = &loop->operands[loop_largest_input(loop)];
+  if (input->strides[last] >= 0 ||
+      loop->shape.size[last] * tensa_dtypes[input->dtype].size <= SHORT_LINE_BYTES)
+    return;
+  for (int axis = 0; axis < last; axis++)
+    if (input->strides[axis] > 0) loop_flip_axis(loop, axis);
+}
+
+tensa_status cpu_map(tensa_device *device, const plan *map) {
+  (void)device;
+  if (run_directly(map)) return TENSA_OK;
+  if (!is_worth_lanes(&map->loop)) {
+    run_lanes(map);
+    return TENSA_OK;
+  }
+  plan rest = *map;
+  follow_reversed_rows(&rest.loop);
+  for (lane_split lanes = run_lanes(&rest); keep_leftover(&rest.loop, &lanes);)
+    lanes = run_lanes(&rest);
   return TENSA_OK;
 }

@@ -8,50 +8,60 @@
 
 // Fewer elements than this do not repay working out a shuffle.
 enum { SHUFFLE_MINIMUM = 1024 };
-enum { SHORT_LINE_BYTES = 8 << 10 };
 
 grid operand_grid(const tiling *tiles, int operand) {
   int64_t size = tensa_dtypes[tiles->loop->operands[operand].dtype].size;
   return (grid){size, row_stride(tiles, operand) * size, column_stride(tiles, operand) * size};
 }
 
-// Covers the bytes of `rows` by `columns` elements with windows, from the lowest address up.
-static bool find_windows(shuffle_pattern *pattern, const grid *layout, int64_t rows,
-                         int64_t columns) {
-  int64_t source[VECTOR_BYTES], bytes = 0;
-  for (int64_t row = 0; row < rows; row++)
-    for (int64_t column = 0; column < columns; column++)
-      for (int64_t byte = 0; byte < layout->size; byte++)
-        source[bytes++] = row * layout->row_stride + column * layout->column_stride + byte;
-
+// Covers the bytes at the offsets in `source` with windows, from the lowest address up.
+// Returns how many that takes, or 0 if too many. The others pick nothing.
+static int find_windows(vector_pattern *pattern, const int64_t *source) {
   memset(pattern->picks, NOT_IN_WINDOW, sizeof pattern->picks);
-  pattern->packed_bytes = bytes;
+  memset(pattern->window_start, 0, sizeof pattern->window_start);
   int64_t covered_below = INT64_MIN;
   for (int window = 0;; window++) {
     int64_t start = INT64_MAX;
-    for (int64_t i = 0; i < bytes; i++)
+    for (int i = 0; i < VECTOR_BYTES; i++)
       if (source[i] >= covered_below) start = smaller(start, source[i]);
-    pattern->window_count = window;
-    if (start == INT64_MAX) return true;
-    if (window == MAX_WINDOWS) return false;
+    if (start == INT64_MAX) return window;
+    if (window == MAX_WINDOWS) return 0;
     pattern->window_start[window] = start;
     covered_below = start + VECTOR_BYTES;
-    for (int64_t i = 0; i < bytes; i++)
+    for (int i = 0; i < VECTOR_BYTES; i++)
       if (source[i] >= start && source[i] < covered_below)
         pattern->picks[window][i] = (uint8_t)(source[i] - start);
   }
 }
 
-// Finds the largest group of rows that one shuffle can pack, if that beats moving single elements.
-static bool plan_groups(block_reader *reader, const grid *layout, int64_t columns) {
-  for (int64_t rows = VECTOR_BYTES / (columns * layout->size); rows > 0; rows--) {
-    if (!find_windows(&reader->pattern, layout, rows, columns)) continue;
-    reader->group_length = rows;
-    reader->columns = columns;
-    reader->pattern.advance = rows * layout->row_stride;
-    return rows * columns > reader->pattern.window_count;
+// Works out the shuffles for rows of `columns` elements, if they beat moving single elements.
+static bool plan_groups(block_reader *reader, const grid *layout, int64_t columns,
+                        const char *end) {
+  int64_t row_bytes = columns * layout->size, source[MAX_VECTORS * VECTOR_BYTES], bytes = 0;
+  int bits = 0;
+  while ((row_bytes << bits) % VECTOR_BYTES != 0) bits++;
+  if (row_bytes << bits > (int64_t)MAX_VECTORS * VECTOR_BYTES) return false;
+  for (int64_t row = 0; row < 1 << bits; row++)
+    for (int64_t column = 0; column < columns; column++)
+      for (int64_t byte = 0; byte < layout->size; byte++)
+        source[bytes++] = row * layout->row_stride + column * layout->column_stride + byte;
+
+  shuffle_pattern *pattern = &reader->pattern;
+  int64_t reach = VECTOR_BYTES;
+  pattern->vector_count = (int)(bytes / VECTOR_BYTES);
+  pattern->window_count = 0;
+  for (int64_t i = 0; i < pattern->vector_count; i++) {
+    vector_pattern *vector = &pattern->vectors[i];
+    int windows = find_windows(vector, source + i * VECTOR_BYTES);
+    if (windows == 0) return false;
+    pattern->window_count = (int)larger(pattern->window_count, windows);
+    reach = larger(reach, vector->window_start[windows - 1] + VECTOR_BYTES);
   }
-  return false;
+  pattern->advance = layout->row_stride * (1 << bits);
+  reader->group_bits = bits;
+  reader->columns = columns;
+  reader->highest = (uintptr_t)end - (uintptr_t)reach;
+  return VECTOR_BYTES / layout->size > pattern->window_count;
 }
 
 // One row, seen as a column of single elements.
@@ -63,6 +73,8 @@ void reader_start(block_reader *reader, const tiling *tiles, int operand) {
   const strided_loop *loop = tiles->loop;
   const loop_operand *source = &loop->operands[operand];
   grid layout = reader->layout = operand_grid(tiles, operand);
+  reader->memory = source->storage ? source->storage->memory : NULL;
+  reader->lane_stride = lane_stride(&tiles->lanes, source) * layout.size;
   reader->method = READ_PLAIN;
   if (!cpu_kernels.shuffle || !source->storage ||
       tensa_element_count(&loop->shape) < SHUFFLE_MINIMUM ||
@@ -72,38 +84,48 @@ void reader_start(block_reader *reader, const tiling *tiles, int operand) {
   bool is_strided = layout.column_stride != layout.size && layout.column_stride != 0;
   bool is_square =
       magnitude(layout.row_stride) == layout.size && tiles->rows * layout.size >= VECTOR_BYTES;
-  if (plan_groups(reader, &layout, tiles->columns))
+  const char *end = operand_address(
+      source, layout_span(&loop->shape, source->strides, source->offset).highest + 1);
+  if (plan_groups(reader, &layout, tiles->columns, end) && tiles->rows >> reader->group_bits > 0)
     reader->method = READ_SHUFFLING_ROWS;
-  else if (is_strided && !is_square && plan_groups(reader, &column, 1))
+  else if (is_strided && !is_square && plan_groups(reader, &column, 1, end))
     reader->method = READ_SHUFFLING_COLUMNS;
   int outer = (reader->method == READ_SHUFFLING_ROWS ? tiles->row_axis : tiles->column_axis) - 1;
   reader->lookahead = outer < 0 ? 0 : source->strides[outer] * layout.size;
-  reader->end = operand_address(
-      source, layout_span(&loop->shape, source->strides, source->offset).highest + 1);
 }
 
-// Shuffles the groups whose windows and whose 16-byte store stay in bounds, and copies the rest.
+// Hardware loses track of short lines that are each read backwards, but follow each other forwards.
+static void prefetch_next_line(const block_reader *reader, const char *in, int64_t bytes) {
+  if (reader->lookahead <= 0 || reader->lookahead > SHORT_LINE_BYTES) return;
+  for (int64_t byte = bytes; byte <= 0; byte += CACHE_LINE)
+    __builtin_prefetch(in + reader->lookahead + byte);
+}
+
+static bool is_inside(const block_reader *reader, const char *group) {
+  return (uintptr_t)group <= reader->highest;
+}
+
+// Shuffles the groups whose windows stay in bounds, and copies the rest.
 static void pack_groups(const block_reader *reader, const grid *layout, char *out, const char *in,
                         int64_t rows) {
   const shuffle_pattern *pattern = &reader->pattern;
-  int64_t row_bytes = reader->columns * layout->size, spare = rows * row_bytes - VECTOR_BYTES;
-  int64_t first = 0, end = spare < 0 ? 0 : spare / pattern->packed_bytes + 1;
-  int64_t room = reader->end - in - pattern->window_start[pattern->window_count - 1] - VECTOR_BYTES;
-  while (first < end && first * pattern->advance > room) first++;
-  while (end > first && (end - 1) * pattern->advance > room) end--;
+  const int bits = reader->group_bits;
+  const int64_t advance = pattern->advance, row_bytes = reader->columns * layout->size;
+  int64_t first = 0, end = rows >> bits;
+  while (first < end && !is_inside(reader, in + first * advance)) first++;
+  while (end > first && !is_inside(reader, in + (end - 1) * advance)) end--;
+  if (advance < 0) prefetch_next_line(reader, in, end * advance);
 
-  // Hardware loses track of short lines that are each read backwards, but follow each other
-  // forwards.
-  if (pattern->advance < 0 && reader->lookahead > 0 && reader->lookahead <= SHORT_LINE_BYTES)
-    for (int64_t byte = end * pattern->advance; byte <= 0; byte += CACHE_LINE)
-      __builtin_prefetch(in + reader->lookahead + byte);
-
-  if (first > 0) cpu_kernels.gather(out, in, layout, first * reader->group_length, reader->columns);
+  if (first > 0) cpu_kernels.gather(out, in, layout, first << bits, reader->columns);
   if (end > first)
-    cpu_kernels.shuffle(out + first * pattern->packed_bytes, in + first * pattern->advance, pattern,
+    cpu_kernels.shuffle(out + (first << bits) * row_bytes, in + first * advance, pattern,
                         end - first);
-  int64_t done = end * reader->group_length;
-  if (done < rows)
+  int64_t done = end << bits, last = rows - (1 << bits);
+  if (done == rows) return;
+  // The rows that are left over make a group with some that are done already.
+  if (last >= 0 && last < done && is_inside(reader, in + last * layout->row_stride))
+    cpu_kernels.shuffle(out + last * row_bytes, in + last * layout->row_stride, pattern, 1);
+  else
     cpu_kernels.gather(out + done * row_bytes, in + done * layout->row_stride, layout, rows - done,
                        reader->columns);
 }

@@ -5,17 +5,22 @@
 #include "backend/cpu/kernels/kernels.h"
 #include "backend/cpu/tiling.h"
 
+// Reversed lines up to this long are prefetched.
+enum { SHORT_LINE_BYTES = 8 << 10 };
+
 typedef struct {
   grid layout;
+  char *memory;
+  int64_t lane_stride; // in bytes
   enum {
     READ_PLAIN,
     READ_SHUFFLING_ROWS,    // a group is a few whole rows, such as pixels
     READ_SHUFFLING_COLUMNS, // a group is a few elements of one row
   } method;
-  int64_t group_length; // in rows or in columns
-  int64_t columns;      // of the rows in a group
-  const char *end;      // no window may reach past this
-  int64_t lookahead;    // in bytes, to the same place in the next line of the loop
+  int group_bits;    // a group has 1 << group_bits rows or columns
+  int64_t columns;   // of the rows in a group
+  uintptr_t highest; // the highest address of a group whose windows stay inside the operand
+  int64_t lookahead; // in bytes, to the same place in the next line of the loop
   shuffle_pattern pattern;
 } block_reader;
 

@@ -1,27 +1,27 @@
-// Reductions, built from the elementwise kernels. A block is folded in halves down to one row of
-// results, and the rows of successive blocks are combined as a binary tree. That makes sums
+// Reductions, built from the elementwise kernels. Eight distant blocks are folded into one, that is
+// folded down to one row of results, and those rows are combined as a binary tree. That makes sums
 // pairwise, in an order that depends on the layout and never on the threads.
-#include <string.h>
-
 #include "backend/cpu/block.h"
+#include "backend/cpu/fold.h"
 #include "base/integers.h"
 
 enum {
-  BUFFER_BYTES = 8 << 10,
-  TOTAL_BYTES = 32 << 10,
-  // A part is the most blocks that one thread folds into a result.
+  // A part is the most blocks that one thread folds into a result. An eighth of it is odd, so that
+  // eight blocks fall on different sets of the cache.
+  PART_BLOCKS = 7 * FOLD_INPUTS,
   PART_LEVELS = 6,
-  PART_BLOCKS = 1 << PART_LEVELS,
+  EIGHT_LEVELS = 4,
   // A run of this many elements is worth folding by itself.
   LONG_RUN = 128,
 };
 
 typedef struct {
   block_program blocks;
-  elementwise_kernel *combine;
+  folder fold;
+  elementwise_kernel *fold_in_place; // folds eight blocks of the input where they lie, or is NULL
+  elementwise_kernel *widen;         // from the folded dtype to the output's, or NULL
   bool columns_are_kept;
-  int64_t size;                 // of an element
-  int64_t folded_blocks, parts; // for each block of results
+  int64_t folded_blocks, part_blocks, parts; // for each block of results
   char *output;
   int64_t part_stride; // in elements
 } reduce_job;
@@ -38,7 +38,8 @@ static void choose_tiles(reduce_job *job, int kept, bool fastest_is_kept) {
   const strided_loop *loop = &job->blocks.source->loop;
   const int64_t *size = loop->shape.size;
   int last = loop->shape.ndim - 1, row_axis = last, column_axis = kept - 1;
-  int64_t capacity = block_capacity(&job->blocks, BUFFER_BYTES, TOTAL_BYTES);
+  // As large as a long program allows, so that fusing does not change the order.
+  int64_t capacity = block_capacity(&job->blocks, TREE_ROW_BYTES, ARENA_BYTES);
   if (kept == 0 || (!fastest_is_kept && size[last] >= LONG_RUN)) {
     column_axis = last;
     row_axis = last > kept ? last - 1 : NO_AXIS;
@@ -56,45 +57,69 @@ static void choose_tiles(reduce_job *job, int kept, bool fastest_is_kept) {
   tiling_start(&job->blocks.tiles, loop, row_axis, capacity / columns, column_axis, columns);
 }
 
-static void combine(const reduce_job *job, void *out, const void *a, const void *b, int64_t count) {
-  job->combine(out, (const void *[]){a, b}, count);
-}
-
-static const char *fold_rows(const reduce_job *job, char *scratch, const char *values, int64_t rows,
-                             int64_t width) {
-  int64_t row_bytes = width * job->size;
-  while (rows > 1) {
-    int64_t pairs = rows / 2;
-    rows -= pairs;
-    combine(job, scratch, values, values + rows * row_bytes, pairs * width);
-    if (rows > pairs && values != scratch)
-      memcpy(scratch + pairs * row_bytes, values + pairs * row_bytes, (size_t)row_bytes);
-    values = scratch;
-  }
-  return values;
-}
-
-// Level N holds the fold of 2^N rows whenever bit N of `count` is set.
+// One thread's state.
 typedef struct {
-  int64_t count, width;
-  alignas(CACHE_LINE) char levels[PART_LEVELS + 1][BUFFER_BYTES];
-} fold_tree;
+  const reduce_job *job;
+  fold_tree part;
+  block_runner runner;
+  alignas(CACHE_LINE) tree_level part_levels[PART_LEVELS], eight_levels[EIGHT_LEVELS], scratch;
+} reduce_task;
 
-static void tree_add(const reduce_job *job, fold_tree *tree, const char *row) {
-  int top = __builtin_ctzll(~(uint64_t)tree->count++);
-  char *sum = tree->levels[top];
-  if (top == 0) memcpy(sum, row, (size_t)(tree->width * job->size));
-  for (int level = 0; level < top; level++)
-    combine(job, sum, tree->levels[level], level ? sum : row, tree->width);
+static void add_values(reduce_task *task, const block_cursor *at, const char *values) {
+  const reduce_job *job = task->job;
+  int64_t rows = job->columns_are_kept ? at->rows : at->rows * at->columns;
+  tree_add(&job->fold, &task->part,
+           fold_rows(&job->fold, task->scratch, values, rows, task->part.width));
 }
 
-static const char *tree_total(const reduce_job *job, fold_tree *tree) {
-  int lowest = __builtin_ctzll((uint64_t)tree->count);
-  char *total = tree->levels[lowest];
-  for (int level = lowest + 1; tree->count >> level; level++)
-    if (has_bit((uint64_t)tree->count, level))
-      combine(job, total, tree->levels[level], total, tree->width);
-  return total;
+static void add_block(reduce_task *task, const block_cursor *at) {
+  add_values(task, at, runner_run(&task->runner, at, (block_values){0}).first);
+}
+
+// Both ways of folding take the same order.
+static const char *fold_eight_blocks(reduce_task *task, const block_cursor *at) {
+  const reduce_job *job = task->job;
+  const block_reader *input = &job->blocks.readers[0];
+  if (job->fold_in_place && is_packed(&input->layout, at->rows, at->columns)) {
+    const void *in[FOLD_INPUTS];
+    for (int i = 0; i < FOLD_INPUTS; i++)
+      in[i] = input->memory + at[i].offset[1] * input->layout.size;
+    job->fold_in_place(task->scratch, in, at->rows * at->columns);
+    return task->scratch;
+  }
+  fold_tree eight = {task->eight_levels, at->rows * at->columns, 0};
+  for (int i = 0; i < FOLD_INPUTS; i++)
+    tree_add(&job->fold, &eight,
+             runner_run(&task->runner, &at[i], (block_values){tree_place(&eight), 0}).first);
+  return tree_total(&job->fold, &eight);
+}
+
+// Adds 8 x `share` blocks from number `first` on, and leaves `next` after them.
+static void add_in_eights(reduce_task *task, int64_t first, int64_t share, block_cursor *next) {
+  const tiling *tiles = &task->job->blocks.tiles;
+  block_cursor at[FOLD_INPUTS];
+  for (int i = 0; i < FOLD_INPUTS; i++) cursor_seek(&at[i], tiles, first + i * share);
+  for (int64_t turn = 0; turn < share; turn++) {
+    bool are_alike = true;
+    for (int i = 1; i < FOLD_INPUTS; i++)
+      are_alike &= at[i].rows == at->rows && at[i].columns == at->columns;
+    if (are_alike) add_values(task, at, fold_eight_blocks(task, at));
+    for (int i = 0; i < FOLD_INPUTS; i++) {
+      if (!are_alike) add_block(task, &at[i]);
+      cursor_advance(&at[i], tiles);
+    }
+  }
+  *next = at[FOLD_INPUTS - 1];
+}
+
+static void store_total(reduce_task *task, char *out, const grid *output) {
+  const reduce_job *job = task->job;
+  const char *total = tree_total(&job->fold, &task->part);
+  if (job->widen) {
+    job->widen(task->eight_levels, (const void *[]){total}, task->part.width);
+    total = task->eight_levels[0];
+  }
+  cpu_kernels.scatter(out, total, output, 1, task->part.width);
 }
 
 // A unit is one part of one block of results.
@@ -102,53 +127,71 @@ static void run_units(void *context, int64_t first, int64_t end) {
   const reduce_job *job = context;
   const tiling *tiles = &job->blocks.tiles;
   grid output = operand_grid(tiles, 0);
-  alignas(CACHE_LINE) char scratch[BUFFER_BYTES];
-  fold_tree tree;
-  block_runner runner;
+  reduce_task task;
+  task.job = job;
+  runner_start(&task.runner, &job->blocks);
   block_cursor at;
   int64_t part = first % job->parts;
-  runner_start(&runner, &job->blocks);
-  cursor_seek(&at, tiles, first / job->parts * job->folded_blocks + part * PART_BLOCKS);
+  int64_t block = first / job->parts * job->folded_blocks + part * job->part_blocks;
+  cursor_seek(&at, tiles, block);
   for (int64_t unit = first; unit < end; unit++) {
-    char *out = job->output + (part * job->part_stride + at.offset[0]) * job->size;
-    int64_t blocks = smaller(PART_BLOCKS, job->folded_blocks - part * PART_BLOCKS);
-    tree.count = 0;
-    tree.width = job->columns_are_kept ? at.columns : 1;
-    do {
-      int64_t rows = job->columns_are_kept ? at.rows : at.rows * at.columns;
-      tree_add(job, &tree,
-               fold_rows(job, scratch, runner_run(&runner, &at, NULL), rows, tree.width));
-      cursor_advance(&at, tiles);
-    } while (tree.count < blocks);
-    cpu_kernels.scatter(out, tree_total(job, &tree), &output, 1, tree.width);
+    char *out = job->output + (part * job->part_stride + at.offset[0]) * output.size;
+    int64_t blocks = smaller(job->part_blocks, job->folded_blocks - part * job->part_blocks);
+    task.part = (fold_tree){task.part_levels, job->columns_are_kept ? at.columns : 1, 0};
+    if (blocks >= FOLD_INPUTS) add_in_eights(&task, block, blocks / FOLD_INPUTS, &at);
+    for (int64_t left = blocks % FOLD_INPUTS; left > 0; left--, cursor_advance(&at, tiles))
+      add_block(&task, &at);
+    store_total(&task, out, &output);
+    block += blocks;
     if (++part == job->parts) part = 0;
   }
+}
+
+// Picks the kernels. Small integers are summed as int32 within a part, which is twice as fast as
+// int64. Returns how many elements a part may then fold into one result.
+static int64_t choose_kernels(reduce_job *job, plan *reduction, tensa_op op) {
+  program *code = &reduction->code;
+  program_step *last = &code->steps[code->count - 1];
+  tensa_dtype dtype = last->dtype;
+  bool starts_with_load = code->steps[0].kind == STEP_LOAD;
+  job->fold = folder_for(op, dtype);
+  job->fold_in_place = starts_with_load && code->count == 1 ? job->fold.of_eight : NULL;
+  job->widen = NULL;
+  if (op != TENSA_OP_ADD || dtype != TENSA_INT64 || last->kind != STEP_CONVERT) return INT64_MAX;
+  tensa_dtype small = operand_dtype(code, last);
+  if (!cpu_kernels.add_eight_widened[small]) return INT64_MAX;
+  last->dtype = TENSA_INT32;
+  job->fold = folder_for(op, TENSA_INT32);
+  job->widen = cpu_kernels.convert[TENSA_INT64][TENSA_INT32];
+  if (starts_with_load && code->count == 2)
+    job->fold_in_place = cpu_kernels.add_eight_widened[small];
+  return INT32_MAX / ((int64_t)tensa_dtypes[small].highest + 1);
 }
 
 tensa_status cpu_reduce(tensa_device *device, plan *reduction, tensa_op op) {
   (void)device;
   strided_loop *loop = &reduction->loop;
-  const loop_operand *output = &loop->operands[0];
   uint32_t folded_axes = loop_reduced_axes(loop);
   int kept = loop->shape.ndim - __builtin_popcount(folded_axes);
   loop_move_axes_last(loop, folded_axes);
 
   reduce_job job;
+  int64_t most_folded = choose_kernels(&job, reduction, op);
   block_compile(&job.blocks, reduction);
   choose_tiles(&job, kept, !has_bit(folded_axes, loop->shape.ndim - 1));
   block_choose_readers(&job.blocks);
   const tiling *tiles = &job.blocks.tiles;
-  job.combine = cpu_kernels.apply[op][tensa_dtypes[output->dtype].computed];
-  job.size = tensa_dtypes[output->dtype].size;
   job.folded_blocks = 1;
   for (int axis = kept; axis < loop->shape.ndim; axis++) job.folded_blocks *= tiles->blocks[axis];
-  job.parts = divide_up(job.folded_blocks, PART_BLOCKS);
+  int64_t folded_in_block = tiles->rows * (job.columns_are_kept ? 1 : tiles->columns);
+  job.part_blocks = smaller(PART_BLOCKS, most_folded / folded_in_block);
+  job.parts = divide_up(job.folded_blocks, job.part_blocks);
 
   TENSA_SCOPED tensa_tensor partials = {0};
   if (job.parts > 1) TENSA_TRY(plan_make_partials(reduction, job.parts, &partials));
-  job.output = job.parts > 1 ? tensa_host_data(&partials) : output->storage->memory;
+  job.output = job.parts > 1 ? tensa_host_data(&partials) : loop->operands[0].storage->memory;
   job.part_stride = partials.strides[0];
-  int64_t unit_cost = block_cost(&job.blocks) * smaller(job.folded_blocks, PART_BLOCKS);
+  int64_t unit_cost = block_cost(&job.blocks) * smaller(job.folded_blocks, job.part_blocks);
   parallel_ranges(tiles->block_count / job.folded_blocks * job.parts, unit_cost, run_units, &job);
   return job.parts > 1 ? plan_fold_partials(reduction, op, &partials) : TENSA_OK;
 }

@@ -2,18 +2,21 @@
 #ifndef TENSA_BACKEND_CPU_TILING_H
 #define TENSA_BACKEND_CPU_TILING_H
 
-#include "plan/loop.h"
+#include "backend/cpu/lanes.h"
 
 enum { NO_AXIS = -1 };
 
 // A block is up to `rows` by `columns` along two axes, and one element thick along the others.
 typedef struct {
   const strided_loop *loop;
+  lane_split lanes;          // the blocks cover the first, and stand for their like in the others
   int row_axis, column_axis; // the first may be NO_AXIS
   int64_t rows, columns;
   int64_t extent[TENSA_MAX_RANK]; // of a block
   int64_t blocks[TENSA_MAX_RANK];
   int64_t block_count;
+  int inner_axis;             // along which consecutive blocks usually lie
+  int64_t step[MAX_OPERANDS]; // from one such block to the next
 } tiling;
 
 // The sizes are upper bounds; a block never outgrows its axes.
@@ -21,7 +24,7 @@ void tiling_start(tiling *tiles, const strided_loop *loop, int row_axis, int64_t
                   int column_axis, int64_t columns);
 
 // Blocks of at most `capacity` elements along the last axis, spanning rows when that is short.
-void tiling_in_order(tiling *tiles, const strided_loop *loop, int64_t capacity);
+void tiling_in_order(tiling *tiles, const strided_loop *loop, lane_split lanes, int64_t capacity);
 
 static inline int64_t row_stride(const tiling *tiles, int operand) {
   return tiles->row_axis == NO_AXIS ? 0 : tiles->loop->operands[operand].strides[tiles->row_axis];
@@ -33,12 +36,25 @@ static inline int64_t column_stride(const tiling *tiles, int operand) {
 
 // Blocks are numbered in the loop's axis order.
 typedef struct {
-  int64_t index[TENSA_MAX_RANK];
-  int64_t offset[MAX_OPERANDS]; // of the block's first element
   int64_t rows, columns;        // fewer than the tiling's at the far edges
+  int64_t alike;                // how many of the next blocks differ from this one by steps alone
+  int64_t offset[MAX_OPERANDS]; // of the block's first element
+  int64_t index[TENSA_MAX_RANK];
 } block_cursor;
 
 void cursor_seek(block_cursor *cursor, const tiling *tiles, int64_t block);
-void cursor_advance(block_cursor *cursor, const tiling *tiles);
+
+// The general case of cursor_advance.
+void cursor_carry(block_cursor *cursor, const tiling *tiles);
+
+static inline void cursor_advance(block_cursor *cursor, const tiling *tiles) {
+  if (cursor->alike <= 0) {
+    cursor_carry(cursor, tiles);
+    return;
+  }
+  cursor->alike--;
+  cursor->index[tiles->inner_axis]++;
+  for (int i = 0; i < tiles->loop->count; i++) cursor->offset[i] += tiles->step[i];
+}
 
 #endif

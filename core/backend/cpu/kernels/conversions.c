@@ -1,10 +1,9 @@
-// AVX2 versions of the conversions that compilers vectorise poorly or not at all.
-// Each gives the bits of its formula, which stays the kernel at the baseline level.
-#include "backend/cpu/kernels/kernels.h"
-
-#ifdef __AVX2__
-#include <immintrin.h>
+// The conversions that compilers vectorise poorly or not at all. Each gives the bits of its
+// formula, which stays the kernel for other instruction sets.
 #include <string.h>
+
+#include "backend/cpu/kernels/bytes.h"
+#include "formulas/suffix.h"
 
 enum { WIDEST_BATCH = 256 }; // bytes
 
@@ -14,9 +13,10 @@ typedef void batch_function(void *out, const void *in);
 // The tail is padded to a whole batch, so that nothing is read or written out of bounds.
 SPECIALISED void in_batches(batch_function *convert, int64_t batch, char *out, int64_t out_size,
                             const char *in, int64_t in_size, int64_t count) {
+#pragma GCC unroll 4
   for (; count >= batch; count -= batch, out += batch * out_size, in += batch * in_size)
     convert(out, in);
-  if (count == 0) return;
+  if (count <= 0) return;
   char padded[WIDEST_BATCH], converted[WIDEST_BATCH];
   memset(padded, 0, (size_t)(batch * in_size));
   memcpy(padded, in, (size_t)(count * in_size));
@@ -24,6 +24,7 @@ SPECIALISED void in_batches(batch_function *convert, int64_t batch, char *out, i
   memcpy(out, converted, (size_t)(count * out_size));
 }
 
+#if defined(__AVX2__)
 static inline void float32_to_float16(void *out, const void *in) {
   _mm_storeu_si128(out, _mm256_cvtps_ph(_mm256_loadu_ps(in), _MM_FROUND_TO_NEAREST_INT));
 }
@@ -86,6 +87,36 @@ static inline void float64_to_int32(void *out, const void *in) {
   _mm_storeu_si128(out, _mm256_cvttpd_epi32(_mm256_min_pd(values, _mm256_set1_pd(INT32_MAX))));
 }
 
+static inline __m256i truncate_float64(const void *in, int64_t at) {
+  __m128i halves[2];
+  for (int64_t i = 0; i < 2; i++) float64_to_int32(&halves[i], (const double *)in + 8 * at + 4 * i);
+  return _mm256_set_m128i(halves[1], halves[0]);
+}
+
+static inline void float64_to_int16(void *out, const void *in) {
+  store_packed_once(out, _mm256_packs_epi32(truncate_float64(in, 0), truncate_float64(in, 1)));
+}
+
+static inline void float64_to_uint8(void *out, const void *in) {
+  __m256i first = _mm256_packs_epi32(truncate_float64(in, 0), truncate_float64(in, 1));
+  __m256i second = _mm256_packs_epi32(truncate_float64(in, 2), truncate_float64(in, 3));
+  store_packed_twice(out, _mm256_packus_epi16(first, second));
+}
+
+// The machine gives INT64_MIN for whatever does not fit, so only that result needs a second look.
+static inline int64_t clamped(int64_t converted, double value) {
+  if (__builtin_expect(converted != INT64_MIN, true) || value < 0) return converted;
+  return value > 0 ? INT64_MAX : 0;
+}
+
+static inline void float32_to_int64(void *out, const void *in) {
+  *(int64_t *)out = clamped(_mm_cvttss_si64(_mm_load_ss(in)), *(const float *)in);
+}
+
+static inline void float64_to_int64(void *out, const void *in) {
+  *(int64_t *)out = clamped(_mm_cvttsd_si64(_mm_load_sd(in)), *(const double *)in);
+}
+
 // AVX2 cannot convert int64, but most values fit the int32 that it can.
 static inline void int64_to_float32(void *out, const void *in) {
   const int64_t *values = in;
@@ -109,7 +140,28 @@ static inline void int64_to_float32(void *out, const void *in) {
   X(float32_to_int8, 32, FLOAT32, 4, INT8, 1)                                                      \
   X(float32_to_uint8, 32, FLOAT32, 4, UINT8, 1)                                                    \
   X(float64_to_int32, 4, FLOAT64, 8, INT32, 4)                                                     \
+  X(float64_to_int16, 16, FLOAT64, 8, INT16, 2)                                                    \
+  X(float64_to_uint8, 32, FLOAT64, 8, UINT8, 1)                                                    \
+  X(float32_to_int64, 1, FLOAT32, 4, INT64, 8)                                                     \
+  X(float64_to_int64, 1, FLOAT64, 8, INT64, 8)                                                     \
   X(int64_to_float32, 8, INT64, 8, FLOAT32, 4)
+
+#elif defined(__aarch64__)
+static inline void float32_to_float16(void *out, const void *in) {
+  vst1_u16(out, vreinterpret_u16_f16(vcvt_f16_f32(vld1q_f32(in))));
+}
+
+static inline void float16_to_float32(void *out, const void *in) {
+  vst1q_f32(out, vcvt_f32_f16(vreinterpret_f16_u16(vld1_u16(in))));
+}
+
+#define CONVERSIONS(X)                                                                             \
+  X(float32_to_float16, 4, FLOAT32, 4, FLOAT16, 2)                                                 \
+  X(float16_to_float32, 4, FLOAT16, 2, FLOAT32, 4)
+
+#else
+#define CONVERSIONS(X)
+#endif
 
 #define DEFINE_KERNEL(function, batch, from, from_size, to, to_size)                               \
   static void function##_kernel(void *out, const void *const *in, int64_t count) {                 \
@@ -120,5 +172,7 @@ static inline void int64_to_float32(void *out, const void *in) {
 
 CONVERSIONS(DEFINE_KERNEL)
 
-void install_conversions_avx2(kernel_table *table) { CONVERSIONS(INSTALL_KERNEL) }
-#endif
+void SUFFIXED(install_conversions, INSTRUCTION_SET)(kernel_table *table) {
+  (void)table;
+  CONVERSIONS(INSTALL_KERNEL)
+}

@@ -19,6 +19,7 @@
 #define FLOAT_TYPES(X) X(FLOAT32, float32, float) X(FLOAT64, float64, double)
 // clang-format on
 
+#define WIDENED_SUM(a, b) (int32_t)((a) + (b))
 #define DEFINE_CONVERSION(id, name, type) LOOP1(F(name##_to), T, type, (T))
 #define INSTALL_CONVERSION(id, name, type) table->convert[ID][TENSA_##id] = F(name##_to);
 

@@ -5,11 +5,19 @@ FLOAT_OPS(DEFINE_KERNEL)
 INTEGER_TYPES(DEFINE_CONVERSION)
 FLOAT_TYPES(DEFINE_CONVERSION)
 
+REAL_FOLDS(DEFINE_FOLD)
+LOOP_WITH_ONE(F(subtract_one), F(subtract))
+LOOP_WITH_ONE(F(divide_by_one), F(divide))
+
+#define MASK __typeof__(_Generic((T)0, float : (int32_t)0, default : (int64_t)0))
 #include "backend/cpu/kernels/search.inc"
+#undef MASK
 
 static void F(install)(kernel_table *table) {
-  table->find_largest[ID] = F(find_largest);
-  table->find_smallest[ID] = F(find_smallest);
+  F(install_search)(table);
+  REAL_FOLDS(INSTALL_FOLD)
+  table->subtract_one[ID] = F(subtract_one);
+  table->divide_by_one[ID] = F(divide_by_one);
   FLOAT_OPS(INSTALL_KERNEL)
   INTEGER_TYPES(INSTALL_CONVERSION)
   FLOAT_TYPES(INSTALL_CONVERSION)

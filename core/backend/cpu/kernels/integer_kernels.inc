@@ -6,11 +6,17 @@ INTEGER_TYPES(DEFINE_CONVERSION)
 LOOP1(F(float32_to), T, float, F(from_float32))
 LOOP1(F(float64_to), T, double, F(from_float64))
 
+REAL_FOLDS(DEFINE_FOLD)
+LOOP8(F(add_eight_widened), int32_t, WIDENED_SUM)
+
+#define MASK T
 #include "backend/cpu/kernels/search.inc"
+#undef MASK
 
 static void F(install)(kernel_table *table) {
-  table->find_largest[ID] = F(find_largest);
-  table->find_smallest[ID] = F(find_smallest);
+  F(install_search)(table);
+  REAL_FOLDS(INSTALL_FOLD)
+  if (sizeof(T) <= 2) table->add_eight_widened[ID] = F(add_eight_widened);
   INTEGER_OPS(INSTALL_KERNEL)
   INTEGER_TYPES(INSTALL_CONVERSION)
   FLOAT_TYPES(INSTALL_CONVERSION)

@@ -6,7 +6,8 @@
 #include "backend/resize_pass.h"
 #include "tensa/op_table.h"
 
-enum { CACHE_LINE = 64, VECTOR_BYTES = 16, MAX_WINDOWS = 4, SEARCH_CHUNK_BYTES = 1024 };
+enum { CACHE_LINE = 64, VECTOR_BYTES = 16, MAX_WINDOWS = 6, MAX_VECTORS = 5 };
+enum { FOLD_INPUTS = 8, SEARCH_LINES = 4 };
 
 // For functions that are only fast once a size or a function that they take is a constant.
 #define SPECIALISED static inline __attribute__((always_inline))
@@ -14,12 +15,17 @@ enum { CACHE_LINE = 64, VECTOR_BYTES = 16, MAX_WINDOWS = 4, SEARCH_CHUNK_BYTES =
 // All arrays are contiguous. `out` may be one of the inputs, but may not otherwise overlap them.
 typedef void elementwise_kernel(void *out, const void *const *in, int64_t count);
 
-// A group of nearby elements, picked out of a few 16-byte windows of memory and packed together.
+// One vector of packed bytes, picked out of a few 16-byte windows of memory.
 typedef struct {
-  int window_count;
-  int64_t window_start[MAX_WINDOWS];        // in bytes from the group's first element, ascending
+  int64_t window_start[MAX_WINDOWS];        // in bytes from its group's first element
   uint8_t picks[MAX_WINDOWS][VECTOR_BYTES]; // for each packed byte, its place in the window
-  int64_t packed_bytes, advance;            // from one group to the next, in `out` and `in`
+} vector_pattern;
+
+// A group is the fewest rows that fill whole vectors: 16 RGB pixels make three.
+typedef struct {
+  int vector_count, window_count;
+  int64_t advance; // in bytes of the input, from one group to the next
+  vector_pattern vectors[MAX_VECTORS];
 } shuffle_pattern;
 
 enum { NOT_IN_WINDOW = 0x80 };
@@ -31,13 +37,12 @@ typedef struct {
 
 // The start of a cache line, held back in case the next write completes it.
 typedef struct {
-  char *end; // where that write would begin
-  int64_t length;
-  char bytes[CACHE_LINE];
+  char *end;                  // where that write would begin; NULL before the first
+  char bytes[2 * CACHE_LINE]; // the line's worth before `end`, and room for that after it
 } partial_line;
 
-// The position from 0 of the first largest, or first smallest, element; or of the first NaN.
-typedef int64_t search_kernel(const void *values, int64_t count);
+// The position from 0 of the first element that equals `wanted` or is NaN. There must be one.
+typedef int64_t find_kernel(const void *values, int64_t count, const void *wanted);
 
 // Makes one line of `length` elements out of those from `in` on, which are `stride` bytes apart.
 typedef void blend_kernel(void *out, const char *in, int64_t stride, const int32_t *taps,
@@ -46,28 +51,48 @@ typedef void blend_kernel(void *out, const char *in, int64_t stride, const int32
 typedef struct {
   elementwise_kernel *apply[TENSA_OP_COUNT][TENSA_DTYPE_COUNT];
   elementwise_kernel *convert[TENSA_DTYPE_COUNT][TENSA_DTYPE_COUNT]; // [to][from]
-  search_kernel *find_largest[TENSA_DTYPE_COUNT], *find_smallest[TENSA_DTYPE_COUNT];
+
+  // These combine FOLD_INPUTS operands pairwise. The second adds 8 and 16-bit integers as int32.
+  elementwise_kernel *fold_eight[TENSA_OP_COUNT][TENSA_DTYPE_COUNT];
+  elementwise_kernel *add_eight_widened[TENSA_DTYPE_COUNT];
+
+  // These give the extreme of each of SEARCH_LINES operands, or a NaN if it has one.
+  elementwise_kernel *largest[TENSA_DTYPE_COUNT], *smallest[TENSA_DTYPE_COUNT];
+  find_kernel *find[TENSA_DTYPE_COUNT];
+
+  // For floats. The second operand is a single element.
+  elementwise_kernel *subtract_one[TENSA_DTYPE_COUNT], *divide_by_one[TENSA_DTYPE_COUNT];
+
   blend_kernel *blend[RESIZE_FORMULA_COUNT];
 
   // These move between a grid and packed rows.
   void (*gather)(char *out, const char *in, const grid *from, int64_t rows, int64_t columns);
   void (*scatter)(char *out, const char *in, const grid *to, int64_t rows, int64_t columns);
 
-  // Writes 16 bytes for each group, whatever it packs. NULL where there is no byte shuffle.
+  // NULL where there is no byte shuffle.
   void (*shuffle)(char *out, const char *in, const shuffle_pattern *pattern, int64_t groups);
 
   // A copy, of at least a cache line, that bypasses the cache. Finishing writes what is held back
-  // and lets other threads see it all.
+  // and lets other threads see it all. NULL where stores have no such form.
   void (*stream)(partial_line *held, char *out, const char *in, int64_t bytes);
   void (*finish_streaming)(partial_line *held, int64_t count);
 } kernel_table;
 
 extern kernel_table cpu_kernels;
 
-typedef void kernel_installer(kernel_table *table);
-kernel_installer install_elementwise_baseline, install_library_baseline, install_movement_baseline;
-kernel_installer install_elementwise_avx2, install_library_avx2, install_movement_avx2;
-kernel_installer install_resize_baseline, install_resize_avx2;
-kernel_installer install_conversions_avx2; // replaces some of install_elementwise's
+// A result this large will have left the cache before anything reads it.
+static inline bool is_worth_streaming(int64_t bytes) {
+  return cpu_kernels.stream && bytes >= 8 << 20;
+}
+
+// The files of this folder. Later ones may replace kernels of earlier ones.
+#define KERNEL_FILES(X, level)                                                                     \
+  X(elementwise, level)                                                                            \
+  X(conversions, level) X(library, level) X(exp, level) X(movement, level) X(shuffle, level)       \
+      X(streaming, level) X(resize, level)
+
+#define DECLARE_INSTALLER(file, level) void install_##file##_##level(kernel_table *table);
+KERNEL_FILES(DECLARE_INSTALLER, baseline)
+KERNEL_FILES(DECLARE_INSTALLER, avx2)
 
 #endif

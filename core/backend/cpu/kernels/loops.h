@@ -29,6 +29,21 @@
     EACH_ELEMENT ((T *)out)[i] = formula(a[i], b[i], c[i]); \
   }
 
+#define LOOP8(name, Out, f) \
+  static void name(void *out, const void *const *in, int64_t count) { \
+    const T *a = in[0], *b = in[1], *c = in[2], *d = in[3], \
+            *w = in[4], *x = in[5], *y = in[6], *z = in[7]; \
+    EACH_ELEMENT ((Out *)out)[i] = \
+        f(f(f(a[i], b[i]), f(c[i], d[i])), f(f(w[i], x[i]), f(y[i], z[i]))); \
+  }
+
+// The second operand is a single element.
+#define LOOP_WITH_ONE(name, formula) \
+  static void name(void *out, const void *const *in, int64_t count) { \
+    const T *a = in[0], b = *(const T *)in[1]; \
+    EACH_ELEMENT ((T *)out)[i] = formula(a[i], b); \
+  }
+
 #define UNARY_LOOP(name, formula)      LOOP1(name, T, T, formula)
 #define TEST_LOOP(name, formula)       LOOP1(name, uint8_t, T, formula)
 #define SHORTENING_LOOP(name, formula) LOOP1(name, float, T, formula)
@@ -42,6 +57,11 @@
 // For the rows of the op table.
 #define DEFINE_KERNEL(id, formula, form, ...) form##_LOOP(F(formula##_kernel), F(formula))
 #define INSTALL_KERNEL(id, formula, ...) table->apply[TENSA_OP_##id][ID] = F(formula##_kernel);
+
+#define NUMBER_FOLDS(X) X(ADD, add) X(MULTIPLY, multiply)
+#define REAL_FOLDS(X) NUMBER_FOLDS(X) X(MINIMUM, minimum) X(MAXIMUM, maximum)
+#define DEFINE_FOLD(id, formula) LOOP8(F(formula##_eight), T, F(formula))
+#define INSTALL_FOLD(id, formula) table->fold_eight[TENSA_OP_##id][ID] = F(formula##_eight);
 
 // clang-format on
 // NOLINTEND(bugprone-macro-parentheses)

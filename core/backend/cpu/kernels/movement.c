@@ -1,13 +1,9 @@
 // Kernels that move elements without looking at them.
 #include <string.h>
 
-#include "backend/cpu/kernels/kernels.h"
+#include "backend/cpu/kernels/bytes.h"
 #include "base/integers.h"
 #include "formulas/suffix.h"
-
-#ifdef __SSE2__
-#include <immintrin.h>
-#endif
 
 SPECIALISED void copy_run(char *out, int64_t out_stride, const char *in, int64_t in_stride,
                           int64_t count, int64_t size) {
@@ -45,24 +41,14 @@ SPECIALISED void copy_grid(char *out, grid to, const char *in, grid from, int64_
   }
 }
 
-#ifdef __SSE2__
-SPECIALISED __m128i interleave(__m128i a, __m128i b, bool high, int64_t size) {
-  switch (size) {
-    case 1: return high ? _mm_unpackhi_epi8(a, b) : _mm_unpacklo_epi8(a, b);
-    case 2: return high ? _mm_unpackhi_epi16(a, b) : _mm_unpacklo_epi16(a, b);
-    case 4: return high ? _mm_unpackhi_epi32(a, b) : _mm_unpacklo_epi32(a, b);
-    default: return high ? _mm_unpackhi_epi64(a, b) : _mm_unpacklo_epi64(a, b);
-  }
-}
-
+#ifdef HAS_BYTE_VECTORS
 // Interleaving the top half of n vectors with the bottom half, log2(n) times, transposes them.
 SPECIALISED void transpose_square(char *out, int64_t out_stride, const char *in, int64_t in_stride,
                                   int64_t size) {
   const int64_t side = VECTOR_BYTES / size;
-  __m128i lines[VECTOR_BYTES], mixed[VECTOR_BYTES];
+  byte_vector lines[VECTOR_BYTES], mixed[VECTOR_BYTES];
 #pragma GCC unroll 16
-  for (int64_t i = 0; i < side; i++)
-    lines[i] = _mm_loadu_si128((const __m128i *)(in + i * in_stride));
+  for (int64_t i = 0; i < side; i++) lines[i] = load_bytes(in + i * in_stride);
 #pragma GCC unroll 4
   for (int pass = 0; pass < __builtin_ctzll((uint64_t)side); pass++) {
 #pragma GCC unroll 16
@@ -72,7 +58,7 @@ SPECIALISED void transpose_square(char *out, int64_t out_stride, const char *in,
     for (int64_t i = 0; i < side; i++) lines[i] = mixed[i];
   }
 #pragma GCC unroll 16
-  for (int64_t i = 0; i < side; i++) _mm_storeu_si128((__m128i *)(out + i * out_stride), lines[i]);
+  for (int64_t i = 0; i < side; i++) store_bytes(out + i * out_stride, lines[i]);
 }
 #else
 SPECIALISED void transpose_square(char *out, int64_t out_stride, const char *in, int64_t in_stride,
@@ -140,74 +126,7 @@ static void scatter(char *out, const char *in, const grid *to, int64_t rows, int
   }
 }
 
-#ifdef __SSSE3__
-SPECIALISED void shuffle_windows(char *out, const char *in, shuffle_pattern pattern, int64_t groups,
-                                 int windows) {
-#pragma GCC unroll 2
-  for (int64_t group = 0; group < groups; group++) {
-    __m128i packed = _mm_setzero_si128();
-    for (int i = 0; i < windows; i++) {
-      __m128i window = _mm_loadu_si128(
-          (const __m128i *)(in + group * pattern.advance + pattern.window_start[i]));
-      __m128i picks = _mm_loadu_si128((const __m128i *)pattern.picks[i]);
-      packed = _mm_or_si128(packed, _mm_shuffle_epi8(window, picks));
-    }
-    _mm_storeu_si128((__m128i *)(out + group * pattern.packed_bytes), packed);
-  }
-}
-
-static void shuffle(char *out, const char *in, const shuffle_pattern *pattern, int64_t groups) {
-  switch (pattern->window_count) {
-    case 1: shuffle_windows(out, in, *pattern, groups, 1); break;
-    case 2: shuffle_windows(out, in, *pattern, groups, 2); break;
-    case 3: shuffle_windows(out, in, *pattern, groups, 3); break;
-    default: shuffle_windows(out, in, *pattern, groups, 4);
-  }
-}
-#endif
-
-static inline void stream_line(char *out, const char *in) {
-#if defined(__AVX2__)
-  for (int i = 0; i < 2; i++)
-    _mm256_stream_si256((__m256i *)out + i, _mm256_loadu_si256((const __m256i *)in + i));
-#elif defined(__SSE2__)
-  for (int i = 0; i < 4; i++)
-    _mm_stream_si128((__m128i *)out + i, _mm_loadu_si128((const __m128i *)in + i));
-#else
-  memcpy(out, in, CACHE_LINE);
-#endif
-}
-
-static void release_held(partial_line *held) {
-  if (held->length > 0) memcpy(held->end - held->length, held->bytes, (size_t)held->length);
-  held->length = 0;
-}
-
-// Only whole cache lines are streamed. Writing part of one has to read the rest from memory first.
-static void stream(partial_line *held, char *out, const char *in, int64_t bytes) {
-  if (held->end != out) release_held(held);
-  int64_t at = (int64_t)(-(uintptr_t)out % CACHE_LINE);
-  if (at > 0) memcpy(held->length > 0 ? held->bytes + held->length : out, in, (size_t)at);
-  if (held->length > 0) stream_line(out - held->length, held->bytes);
-  for (; at + CACHE_LINE <= bytes; at += CACHE_LINE) stream_line(out + at, in + at);
-  held->end = out + bytes;
-  held->length = bytes - at;
-  if (at < bytes) memcpy(held->bytes, in + at, (size_t)held->length);
-}
-
-static void finish_streaming(partial_line *held, int64_t count) {
-  for (int64_t i = 0; i < count; i++) release_held(&held[i]);
-#ifdef __SSE2__
-  _mm_sfence();
-#endif
-}
-
 void SUFFIXED(install_movement, INSTRUCTION_SET)(kernel_table *table) {
   table->gather = gather;
   table->scatter = scatter;
-  table->stream = stream;
-  table->finish_streaming = finish_streaming;
-#ifdef __SSSE3__
-  table->shuffle = shuffle;
-#endif
 }

@@ -1,47 +1,81 @@
-// Finding the first extreme among elements of the type T. Vector code finds the chunk that holds
-// it, and only that chunk is searched one element at a time.
+// Finding extremes among elements of the type T: first their values, then where those are.
+// MASK is an integer type as wide as T, so that the two vectorise together.
 
-static inline T F(extreme_of)(const T *values, int64_t count, bool largest, bool *has_nan) {
-  T best = values[0];
-  T nans = 0; // as wide as the elements, so that it vectorises with them
-  if (largest) {
-#pragma omp simd reduction(max : best) reduction(+ : nans)
-    for (int64_t i = 0; i < count; i++) {
-      best = values[i] > best ? values[i] : best;
-      nans += F(is_nan)(values[i]);
-    }
-  } else {
-#pragma omp simd reduction(min : best) reduction(+ : nans)
-    for (int64_t i = 0; i < count; i++) {
-      best = values[i] < best ? values[i] : best;
-      nans += F(is_nan)(values[i]);
-    }
-  }
-  *has_nan = nans != 0;
-  return best;
-}
+enum { F(SEARCH_WIDTH) = 32 / sizeof(T) };
 
-static inline int64_t F(find_extreme)(const T *values, int64_t count, bool largest) {
-  T best = values[0];
-  int64_t at = 0, chunk = SEARCH_CHUNK_BYTES / sizeof(T);
-  for (int64_t first = 0; first < count; first += chunk) {
-    bool has_nan = false;
-    T found = F(extreme_of)(values + first, smaller(chunk, count - first), largest, &has_nan);
-    if (has_nan) {
-      while (!F(is_nan)(values[first])) first++;
-      return first;
-    }
-    if (largest ? found <= best : found >= best) continue;
-    best = found;
-    at = first;
+SPECIALISED T F(better)(T a, T b, bool largest) { return (largest ? b > a : b < a) ? b : a; }
+
+static int64_t F(find)(const void *line, int64_t count, const void *target) {
+  enum { CHUNK = 4 * F(SEARCH_WIDTH) };
+  const T *values = line, wanted = *(const T *)target;
+  int64_t at = 0;
+  for (; at + CHUNK <= count; at += CHUNK) {
+    MASK found = 0;
+    for (int i = 0; i < CHUNK; i++)
+      found |= -(MASK)((values[at + i] == wanted) | F(is_nan)(values[at + i]));
+    if (found) break;
   }
-  while (values[at] != best) at++;
+  while (at + 1 < count && values[at] != wanted && !F(is_nan)(values[at])) at++;
   return at;
 }
 
-static int64_t F(find_largest)(const void *values, int64_t count) {
-  return F(find_extreme)(values, count, true);
+static T F(first_nan_or)(const T *values, int64_t count, T otherwise) {
+  for (int64_t at = 0; at < count; at++)
+    if (F(is_nan)(values[at])) return values[at];
+  return otherwise;
 }
-static int64_t F(find_smallest)(const void *values, int64_t count) {
-  return F(find_extreme)(values, count, false);
+
+// The last vector of a line overlaps the one before, which does an extreme no harm.
+SPECIALISED void F(extremes)(T *out, const void *const *lines, int64_t count, bool largest) {
+  enum { WIDTH = F(SEARCH_WIDTH) };
+  T best[SEARCH_LINES][WIDTH];
+  MASK nans[WIDTH] = {0}, has_nan = 0;
+  for (int line = 0; line < SEARCH_LINES; line++)
+    memcpy(best[line], lines[line], sizeof best[line]);
+  for (int64_t next = 0; next < count; next += WIDTH) {
+    int64_t at = smaller(next, count - WIDTH);
+#pragma GCC unroll 4
+    for (int line = 0; line < SEARCH_LINES; line++) {
+      const T *values = (const T *)lines[line] + at;
+#pragma omp simd
+      for (int i = 0; i < WIDTH; i++) {
+        best[line][i] = F(better)(best[line][i], values[i], largest);
+        nans[i] |= -(MASK)F(is_nan)(values[i]);
+      }
+    }
+  }
+  for (int i = 0; i < WIDTH; i++) has_nan |= nans[i];
+  for (int line = 0; line < SEARCH_LINES; line++) {
+    T extreme = best[line][0];
+    for (int i = 0; i < WIDTH; i++) extreme = F(better)(extreme, best[line][i], largest);
+    out[line] = has_nan ? F(first_nan_or)(lines[line], count, extreme) : extreme;
+  }
+}
+
+SPECIALISED void F(extremes_of_any_length)(T *out, const void *const *lines, int64_t count,
+                                           bool largest) {
+  if (count >= F(SEARCH_WIDTH)) {
+    F(extremes)(out, lines, count, largest);
+    return;
+  }
+  for (int line = 0; line < SEARCH_LINES; line++) {
+    const T *values = lines[line];
+    T extreme = values[0];
+    for (int64_t at = 1; at < count; at++) extreme = F(better)(extreme, values[at], largest);
+    out[line] = F(first_nan_or)(values, count, extreme);
+  }
+}
+
+static void F(largest)(void *out, const void *const *lines, int64_t count) {
+  F(extremes_of_any_length)(out, lines, count, true);
+}
+
+static void F(smallest)(void *out, const void *const *lines, int64_t count) {
+  F(extremes_of_any_length)(out, lines, count, false);
+}
+
+static void F(install_search)(kernel_table *table) {
+  table->largest[ID] = F(largest);
+  table->smallest[ID] = F(smallest);
+  table->find[ID] = F(find);
 }

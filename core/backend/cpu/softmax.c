@@ -1,0 +1,59 @@
+// Softmax of contiguous lines. Each is read from memory once, and finished while it is in the
+// cache.
+#include "backend/cpu/cpu.h"
+#include "backend/cpu/fold.h"
+#include "backend/cpu/lines.h"
+
+// The work in an element, as parallel_ranges counts it.
+enum { ELEMENT_COST = 32 };
+
+// Neighbouring lines are not written one after another, so both ends of each go through the cache.
+enum { LONG_STREAM_BYTES = 16 * CACHE_LINE };
+
+typedef struct {
+  line_set lines;
+  tensa_dtype dtype;
+  folder sum;
+  char *output;
+  bool streaming;
+} softmax_job;
+
+typedef struct {
+  const softmax_job *job;
+  partial_line held;
+  alignas(CACHE_LINE) char weights[SOFTMAX_LONGEST_BYTES];
+  char sums[SOFTMAX_LONGEST_BYTES / FOLD_INPUTS];
+} softmax_task;
+
+static void finish_line(void *context, int64_t index, const char *line, const void *largest) {
+  softmax_task *task = context;
+  const softmax_job *job = task->job;
+  int64_t length = job->lines.length, bytes = length * job->lines.size;
+  char *weights = task->weights, *out = job->output + index * bytes;
+  cpu_kernels.subtract_one[job->dtype](weights, (const void *[]){line, largest}, length);
+  cpu_kernels.apply[TENSA_OP_EXP][job->dtype](weights, (const void *[]){weights}, length);
+  const char *total = fold_rows(&job->sum, task->sums, weights, length, 1);
+  cpu_kernels.divide_by_one[job->dtype](job->streaming ? weights : out,
+                                        (const void *[]){weights, total}, length);
+  if (job->streaming) cpu_kernels.stream(&task->held, out, weights, bytes);
+}
+
+static void run_lines(void *context, int64_t first, int64_t end) {
+  const softmax_job *job = context;
+  softmax_task task;
+  task.job = job;
+  task.held.end = NULL;
+  visit_extremes(&job->lines, cpu_kernels.largest[job->dtype], first, end, finish_line, &task);
+  if (job->streaming) cpu_kernels.finish_streaming(&task.held, 1);
+}
+
+tensa_status cpu_softmax(const tensa_tensor *values, const tensa_tensor *out) {
+  softmax_job job = {.lines = lines_of(values),
+                     .dtype = values->dtype,
+                     .sum = folder_for(TENSA_OP_ADD, values->dtype),
+                     .output = tensa_host_data(out)};
+  int64_t count = values->shape.size[0], line_bytes = job.lines.length * job.lines.size;
+  job.streaming = is_worth_streaming(count * line_bytes) && line_bytes >= LONG_STREAM_BYTES;
+  parallel_ranges(count, job.lines.length * ELEMENT_COST, run_lines, &job);
+  return TENSA_OK;
+}
