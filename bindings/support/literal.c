@@ -1,4 +1,6 @@
 // Nested tables as tensors.
+#include <limits.h>
+
 #include "support/values.h"
 #include "tensa/copy.h"
 
@@ -16,11 +18,15 @@ typedef struct {
 // Follows the first entries down. The others are checked against this shape as they are read.
 static tensa_kind measure(lua_State *L, int index, tensa_shape *shape) {
   tensa_scalar first = {.kind = TENSA_KIND_FLOAT}, found;
+  int tables = 1;
   shape->ndim = 0;
   lua_pushvalue(L, index);
   while (lua_istable(L, -1) && !to_scalar(L, -1, &found)) {
     if (shape->ndim == TENSA_MAX_RANK)
       raise_error(L, "the table is cyclic, or nested more than %d deep", TENSA_MAX_RANK);
+    // A few tables that hold one another many times can stand for more than could ever be walked.
+    if (shape->ndim > 0 && __builtin_mul_overflow(tables, shape->size[shape->ndim - 1], &tables))
+      raise_error(L, "the table is too large: it holds more than %d tables", INT_MAX);
     shape->size[shape->ndim++] = (int64_t)lua_rawlen(L, -1);
     lua_rawgeti(L, -1, 1);
     lua_remove(L, -2);

@@ -7,6 +7,14 @@ local tensa = require "tensa"
 local device, holds, raises, tensor = check.device, check.holds, check.raises, check.tensor
 
 describe("tensa.tensor", function()
+  it("refuses a few tables that stand for billions", function()
+    local shared = {}
+    for _ = 1, 15 do
+      shared = { shared, shared, shared, shared, shared, shared, shared, shared }
+    end
+    check.raises("tensor", function() tensa.tensor(shared) end, "too large")
+  end)
+
   it("chooses bool, int64 or float32", function()
     holds(tensor { true, false }, "bool", { true, false })
     holds(tensor { { 1, 2 }, { 3, 4 } }, "int64", { { 1, 2 }, { 3, 4 } })
