@@ -88,7 +88,8 @@ Example:
   end)
 
   it("is loaded on first use, as describe and show are", function()
-    assert.equal("tensa tensa.internal.core tensa.internal.format", process.run [[
+    local loaded = "tensa tensa.internal.core tensa.internal.format tensa.internal.locale"
+    assert.equal(loaded, process.run [[
       local names = {}
       for name in pairs(package.loaded) do names[#names + 1] = name:match "^tensa.*" end
       table.sort(names)
