@@ -79,6 +79,11 @@ function(report_missing need severity opening)
   endif()
 endfunction()
 
+# GCC copies a tensor's struct with `rep movs`, which takes longer to start than memcpy to finish.
+include(CheckCCompilerFlag)
+check_c_compiler_flag(-mstringop-strategy=libcall HAS_STRINGOP_STRATEGY)
+add_compile_options($<$<BOOL:${HAS_STRINGOP_STRATEGY}>:-mstringop-strategy=libcall>)
+
 find_package(Threads REQUIRED)
 add_subdirectory(core)
 add_subdirectory(bindings)

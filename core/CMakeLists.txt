@@ -17,7 +17,7 @@ target_link_libraries(tensa PRIVATE
   tensa_private_headers dependency::pthreadpool dependency::SLEEF dependency::OpenCL
   dependency::OpenBLAS Threads::Threads ${CMAKE_DL_LIBS} m)
 # Calls between the library's own functions need no indirection.
-target_compile_options(tensa PRIVATE -fno-semantic-interposition)
+target_compile_options(tensa PRIVATE -fno-semantic-interposition -fno-plt)
 # The pool's threads outlive any Lua state, so their code must never be unloaded.
 target_link_options(tensa PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
 install(TARGETS tensa LIBRARY DESTINATION "${TENSA_LIB_DIR}/tensa/internal")

@@ -12,12 +12,15 @@ static const char *operand_name(int index) {
 
 // Reads arguments 1 to `count`. Returns the index of one that is a stand-in, or 0.
 static int check_operands(lua_State *L, int count, tensa_operand *operands) {
-
   int traced = 0;
   for (int index = 1; index <= count; index++) {
     tensa_operand *operand = &operands[index - 1];
-    const stand_in *found = to_stand_in(L, index);
-    if (found) {
+    const tensa_tensor *tensor = to_handle(L, index);
+    const stand_in *found = tensor ? NULL : to_stand_in(L, index);
+    if (tensor) {
+      if (!tensor->storage) reject_tensor(L, index, operand_name(index));
+      *operand = tensa_tensor_operand(tensor);
+    } else if (found) {
       if (traced && to_stand_in(L, traced)->owner != found->owner)
         raise_error(L, "cannot mix stand-ins of two fused calls");
       *operand = (tensa_operand){.source = TENSA_OPERAND_TRACED, .traced = &found->value};
@@ -27,8 +30,6 @@ static int check_operands(lua_State *L, int count, tensa_operand *operands) {
     } else if (lua_istable(L, index)) {
       *operand = (tensa_operand){.source = TENSA_OPERAND_LITERAL,
                                  .tensor = push_literal(L, index, literal_dtypes)};
-    } else if (to_handle(L, index)) {
-      *operand = tensa_tensor_operand(check_tensor(L, index, operand_name(index)));
     } else {
       raise_expected(L, index, operand_name(index),
                      "a tensor, a number, a boolean or a nested table");
@@ -89,10 +90,14 @@ void set_op_methods(lua_State *L) {
 }
 
 static int cast(lua_State *L) {
-  take_options(L, 3, (const char *const[]){"saturate", NULL});
-  bool saturate = boolean_option(L, 3, "saturate", false);
-  const stand_in *traced = to_stand_in(L, 1);
-  const tensa_tensor *tensor = traced ? NULL : check_self(L);
+  bool saturate = false;
+  if (lua_gettop(L) != 2 || lua_type(L, 2) != LUA_TSTRING) {
+    take_options(L, 3, (const char *const[]){"saturate", NULL});
+    saturate = boolean_option(L, 3, "saturate", false);
+  }
+  const tensa_tensor *tensor = to_handle(L, 1);
+  const stand_in *traced = tensor ? NULL : to_stand_in(L, 1);
+  if (!traced && (!tensor || !tensor->storage)) reject_tensor(L, 1, "the tensor");
   tensa_dtype dtype = check_dtype(L, 2);
   if (traced) {
     stand_in *out = push_stand_in(L, 1);

@@ -11,8 +11,11 @@ static int64_t check_element_offset(lua_State *L, const tensa_tensor *tensor, in
   int64_t offset = tensor->offset;
   for (int axis = 0; axis < count; axis++) {
     int64_t position = check_integer(L, axis + 2, "a position");
-    check_status(L, tensa_resolve_position(position, TENSA_FROM_ONE, axis, tensor->shape.size[axis],
-                                           &position));
+    int64_t size = tensor->shape.size[axis];
+    if (position >= 1 && position <= size)
+      position--;
+    else
+      check_status(L, tensa_resolve_position(position, TENSA_FROM_ONE, axis, size, &position));
     offset += position * tensor->strides[axis];
   }
   return offset;

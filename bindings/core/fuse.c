@@ -14,7 +14,7 @@ static void check_running(lua_State *L, const trace *owner) {
 }
 
 stand_in *to_stand_in(lua_State *L, int index) {
-  if (lua_type(L, index) != LUA_TUSERDATA || to_handle(L, index)) return NULL;
+  if (lua_type(L, index) != LUA_TUSERDATA) return NULL;
   stand_in *found = luaL_testudata(L, index, STAND_IN_TYPE);
   if (!found) return NULL;
   check_running(L, found->owner);

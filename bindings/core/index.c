@@ -24,15 +24,16 @@ static int short_length(lua_State *L, int index, const char *what, int limit) {
   return (int)length;
 }
 
+// Leaves values on the stack.
 static void read_range(lua_State *L, int index, tensa_index_entry *entry) {
   static const char *const names[] = {"the first of a range", "the last of a range",
                                       "the step of a range"};
   int64_t values[3] = {0, 0, 1};
   int count = short_length(L, index, "a range", 3);
   for (int at = 0; at < 3 && at < count; at++) {
-    lua_rawgeti(L, index, at + 1);
-    values[at] = check_integer(L, -1, names[at]);
-    lua_pop(L, 1);
+    if (lua_rawgeti(L, index, at + 1) != LUA_TNUMBER)
+      raise_expected(L, -1, names[at], "an integer");
+    values[at] = check_whole(L, -1, names[at]);
   }
   *entry = (tensa_index_entry){TENSA_ENTRY_RANGE, count > 0,         count > 0,
                                values[0],         values[count > 1], values[2]};
@@ -54,11 +55,11 @@ static bool is_word(lua_State *L, int index, const char *word) {
   return lua_rawlen(L, index) == strlen(word) && strcmp(lua_tostring(L, index), word) == 0;
 }
 
-static void read_entry(lua_State *L, int index, tensa_index_entry *entry) {
-  int type = lua_type(L, index);
+// May leave values on the stack.
+static void read_entry(lua_State *L, int index, int type, tensa_index_entry *entry) {
   if (type == LUA_TNUMBER)
     *entry = (tensa_index_entry){.kind = TENSA_ENTRY_POSITION,
-                                 .first = check_integer(L, index, "a position")};
+                                 .first = check_whole(L, index, "a position")};
   else if (type == LUA_TTABLE)
     read_range(L, index, entry);
   else if (type == LUA_TSTRING && is_word(L, index, "..."))
@@ -79,7 +80,11 @@ static const tensa_index *read_arguments(lua_State *L, int last, tensa_index *ou
   if (out->count > TENSA_MAX_INDEX_ENTRIES)
     raise_error(L, "the index has %d entries; the limit is %d", out->count,
                 TENSA_MAX_INDEX_ENTRIES);
-  for (int at = 0; at < out->count; at++) read_entry(L, at + 2, &out->entries[at]);
+  int top = lua_gettop(L);
+  for (int at = 0; at < out->count; at++) {
+    read_entry(L, at + 2, lua_type(L, at + 2), &out->entries[at]);
+    lua_settop(L, top);
+  }
   return out;
 }
 
@@ -88,10 +93,10 @@ static const tensa_index *read_key(lua_State *L, tensa_index *out) {
   if (!lua_istable(L, 2)) return read_arguments(L, 2, out);
   out->origin = TENSA_FROM_ONE;
   out->count = short_length(L, 2, "the index", TENSA_MAX_INDEX_ENTRIES);
+  int top = lua_gettop(L);
   for (int at = 0; at < out->count; at++) {
-    lua_rawgeti(L, 2, at + 1);
-    read_entry(L, lua_gettop(L), &out->entries[at]);
-    lua_pop(L, 1);
+    read_entry(L, top + 1, lua_rawgeti(L, 2, at + 1), &out->entries[at]);
+    lua_settop(L, top);
   }
   return out;
 }
@@ -110,19 +115,23 @@ static int slice(lua_State *L) {
 }
 
 // t[#t + 1] is nil, so that ipairs ends.
-static bool is_just_past_end(lua_State *L, const tensa_tensor *tensor, const tensa_index *index) {
-  return lua_type(L, 2) == LUA_TNUMBER && tensor->shape.ndim > 0 && index->entries[0].first > 0 &&
-         index->entries[0].first - 1 == tensor->shape.size[0];
+static bool is_just_past_end(const tensa_tensor *tensor, int64_t position) {
+  return tensor->shape.ndim > 0 && position > 0 && position - 1 == tensor->shape.size[0];
 }
 
 static int read_index(lua_State *L) {
+  int type = lua_type(L, 2);
+  if (type == LUA_TSTRING) {
+    lua_pushvalue(L, 2);
+    if (lua_rawget(L, METHODS_UPVALUE) == LUA_TFUNCTION) return 1; // as push_member would, sooner
+  }
   // Only a tensor has this metatable, and scripts cannot reach it to call this with anything else.
   const tensa_tensor *tensor = lua_touserdata(L, 1);
-  if (lua_type(L, 2) == LUA_TSTRING)
+  if (type == LUA_TSTRING)
     return push_member(L, tensor->storage ? &tensor->shape : NULL, tensor->strides, tensor->dtype,
                        tensa_device_of(tensor));
   if (!tensor->storage) raise_error(L, "the tensor has been freed");
-  const tensa_tensor *mask = to_mask(L);
+  const tensa_tensor *mask = type == LUA_TUSERDATA ? to_mask(L) : NULL;
   if (mask) {
     tensa_tensor *out = push_tensor(L);
     RUN(L, tensa_mask_select(tensor, mask, out));
@@ -130,7 +139,7 @@ static int read_index(lua_State *L) {
   }
   tensa_index spelled;
   const tensa_index *index = read_key(L, &spelled);
-  if (is_just_past_end(L, tensor, index)) return 0;
+  if (type == LUA_TNUMBER && is_just_past_end(tensor, index->entries[0].first)) return 0;
   tensa_tensor view = *tensor;
   check_status(L, tensa_slice(&view, index));
   if (view.shape.ndim > 0 || tensa_dtypes[view.dtype].kind == TENSA_KIND_COMPLEX)

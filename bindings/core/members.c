@@ -79,6 +79,12 @@ int release_handle(lua_State *L) {
   return 0;
 }
 
+// Scripts cannot reach the metatable, so only Lua calls this, and only with a tensor.
+static int finalize(lua_State *L) {
+  tensa_release(lua_touserdata(L, 1));
+  return 0;
+}
+
 static int length(lua_State *L) {
   const tensa_tensor *tensor = check_self(L);
   if (tensor->shape.ndim == 0) raise_error(L, "a tensor with no axes has no length");
@@ -105,7 +111,7 @@ static int to_string(lua_State *L) {
 }
 
 const binding tensor_metamethods[] = {
-    {"free.__gc", release_handle, 0},
+    {"free.__gc", finalize, 0},
     {"free.__close", release_handle, 0},
     {"#.__len", length, 0},
     {"compare.__lt", reject_order, 0},

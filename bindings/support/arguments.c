@@ -4,7 +4,7 @@
 
 #include "support/values.h"
 
-void take_arguments(lua_State *L, int count) {
+void fit_arguments(lua_State *L, int count) {
   for (int extra = lua_gettop(L); extra > count; extra--)
     if (!lua_isnil(L, extra)) raise_error(L, "takes at most %d arguments, got %d", count, extra);
   lua_settop(L, count);
@@ -91,13 +91,6 @@ int check_choice(lua_State *L, int index, const char *what, const char *const *c
   if (found >= 0) return found;
   const char *given = describe_value(L, index);
   raise_error(L, "%s must be one of %s, got %s", what, push_names(L, choices), given);
-}
-
-int64_t check_integer(lua_State *L, int index, const char *what) {
-  int is_integer = 0;
-  lua_Integer value = lua_type(L, index) == LUA_TNUMBER ? lua_tointegerx(L, index, &is_integer) : 0;
-  if (!is_integer) raise_expected(L, index, what, "an integer");
-  return value;
 }
 
 double check_number(lua_State *L, int index, const char *what) {

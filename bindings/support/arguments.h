@@ -5,8 +5,12 @@
 #include "support/binding.h"
 #include "tensa/view.h"
 
+void fit_arguments(lua_State *L, int count);
+
 // Raises if there are more than `count` arguments; fills missing ones with nil.
-void take_arguments(lua_State *L, int count);
+static inline void take_arguments(lua_State *L, int count) {
+  if (lua_gettop(L) != count) fit_arguments(L, count);
+}
 
 // The same, for a function whose last argument, at `position`, is an optional table of options.
 // Moves that table there if optional arguments before it were left out, and rejects keys that are
@@ -24,7 +28,19 @@ int check_choice(lua_State *L, int index, const char *what, const char *const *c
 
 static inline tensa_tensor *check_self(lua_State *L) { return check_tensor(L, 1, "the tensor"); }
 
-int64_t check_integer(lua_State *L, int index, const char *what);
+// For a value that is known to be a number.
+static inline int64_t check_whole(lua_State *L, int index, const char *what) {
+  int is_whole = 0;
+  lua_Integer value = lua_tointegerx(L, index, &is_whole);
+  if (!is_whole) raise_expected(L, index, what, "an integer");
+  return value;
+}
+
+static inline int64_t check_integer(lua_State *L, int index, const char *what) {
+  if (lua_type(L, index) != LUA_TNUMBER) raise_expected(L, index, what, "an integer");
+  return check_whole(L, index, what);
+}
+
 double check_number(lua_State *L, int index, const char *what);
 
 // Rejects a zero byte, which would cut the text short in C.

@@ -74,41 +74,35 @@ _Noreturn void raise_expected(lua_State *L, int index, const char *what, const c
   raise_error(L, "%s must be %s, got %s", what, expected, describe_value(L, index));
 }
 
-bool should_retry(lua_State *L, tensa_status status) {
-  if (status == TENSA_NO_MEMORY && collect_fully(L)) return true;
-  check_status(L, status);
-  return false;
+void prepare_retry(lua_State *L, tensa_status failure) {
+  if (failure != TENSA_NO_MEMORY || !collect_fully(L)) check_status(L, failure);
 }
 
-tensa_tensor *push_tensor(lua_State *L) {
+// The caller fills it before anything else can run.
+static tensa_tensor *push_handle(lua_State *L) {
   pace_collector(L);
   tensa_tensor *handle = lua_newuserdatauv(L, sizeof *handle, 0);
   handle->storage = NULL;
-  handle->dtype = TENSA_BOOL;
-  tensa_release(handle);
   lua_pushvalue(L, TENSOR_METATABLE_UPVALUE);
   lua_setmetatable(L, -2);
   return handle;
 }
 
+tensa_tensor *push_tensor(lua_State *L) {
+  tensa_tensor *handle = push_handle(L);
+  handle->dtype = TENSA_BOOL;
+  tensa_release(handle);
+  return handle;
+}
+
 tensa_tensor *push_view(lua_State *L, const tensa_tensor *source, const tensa_tensor *view) {
-  tensa_tensor *handle = push_tensor(L);
+  tensa_tensor *handle = push_handle(L);
   if (!source->storage) raise_error(L, "the tensor has been freed");
   tensa_share(view, handle);
   return handle;
 }
 
-tensa_tensor *to_handle(lua_State *L, int index) {
-  void *handle = lua_touserdata(L, index);
-  if (!handle || !lua_getmetatable(L, index)) return NULL;
-  bool is_tensor = lua_rawequal(L, -1, TENSOR_METATABLE_UPVALUE);
-  lua_pop(L, 1);
-  return is_tensor ? handle : NULL;
-}
-
-tensa_tensor *check_tensor(lua_State *L, int index, const char *what) {
-  tensa_tensor *tensor = to_handle(L, index);
-  if (!tensor) raise_expected(L, index, what, "a tensor");
-  if (!tensor->storage) raise_error(L, "%s has been freed", what);
-  return tensor;
+_Noreturn void reject_tensor(lua_State *L, int index, const char *what) {
+  if (!to_handle(L, index)) raise_expected(L, index, what, "a tensor");
+  raise_error(L, "%s has been freed", what);
 }

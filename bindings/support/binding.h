@@ -55,8 +55,13 @@ static inline void check_status(lua_State *L, tensa_status status) {
   if (status != TENSA_OK) raise_error(L, "%s", tensa_last_error());
 }
 
-// False on success. When memory ran out, collects garbage and returns true. Otherwise raises.
-bool should_retry(lua_State *L, tensa_status status);
+// When memory ran out, collects garbage. Otherwise raises.
+void prepare_retry(lua_State *L, tensa_status failure);
+
+static inline bool should_retry(lua_State *L, tensa_status status) {
+  if (status != TENSA_OK) prepare_retry(L, status);
+  return status != TENSA_OK;
+}
 
 // For calls that allocate, and that change nothing when they fail.
 #define RUN(L, call) (should_retry(L, (call)) ? check_status(L, (call)) : (void)0)
@@ -68,9 +73,21 @@ tensa_tensor *push_tensor(lua_State *L);
 tensa_tensor *push_view(lua_State *L, const tensa_tensor *source, const tensa_tensor *view);
 
 // NULL unless the value is a tensor handle, freed or not.
-tensa_tensor *to_handle(lua_State *L, int index);
+static inline tensa_tensor *to_handle(lua_State *L, int index) {
+  void *handle = lua_touserdata(L, index);
+  if (!handle || !lua_getmetatable(L, index)) return NULL;
+  bool is_tensor = lua_rawequal(L, -1, TENSOR_METATABLE_UPVALUE);
+  lua_pop(L, 1);
+  return is_tensor ? handle : NULL;
+}
+
+_Noreturn void reject_tensor(lua_State *L, int index, const char *what);
 
 // Raises unless the value is a tensor that has not been freed.
-tensa_tensor *check_tensor(lua_State *L, int index, const char *what);
+static inline tensa_tensor *check_tensor(lua_State *L, int index, const char *what) {
+  tensa_tensor *tensor = to_handle(L, index);
+  if (!tensor || !tensor->storage) reject_tensor(L, index, what);
+  return tensor;
+}
 
 #endif

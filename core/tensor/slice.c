@@ -78,7 +78,8 @@ tensa_status tensa_slice(tensa_tensor *view, const tensa_index *index) {
   int whole_axes = 0, axis = 0;
   TENSA_TRY(count_whole_axes(&view->shape, index, &whole_axes));
   const int64_t *size = view->shape.size, *stride = view->strides;
-  tensa_tensor result = *view;
+  tensa_tensor result;
+  result.offset = view->offset;
   result.shape.ndim = 0;
   for (int i = 0; i < index->count; i++) {
     const tensa_index_entry *entry = &index->entries[i];
@@ -102,6 +103,9 @@ tensa_status tensa_slice(tensa_tensor *view, const tensa_index *index) {
     }
   }
   for (; axis < view->shape.ndim; axis++) append_axis(&result, size[axis], stride[axis]);
-  *view = result;
+  view->offset = result.offset;
+  view->shape.ndim = 0;
+  for (axis = 0; axis < result.shape.ndim; axis++)
+    append_axis(view, result.shape.size[axis], result.strides[axis]);
   return TENSA_OK;
 }

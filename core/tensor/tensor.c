@@ -22,7 +22,14 @@ tensa_status tensa_empty(const tensa_shape *shape, tensa_dtype dtype, tensa_devi
 void tensa_share(const tensa_tensor *tensor, tensa_tensor *out) {
   if (tensor->storage) storage_retain(tensor->storage);
   if (out->storage) storage_release(out->storage);
-  *out = *tensor;
+  out->storage = tensor->storage;
+  out->dtype = tensor->dtype;
+  out->offset = tensor->offset;
+  out->shape.ndim = tensor->shape.ndim;
+  for (int axis = 0; axis < tensor->shape.ndim; axis++) {
+    out->shape.size[axis] = tensor->shape.size[axis];
+    out->strides[axis] = tensor->strides[axis];
+  }
 }
 
 void tensa_release(tensa_tensor *tensor) {
