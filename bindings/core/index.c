@@ -149,12 +149,10 @@ static int read_index(lua_State *L) {
   return push_scalar(L, value);
 }
 
-// Pushes a private handle to the value at `index`, as a tensor that can be assigned to `target`.
-static tensa_tensor *push_assigned(lua_State *L, const tensa_tensor *target, int index) {
-  if (lua_type(L, index) != LUA_TUSERDATA) return push_literal_as(L, index, target->dtype);
-  const tensa_tensor *value = check_tensor(L, index, "the value");
-  tensa_tensor copy = *value;
-  return push_view(L, value, &copy);
+// The value at `index` as a tensor that can be assigned to `target`. A literal is pushed.
+static tensa_tensor *check_assigned(lua_State *L, const tensa_tensor *target, int index) {
+  if (lua_type(L, index) == LUA_TUSERDATA) return check_tensor(L, index, "the value");
+  return push_literal_as(L, index, target->dtype);
 }
 
 void assign_value(lua_State *L, const tensa_tensor *target, int index) {
@@ -163,9 +161,9 @@ void assign_value(lua_State *L, const tensa_tensor *target, int index) {
     RUN(L, tensa_fill(target, scalar));
     return;
   }
-  tensa_tensor *value = push_assigned(L, target, index);
+  tensa_tensor *value = check_assigned(L, target, index);
   RUN(L, tensa_assign(target, value));
-  tensa_release(value);
+  if (lua_istable(L, index)) tensa_release(value);
 }
 
 static int write_index(lua_State *L) {
@@ -174,9 +172,9 @@ static int write_index(lua_State *L) {
     raise_error(L, "cannot set %s: a tensor's fields are read-only", describe_value(L, 2));
   check_status(L, tensa_check_writable(tensor));
   if (mask) {
-    tensa_tensor *value = push_assigned(L, tensor, 3);
+    tensa_tensor *value = check_assigned(L, tensor, 3);
     RUN(L, tensa_mask_assign(tensor, mask, value));
-    tensa_release(value);
+    if (lua_type(L, 3) != LUA_TUSERDATA) tensa_release(value);
     return 0;
   }
   tensa_index index;

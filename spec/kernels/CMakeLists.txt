@@ -19,5 +19,7 @@ foreach(level default baseline)
 endforeach()
 set_tests_properties(kernels_baseline narrow_floats_baseline
   PROPERTIES ENVIRONMENT TENSA_CPU=baseline)
-add_test(NAME kernels_large COMMAND kernels_test 4 1 all 1000000)
+foreach(family cast assign reduce argmax)
+  add_test(NAME large_${family} COMMAND kernels_test 3 1 ${family} 1000000)
+endforeach()
 add_test(NAME narrow_floats_opencl COMMAND narrow_floats_test opencl)

@@ -6,8 +6,9 @@
 #include "base/integers.h"
 #include "tensor/layout.h"
 
-// Fewer elements than this do not repay working out a shuffle.
-enum { SHUFFLE_MINIMUM = 1024 };
+// Fewer elements than these do not repay working out a shuffle, or, for each byte of an element,
+// starting one for each row.
+enum { SHUFFLE_MINIMUM = 2048, SHUFFLED_ROW_MINIMUM = 24 };
 
 grid operand_grid(const tiling *tiles, int operand) {
   int64_t size = tensa_dtypes[tiles->loop->operands[operand].dtype].size;
@@ -88,7 +89,8 @@ void reader_start(block_reader *reader, const tiling *tiles, int operand) {
       source, layout_span(&loop->shape, source->strides, source->offset).highest + 1);
   if (plan_groups(reader, &layout, tiles->columns, end) && tiles->rows >> reader->group_bits > 0)
     reader->method = READ_SHUFFLING_ROWS;
-  else if (is_strided && !is_square && plan_groups(reader, &column, 1, end))
+  else if (is_strided && !is_square && tiles->columns >= SHUFFLED_ROW_MINIMUM * layout.size &&
+           plan_groups(reader, &column, 1, end))
     reader->method = READ_SHUFFLING_COLUMNS;
   int outer = (reader->method == READ_SHUFFLING_ROWS ? tiles->row_axis : tiles->column_axis) - 1;
   reader->lookahead = outer < 0 ? 0 : source->strides[outer] * layout.size;

@@ -5,11 +5,29 @@
 #include "base/integers.h"
 #include "formulas/suffix.h"
 
-SPECIALISED void copy_run(char *out, int64_t out_stride, const char *in, int64_t in_stride,
-                          int64_t count, int64_t size) {
+SPECIALISED void copy_run(char *restrict out, int64_t out_stride, const char *restrict in,
+                          int64_t in_stride, int64_t count, int64_t size) {
 #pragma GCC unroll 4
   for (int64_t i = 0; i < count; i++)
     memcpy(out + i * out_stride, in + i * in_stride, (size_t)size);
+}
+
+// memcpy takes `rep movsb` for a few kilobytes, which some machines run at a quarter of this speed.
+static inline void copy_bytes(char *out, const char *in, int64_t bytes) {
+  typedef char half_line __attribute__((vector_size(CACHE_LINE / 2), aligned(1), may_alias));
+  if (bytes < 4 * CACHE_LINE) {
+    memcpy(out, in, (size_t)bytes);
+    return;
+  }
+  memcpy(out, in, CACHE_LINE);
+  for (int64_t at = CACHE_LINE - (int64_t)((uintptr_t)out % CACHE_LINE); at + CACHE_LINE < bytes;
+       at += CACHE_LINE) {
+    const half_line *from = (const half_line *)(in + at);
+    half_line low = from[0], high = from[1];
+    ((half_line *)(out + at))[0] = low;
+    ((half_line *)(out + at))[1] = high;
+  }
+  memcpy(out + bytes - CACHE_LINE, in + bytes - CACHE_LINE, CACHE_LINE);
 }
 
 SPECIALISED void repeat(char *out, const char *in, int64_t count, int64_t size) {
@@ -33,9 +51,11 @@ SPECIALISED void copy_grid(char *out, grid to, const char *in, grid from, int64_
     char *out_row = out + row * to.row_stride;
     const char *in_row = in + row * from.row_stride;
     if (to.column_stride == size && from.column_stride == size)
-      memcpy(out_row, in_row, (size_t)(columns * size));
+      copy_bytes(out_row, in_row, columns * size);
     else if (to.column_stride == size && from.column_stride == 0)
       repeat(out_row, in_row, columns, size);
+    else if (to.column_stride == size && from.column_stride == -size) // constants vectorise
+      copy_run(out_row, size, in_row, -size, columns, size);
     else
       copy_run(out_row, to.column_stride, in_row, from.column_stride, columns, size);
   }
