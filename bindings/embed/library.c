@@ -45,9 +45,9 @@ static void require(lua_State *L, const char *name) {
 
 // Once the module is loaded, this reads no global, so a host may take `require` from its scripts.
 static int open_module(lua_State *L) {
+  if (lua_getfield(L, LUA_REGISTRYINDEX, MODULE_NAME) == LUA_TTABLE) return 1;
   luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
   int loaded = lua_gettop(L);
-  if (lua_getfield(L, loaded, MODULE_NAME) == LUA_TTABLE) return 1;
   // If a script has already loaded tensa, the rest must come from the same place.
   bool has_tensa = lua_getfield(L, loaded, "tensa") == LUA_TTABLE;
   if (lua_getfield(L, loaded, "package") != LUA_TTABLE)
@@ -55,6 +55,7 @@ static int open_module(lua_State *L) {
   if (!has_tensa) add_installed_paths(L);
   require(L, "tensa");
   require(L, MODULE_NAME);
+  lua_getfield(L, LUA_REGISTRYINDEX, MODULE_NAME); // where it hides from scripts
   return 1;
 }
 

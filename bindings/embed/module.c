@@ -49,5 +49,7 @@ int luaopen_tensa_internal_embed(lua_State *L) {
   };
   lua_newtable(L);
   set_bindings(L, functions);
-  return 1;
+  // They trust the address that they are given, so scripts must not reach them.
+  lua_setfield(L, LUA_REGISTRYINDEX, "tensa.internal.embed");
+  return 0;
 }

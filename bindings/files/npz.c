@@ -7,6 +7,12 @@
 
 static npz_archive *check_archive(lua_State *L) { return luaL_checkudata(L, 1, ARCHIVE_TYPE); }
 
+static int64_t check_member(lua_State *L) {
+  int64_t member = check_integer(L, 2, "the member");
+  if (member < 1) raise_expected(L, 2, "the member", "positive");
+  return member - 1;
+}
+
 // Returns the archive and the names of its members.
 static int open_archive(lua_State *L) {
   const input_file *file = check_input(L, 1);
@@ -27,14 +33,14 @@ static int open_archive(lua_State *L) {
 
 static int read_entry(lua_State *L) {
   stored_tensor stored;
-  check_cause(L, npz_read(check_archive(L), luaL_checkinteger(L, 2) - 1, &stored, NULL));
+  check_cause(L, npz_read(check_archive(L), check_member(L), &stored, NULL));
   push_entry(L, &stored);
   return 1;
 }
 
 static int read_tensor(lua_State *L) {
   const npz_archive *archive = check_archive(L);
-  int64_t member = luaL_checkinteger(L, 2) - 1;
+  int64_t member = check_member(L);
   stored_tensor stored;
   tensa_tensor *out = push_tensor(L);
   RUN_IO(L, npz_read(archive, member, &stored, out));
@@ -50,7 +56,7 @@ static int close_archive(lua_State *L) {
 enum { OUTPUT = 1, ENTRIES, COMPRESS, FETCH };
 
 typedef struct {
-  const char *name; // kept alive by its entry
+  const char *name; // kept alive by a table on the stack
   stored_tensor stored;
 } member_description;
 
@@ -84,12 +90,14 @@ static int write_archive(lua_State *L) {
   luaL_checktype(L, FETCH, LUA_TFUNCTION);
   int64_t count = check_list(L, ENTRIES, "the entries");
   write_context context = {L, lua_newuserdatauv(L, (size_t)count * sizeof(member_description), 0)};
+  lua_newtable(L);
   for (int64_t member = 0; member < count; member++) {
     lua_rawgeti(L, ENTRIES, member + 1);
     context.members[member].stored = check_entry(L, lua_gettop(L));
     lua_getfield(L, -1, "member_name");
     context.members[member].name = check_text(L, -1, "the member's name");
-    lua_pop(L, 2);
+    lua_rawseti(L, -3, member + 1);
+    lua_pop(L, 1);
   }
   npz_contents contents = {count, lua_toboolean(L, COMPRESS), &context, describe_member,
                            fetch_member};

@@ -103,10 +103,11 @@ static int receive_message(lua_State *L) {
 
 // The position in a list of a peer that has a message, or has gone.
 static int wait_for_any(lua_State *L) {
-  size_t count = (size_t)luaL_len(L, 1);
+  size_t count = (size_t)check_list(L, 1, "the peers");
+  if (count == 0) raise_error(L, "there is no peer to wait for");
   struct pollfd *polls = lua_newuserdatauv(L, count * sizeof *polls, 0);
   for (size_t i = 0; i < count; i++) {
-    lua_geti(L, 1, (lua_Integer)i + 1);
+    lua_rawgeti(L, 1, (lua_Integer)i + 1);
     polls[i] = (struct pollfd){.fd = check_peer(L, -1)->socket, .events = POLLIN};
     lua_pop(L, 1);
   }

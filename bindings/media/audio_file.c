@@ -15,18 +15,19 @@ static int load(lua_State *L) {
   return 2;
 }
 
-// Takes a private list of paths, a rate and a length. Gives each file's samples, or its cause of
+// Takes a list of paths, a rate and a length. Gives each file's samples, or its cause of
 // failure.
 static int load_each(lua_State *L) {
   take_arguments(L, 3);
   int64_t count = check_list(L, 1, "the paths");
   int64_t rate = check_integer(L, 2, "the rate"), longest = check_integer(L, 3, "the length");
   tensa_audio_input *inputs = lua_newuserdatauv(L, (size_t)count * sizeof *inputs, 0);
+  lua_newtable(L); // keeps the paths alive, whatever a finalizer does to the caller's list
   lua_newtable(L);
   for (int64_t i = 0; i < count; i++) {
     lua_rawgeti(L, 1, i + 1);
     const char *path = check_text(L, -1, "a path");
-    lua_pop(L, 1);
+    lua_rawseti(L, -3, i + 1);
     inputs[i] = (tensa_audio_input){.path = path, .samples = push_tensor(L)};
     lua_rawseti(L, -2, i + 1);
   }

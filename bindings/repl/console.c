@@ -56,6 +56,7 @@ static int run(lua_State *L) {
 // enter(coroutine, resume, ...) calls resume(...) with Ctrl-C aimed at the coroutine, since hooks
 // belong to one coroutine each. The interrupt then goes on to the caller.
 static int enter(lua_State *L) {
+  luaL_checkany(L, 2);
   lua_State *caller = running, *coroutine = lua_tothread(L, 1);
   int before = interrupts;
   if (caller && coroutine) running = coroutine;
@@ -68,7 +69,7 @@ static int enter(lua_State *L) {
 
 static int is_terminal(lua_State *L) {
   const luaL_Stream *stream = luaL_checkudata(L, 1, LUA_FILEHANDLE);
-  lua_pushboolean(L, isatty(fileno(stream->f)));
+  lua_pushboolean(L, stream->closef && isatty(fileno(stream->f)));
   return 1;
 }
 

@@ -145,11 +145,18 @@ static int close_editor(lua_State *L) {
   return 0;
 }
 
+static editor *check_open(lua_State *L) {
+  editor *self = luaL_checkudata(L, 1, EDITOR_TYPE);
+  if (!self->line || !self->history) luaL_error(L, "the line editor is closed");
+  return self;
+}
+
 // editor:read(prompt, completer, brackets_pastes) gives text, false for Ctrl-C, or nil at the end.
 static int read_text(lua_State *L) {
-  editor *self = luaL_checkudata(L, 1, EDITOR_TYPE);
   bool brackets_pastes = lua_toboolean(L, 4);
-  self->prompt = luaL_checkstring(L, 2);
+  const char *prompt = luaL_checkstring(L, 2);
+  editor *self = check_open(L);
+  self->prompt = prompt;
   self->L = L;
   self->is_cancelled = false;
   locale_t outer = uselocale(self->utf8);
@@ -171,18 +178,17 @@ static int read_text(lua_State *L) {
 }
 
 static int load_history(lua_State *L) {
-  const editor *self = luaL_checkudata(L, 1, EDITOR_TYPE);
+  const char *path = luaL_checkstring(L, 2);
   HistEvent event;
-  history(self->history, &event, H_LOAD, luaL_checkstring(L, 2));
+  history(check_open(L)->history, &event, H_LOAD, path);
   return 0;
 }
 
 // editor:remember(text [, path]) reads the file anew, since other REPLs may be adding to it.
 static int remember(lua_State *L) {
-  const editor *self = luaL_checkudata(L, 1, EDITOR_TYPE);
   const char *text = luaL_checkstring(L, 2), *path = luaL_optstring(L, 3, NULL);
   HistEvent event;
-  history(self->history, &event, H_ENTER, text);
+  history(check_open(L)->history, &event, H_ENTER, text);
   if (!path) return luaL_fileresult(L, true, NULL);
   History *saved = new_history();
   if (!saved) return luaL_fileresult(L, false, path);
@@ -210,6 +216,8 @@ int luaopen_tensa_internal_line_editor(lua_State *L) {
   lua_setfield(L, -2, "__index");
   lua_pushcfunction(L, close_editor);
   lua_setfield(L, -2, "__gc");
+  lua_pushliteral(L, EDITOR_TYPE);
+  lua_setfield(L, -2, "__metatable");
   luaL_newlib(L, functions);
   return 1;
 }

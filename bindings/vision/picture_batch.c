@@ -37,9 +37,9 @@ static int close_inputs(lua_State *L) {
   return 0;
 }
 
-// The list is private to the caller, so it keeps its paths and handles alive.
 static input_list *push_inputs(lua_State *L, int list) {
   int64_t count = check_list(L, list, "the inputs");
+  lua_newtable(L); // keeps the entries alive, whatever a finalizer does to the caller's list
   input_list *inputs = lua_newuserdatauv(L, sizeof *inputs + (size_t)count * sizeof *inputs->at, 0);
   inputs->count = count;
   for (int64_t i = 0; i < count; i++) {
@@ -47,7 +47,7 @@ static input_list *push_inputs(lua_State *L, int list) {
     inputs->at[i] = lua_type(L, -1) == LUA_TSTRING
                         ? (tensa_picture_input){.path = check_text(L, -1, "a path")}
                         : (tensa_picture_input){.picture = check_tensor(L, -1, "a picture")};
-    lua_pop(L, 1);
+    lua_rawseti(L, -3, i + 1);
   }
   luaL_setmetatable(L, INPUTS_TYPE);
   lua_toclose(L, -1);
@@ -126,7 +126,8 @@ __attribute__((visibility("default"))) int luaopen_tensa_internal_picture_batch(
 
 int luaopen_tensa_internal_picture_batch(lua_State *L) {
   static const binding functions[] = {{"run", run, 0}, {0}};
-  static const binding metamethods[] = {{"inputs.__close", close_inputs, 0}, {0}};
+  static const binding metamethods[] = {
+      {"inputs.__close", close_inputs, 0}, {"inputs.__gc", close_inputs, 0}, {0}};
   open_media_module(L, functions);
   define_type(L, INPUTS_TYPE, metamethods);
   lua_pop(L, 1);
