@@ -3,6 +3,7 @@
 
 #include "backend/cpu/block.h"
 #include "backend/cpu/lookup.h"
+#include "backend/cpu/workspace.h"
 #include "base/integers.h"
 
 enum {
@@ -25,6 +26,12 @@ typedef struct {
   int64_t lane_stride; // of the output, in bytes
   lookup_table table;
 } map_job;
+
+typedef struct {
+  block_runner runner;
+  partial_line held[STREAMED_ROWS];
+} map_task;
+_Static_assert(sizeof(map_task) <= WORKSPACE_BYTES, "the task outgrows its workspace");
 
 static void choose_tiles(map_job *job) {
   block_program *blocks = &job->blocks;
@@ -89,22 +96,23 @@ static void run_blocks(void *context, int64_t first, int64_t end) {
   const map_job *job = context;
   const tiling *tiles = &job->blocks.tiles;
   char *memory = tiles->loop->operands[0].storage->memory;
-  block_runner runner;
+  map_task *task = workspace_claim();
+  partial_line *held = task->held;
   block_cursor at;
-  partial_line held[STREAMED_ROWS];
   int64_t held_count =
       job->streaming ? smaller(tiles->rows * tiles->lanes.count, STREAMED_ROWS) : 0;
   for (int64_t i = 0; i < held_count; i++) held[i].end = NULL;
-  if (!job->looks_up) runner_start(&runner, &job->blocks);
+  if (!job->looks_up) runner_start(&task->runner, &job->blocks);
   cursor_seek(&at, tiles, first);
   for (int64_t block = first; block < end; block++) {
     if (block > first) cursor_advance(&at, tiles);
     block_values out = {memory + at.offset[0] * job->output.size, job->lane_stride};
     bool is_direct = !job->streaming && is_packed(&job->output, at.rows, at.columns);
-    block_values results = compute(job, &runner, &at, is_direct ? out : (block_values){0});
+    block_values results = compute(job, &task->runner, &at, is_direct ? out : (block_values){0});
     if (results.first != out.first) store(job, held, out, results, &at);
   }
   if (job->streaming) cpu_kernels.finish_streaming(held, held_count);
+  workspace_return(task);
 }
 
 // Covers all of the loop that the returned lanes do.

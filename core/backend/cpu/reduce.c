@@ -3,6 +3,7 @@
 // pairwise, in an order that depends on the layout and never on the threads.
 #include "backend/cpu/block.h"
 #include "backend/cpu/fold.h"
+#include "backend/cpu/workspace.h"
 #include "base/integers.h"
 
 enum {
@@ -64,6 +65,7 @@ typedef struct {
   block_runner runner;
   alignas(CACHE_LINE) tree_level part_levels[PART_LEVELS], eight_levels[EIGHT_LEVELS], scratch;
 } reduce_task;
+_Static_assert(sizeof(reduce_task) <= WORKSPACE_BYTES, "the task outgrows its workspace");
 
 static void add_values(reduce_task *task, const block_cursor *at, const char *values) {
   const reduce_job *job = task->job;
@@ -127,9 +129,9 @@ static void run_units(void *context, int64_t first, int64_t end) {
   const reduce_job *job = context;
   const tiling *tiles = &job->blocks.tiles;
   grid output = operand_grid(tiles, 0);
-  reduce_task task;
-  task.job = job;
-  runner_start(&task.runner, &job->blocks);
+  reduce_task *task = workspace_claim();
+  task->job = job;
+  runner_start(&task->runner, &job->blocks);
   block_cursor at;
   int64_t part = first % job->parts;
   int64_t block = first / job->parts * job->folded_blocks + part * job->part_blocks;
@@ -137,14 +139,15 @@ static void run_units(void *context, int64_t first, int64_t end) {
   for (int64_t unit = first; unit < end; unit++) {
     char *out = job->output + (part * job->part_stride + at.offset[0]) * output.size;
     int64_t blocks = smaller(job->part_blocks, job->folded_blocks - part * job->part_blocks);
-    task.part = (fold_tree){task.part_levels, job->columns_are_kept ? at.columns : 1, 0};
-    if (blocks >= FOLD_INPUTS) add_in_eights(&task, block, blocks / FOLD_INPUTS, &at);
+    task->part = (fold_tree){task->part_levels, job->columns_are_kept ? at.columns : 1, 0};
+    if (blocks >= FOLD_INPUTS) add_in_eights(task, block, blocks / FOLD_INPUTS, &at);
     for (int64_t left = blocks % FOLD_INPUTS; left > 0; left--, cursor_advance(&at, tiles))
-      add_block(&task, &at);
-    store_total(&task, out, &output);
+      add_block(task, &at);
+    store_total(task, out, &output);
     block += blocks;
     if (++part == job->parts) part = 0;
   }
+  workspace_return(task);
 }
 
 // Picks the kernels. Small integers are summed as int32 within a part, which is twice as fast as

@@ -3,6 +3,7 @@
 #include "backend/cpu/cpu.h"
 #include "backend/cpu/fold.h"
 #include "backend/cpu/lines.h"
+#include "backend/cpu/workspace.h"
 
 // The work in an element, as parallel_ranges counts it.
 enum { ELEMENT_COST = 32 };
@@ -24,6 +25,7 @@ typedef struct {
   alignas(CACHE_LINE) char weights[SOFTMAX_LONGEST_BYTES];
   char sums[SOFTMAX_LONGEST_BYTES / FOLD_INPUTS];
 } softmax_task;
+_Static_assert(sizeof(softmax_task) <= WORKSPACE_BYTES, "the task outgrows its workspace");
 
 static void finish_line(void *context, int64_t index, const char *line, const void *largest) {
   softmax_task *task = context;
@@ -40,11 +42,12 @@ static void finish_line(void *context, int64_t index, const char *line, const vo
 
 static void run_lines(void *context, int64_t first, int64_t end) {
   const softmax_job *job = context;
-  softmax_task task;
-  task.job = job;
-  task.held.end = NULL;
-  visit_extremes(&job->lines, cpu_kernels.largest[job->dtype], first, end, finish_line, &task);
-  if (job->streaming) cpu_kernels.finish_streaming(&task.held, 1);
+  softmax_task *task = workspace_claim();
+  task->job = job;
+  task->held.end = NULL;
+  visit_extremes(&job->lines, cpu_kernels.largest[job->dtype], first, end, finish_line, task);
+  if (job->streaming) cpu_kernels.finish_streaming(&task->held, 1);
+  workspace_return(task);
 }
 
 tensa_status cpu_softmax(const tensa_tensor *values, const tensa_tensor *out) {

@@ -89,8 +89,8 @@ static inline bool is_worth_streaming(int64_t bytes) {
 #define KERNEL_FILES(X, level)                                                                     \
   X(elementwise, level)                                                                            \
   X(conversions, level)                                                                            \
-  X(library, level) X(exp, level) X(movement, level) X(shuffle, level) X(streaming, level)         \
-      X(resize, level)
+  X(library, level)                                                                                \
+  X(exp, level) X(movement, level) X(shuffle, level) X(streaming, level) X(resize, level)
 
 #define DECLARE_INSTALLER(file, level) void install_##file##_##level(kernel_table *table);
 KERNEL_FILES(DECLARE_INSTALLER, baseline)
