@@ -1,8 +1,9 @@
 local fixtures = require "spec.media.fixtures"
 local process = require "spec.support.process"
 
--- scripts/sanitize sets TENSA_TEST_THOROUGH.
+-- scripts/sanitize sets TENSA_TEST_THOROUGH. TENSA_TEST_SEED tries other arguments.
 local is_thorough = os.getenv "TENSA_TEST_THOROUGH" ~= nil
+local SEED = os.getenv "TENSA_TEST_SEED" or "1"
 local ALL = tostring(math.maxinteger)
 
 -- Between them, these use every entry of a backend. All of the API would compile for minutes.
@@ -39,6 +40,12 @@ describe("every function", function()
     assert.is_true(errors > 50 and trials > errors, "too few calls failed, or none recovered")
   end
 
+  local function survives_abuse(...)
+    local functions, calls, accepted, ambushes = drive("abuse.lua", ...)
+    assert.is_true(accepted > calls / 10, "too few calls got past the checks")
+    assert.is_true(ambushes > functions, "too few finalizers ran during a call")
+  end
+
   it("gives an error or the right result, and leaks nothing, when Lua's allocator fails", function()
     survives_refusals("lua", "cpu", is_thorough and ALL or "2")
   end)
@@ -54,5 +61,9 @@ describe("every function", function()
 
   it("does so when the device fails", function()
     survives_refusals("device", "opencl", is_thorough and ALL or "4", table.unpack(ON_OPENCL))
+  end)
+
+  it("survives hostile arguments and finalizers", function()
+    survives_abuse("cpu", SEED, is_thorough and "150" or "20")
   end)
 end)
