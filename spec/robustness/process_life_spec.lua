@@ -135,3 +135,9 @@ describe("a process that may use one core", function()
     assert.equal("1\n", output)
   end)
 end)
+
+describe("a thread with a small stack", function()
+  it("has room for every kind of work in 256 KB", function()
+    run [[rig.in_new_state('require "tensa".threads(3)' .. WORK .. FILES, 256 << 10)]]
+  end)
+end)
