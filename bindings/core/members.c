@@ -75,7 +75,7 @@ int push_member(lua_State *L, const tensa_shape *shape, const int64_t *strides, 
 int release_handle(lua_State *L) {
   tensa_tensor *handle = to_handle(L, 1);
   if (!handle) raise_expected(L, 1, "the tensor", "a tensor");
-  tensa_release(handle);
+  free_handle(L, handle);
   return 0;
 }
 

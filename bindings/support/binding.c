@@ -74,18 +74,44 @@ _Noreturn void raise_expected(lua_State *L, int index, const char *what, const c
   raise_error(L, "%s must be %s, got %s", what, expected, describe_value(L, index));
 }
 
+typedef struct {
+  tensa_tensor tensor;
+  bool is_freed; // by a script, unlike a result that holds nothing yet
+} handle_data;
+
+void free_handle(lua_State *L, tensa_tensor *handle) {
+  tensa_release(handle);
+  ((handle_data *)handle)->is_freed = true;
+  if (lua_gc(L, LUA_GCISRUNNING) != 1) collector_of(L)->finalizer_may_have_freed = true;
+}
+
+// Arguments are checked before the result is made, and making it may run finalizers.
+static void reject_freed_arguments(lua_State *L) {
+  for (int index = lua_gettop(L); index > 0; index--) {
+    const handle_data *data = (handle_data *)to_handle(L, index);
+    if (data && data->is_freed) raise_error(L, "a tensor has been freed during the call");
+  }
+}
+
 void prepare_retry(lua_State *L, tensa_status failure) {
   if (failure != TENSA_NO_MEMORY || !collect_fully(L)) check_status(L, failure);
+  reject_freed_arguments(L);
 }
 
 // The caller fills it before anything else can run.
 static tensa_tensor *push_handle(lua_State *L) {
-  pace_collector(L);
-  tensa_tensor *handle = lua_newuserdatauv(L, sizeof *handle, 0);
-  handle->storage = NULL;
+  collector *state = collector_of(L);
+  pace_collector(L, state);
+  handle_data *data = lua_newuserdatauv(L, sizeof *data, 0);
+  data->tensor.storage = NULL;
+  data->is_freed = false;
   lua_pushvalue(L, TENSOR_METATABLE_UPVALUE);
   lua_setmetatable(L, -2);
-  return handle;
+  if (state->finalizer_may_have_freed) {
+    state->finalizer_may_have_freed = false;
+    reject_freed_arguments(L);
+  }
+  return &data->tensor;
 }
 
 tensa_tensor *push_tensor(lua_State *L) {

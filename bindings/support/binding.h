@@ -72,6 +72,9 @@ tensa_tensor *push_tensor(lua_State *L);
 // Pushes a handle for `view`, which is a rearranged copy of the handle `source`.
 tensa_tensor *push_view(lua_State *L, const tensa_tensor *source, const tensa_tensor *view);
 
+// What t:free() does.
+void free_handle(lua_State *L, tensa_tensor *handle);
+
 // NULL unless the value is a tensor handle, freed or not.
 static inline tensa_tensor *to_handle(lua_State *L, int index) {
   void *handle = lua_touserdata(L, index);

@@ -4,21 +4,12 @@
 
 #include <limits.h>
 
-#include "support/binding.h"
-
 enum {
   LEAST_STEP_BYTES = 8 << 20,
   LEAST_GROWTH_BYTES = 256 << 20,
   // Lua is slow to finalize, so dead handles pile up unless each one is made to look this heavy.
   HANDLE_BYTES = 16 << 10,
 };
-
-typedef struct {
-  int64_t seen;       // live bytes at the last look
-  int64_t low_mark;   // their lowest since the last full collection
-  int64_t debt;       // bytes allocated since the last step
-  int64_t heap_bytes; // Lua's own, at the last step
-} collector;
 
 static int64_t largest(int64_t a, int64_t b, int64_t c) {
   int64_t first = a > b ? a : b;
@@ -56,15 +47,14 @@ static void settle(lua_State *L, collector *state) {
 
 bool collect_fully(lua_State *L) {
   if (!may_collect(L)) return false;
-  collector *state = lua_touserdata(L, COLLECTOR_UPVALUE);
+  collector *state = collector_of(L);
   lua_gc(L, LUA_GCCOLLECT);
   settle(L, state);
   state->low_mark = state->seen;
   return true;
 }
 
-void pace_collector(lua_State *L) {
-  collector *state = lua_touserdata(L, COLLECTOR_UPVALUE);
+void pace_collector(lua_State *L, collector *state) {
   int64_t live = tensa_live_bytes();
   state->debt += HANDLE_BYTES + (live > state->seen ? live - state->seen : 0);
   state->seen = live;

@@ -2,14 +2,23 @@
 #ifndef TENSA_BINDINGS_SUPPORT_COLLECTOR_H
 #define TENSA_BINDINGS_SUPPORT_COLLECTOR_H
 
-#include <lua.h>
-#include <stdbool.h>
+#include "support/binding.h"
+
+typedef struct {
+  int64_t seen;       // live bytes at the last look
+  int64_t low_mark;   // their lowest since the last full collection
+  int64_t debt;       // bytes allocated since the last step
+  int64_t heap_bytes; // Lua's own, at the last step
+  bool finalizer_may_have_freed;
+} collector;
+
+static inline collector *collector_of(lua_State *L) { return lua_touserdata(L, COLLECTOR_UPVALUE); }
 
 // Pushes this Lua state's bookkeeping, making it if need be.
 void push_collector(lua_State *L);
 
 // Call before making a handle, so that a freed buffer is in the cache in time to be reused.
-void pace_collector(lua_State *L);
+void pace_collector(lua_State *L, collector *state);
 
 // Returns false if the script has stopped the collector, or if this is a finalizer.
 bool collect_fully(lua_State *L);

@@ -114,6 +114,23 @@ for _, device in ipairs { "cpu", "opencl" } do
 end
 
 describe("memory", function()
+  it("that a finalizer frees in the middle of a call gives an error, not an empty result", function()
+    local output = process.run [[
+      collectgarbage("incremental", 1, 1000, 40)
+      local errors = 0
+      for _, call in ipairs { tensa.clone, tensa.sum, tensa.flatten, tensa.exp, tensa.reverse } do
+        local x = tensa.ones { 3 }
+        collectgarbage()
+        setmetatable({}, { __gc = function() x:free() end })
+        local ok, result = pcall(call, x)
+        assert(ok and (result == 3 or result.size == 3) or result:find "freed", result)
+        if not ok then errors = errors + 1 end
+      end
+      print(errors)
+    ]]
+    assert.is_true(tonumber(output) > 0, "no finalizer ran inside a call")
+  end)
+
   it("is left alone while the collector is stopped", function()
     local output = process.run [[
       collectgarbage "stop"
