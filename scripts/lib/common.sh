@@ -41,3 +41,18 @@ use_build() {
   export LUA_PATH_5_4="$build/lua/?.lua;$build/lua/?/init.lua;${LUA_PATH_5_4:-${LUA_PATH:-;}}"
   export LUA_CPATH_5_4="$build/lua/?.so;${LUA_CPATH_5_4:-${LUA_CPATH:-;}}"
 }
+
+# Runs two functions at once, and fails if either does. The second's output is shown afterwards.
+side_by_side() {
+  local log first second status=0
+  log=$(mktemp)
+  "$1" &
+  first=$!
+  "$2" >"$log" 2>&1 &
+  second=$!
+  wait "$first" || status=1
+  wait "$second" || status=1
+  cat "$log"
+  rm "$log"
+  return "$status"
+}
