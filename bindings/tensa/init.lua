@@ -1,6 +1,13 @@
 --- Tensors for Lua 5.4, declared and documented in meta/. Everything under `internal` is private.
+local is_loaded, core = pcall(require, "tensa.internal.core")
+if not is_loaded then
+  -- A binary rock may be on a machine that lacks the libraries that it was built with.
+  core = require("tensa.internal.errors").require_optional("tensa.internal.core", "tensors",
+    "libpthreadpool-dev libsleef-dev ocl-icd-opencl-dev")
+end
+
 ---@type tensa
-local tensa = require "tensa.internal.core"
+local tensa = core
 
 -- What follows loads on first use, so that a short script starts quickly.
 

@@ -7,6 +7,15 @@ function errors.fail(format, ...)
   error(format:format(...), 0)
 end
 
+--- Terminals obey U+0080 to U+009F, which Lua's `%c` and `%q` pass over.
+---@param text string
+---@return string
+function errors.escape_c1(text)
+  return (text:gsub("\xc2([\x80-\x9f])", function(byte)
+    return ("\\xc2\\x%02x"):format(byte:byte())
+  end))
+end
+
 --- A user's text in quotes and on one line; any other value by its type.
 ---@param value any
 ---@return string
@@ -15,7 +24,7 @@ function errors.show(value)
     if #value > 300 then
       value = value:sub(1, 300):gsub("[\xc0-\xff][\x80-\xbf]*$", "") .. "..."
     end
-    return (("%q"):format(value):gsub("\\\n", "\\n"))
+    return errors.escape_c1((("%q"):format(value):gsub("\\\n", "\\n")))
   elseif value == nil or type(value) == "number" or type(value) == "boolean" then
     return tostring(value)
   end

@@ -6,13 +6,6 @@ local terminal = require "tensa.internal.cli.terminal"
 -- Aligning every row to a longer name would multiply it by the number of tensors.
 local LONGEST_ALIGNED_NAME = 1024
 
--- Terminals also obey U+0080 to U+009F.
-local function plain(text)
-  return terminal.plain((text:gsub("\xc2([\x80-\x9f])", function(byte)
-    return ("\\xc2\\x%02x"):format(byte:byte())
-  end)))
-end
-
 local function print_rows(rows)
   for _, row in ipairs(rows) do
     if #row[1] > LONGEST_ALIGNED_NAME then
@@ -35,14 +28,14 @@ local function run(options)
   local rows, elements, bytes = {}, 0, 0
   for position, entry in ipairs(entries) do
     local shape = "{" .. table.concat(entry.shape, ", ") .. "}"
-    rows[position] = { plain(entry.name), entry.dtype, shape }
+    rows[position] = { entry.name, entry.dtype, shape }
     elements, bytes = elements + entry.bytes // entry.element_bytes, bytes + entry.bytes
   end
   print_rows(rows)
   terminal.print(("%s, %s, %s"):format(terminal.count(#rows, "tensor"),
     terminal.count(elements, "element"), terminal.size(bytes)))
   for _, key in ipairs(arguments.sorted_keys(source.metadata)) do
-    terminal.print(plain(("metadata %s: %s"):format(key, source.metadata[key])))
+    terminal.print(terminal.plain(("metadata %s: %s"):format(key, source.metadata[key])))
   end
 end
 

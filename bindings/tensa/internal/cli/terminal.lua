@@ -1,5 +1,6 @@
 --- What the command shows: results on stdout, errors and progress on stderr.
 local disk = require "tensa.internal.disk"
+local errors = require "tensa.internal.errors"
 
 local terminal = {}
 
@@ -9,9 +10,9 @@ local CLEAR_LINE = "\r\27[K"
 ---@param text string
 ---@return string
 function terminal.plain(text)
-  return (text:gsub("%c", function(character)
+  return errors.escape_c1((text:gsub("%c", function(character)
     return character == "\n" and "\\n" or ("\\x%02x"):format(character:byte())
-  end))
+  end)))
 end
 
 local function check_written(ok, cause)
