@@ -108,7 +108,7 @@ static tensa_status arrange_as_lines(const reduction_job *job, step_id value, te
   for (int is_folded = 0; is_folded < 2; is_folded++)
     for (int axis = 0; axis < shape->ndim; axis++)
       if (has_bit(job->axes, axis) == is_folded) order.at[order.count++] = axis;
-  // A fused function makes no temporary, and a broadcast input could make a huge one.
+  // Only a plain input is copied, and not one that broadcasting has made larger than its storage.
   bool is_converted = step->kind == STEP_CONVERT;
   if (is_converted) step = &job->expression->code.steps[step->arguments[0]];
   if (step->kind != STEP_LOAD || flat.size[0] == 0) return TENSA_OK;
