@@ -114,7 +114,7 @@ for _, device in ipairs { "cpu", "opencl" } do
 end
 
 describe("memory", function()
-  it("that a finalizer frees in the middle of a call gives an error, not an empty result", function()
+  it("that a finalizer frees during a call gives an error, not an empty result", function()
     local output = process.run [[
       collectgarbage("incremental", 1, 1000, 40)
       local errors = 0

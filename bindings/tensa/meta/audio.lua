@@ -3,7 +3,7 @@
 
 ---@class tensa.audio.LoadOptions
 ---@field rate? integer samples per second to resample to; the file's own by default
----@field max_samples? integer the most to accept; 2^26, or 512 for each byte of the file, by default
+---@field max_samples? integer the most to accept; by default 2^26, or 512 per byte of the file
 
 ---@class tensa.audio.StftOptions
 ---@field n_fft? integer samples in a frame; 2048 by default
