@@ -1,119 +1,162 @@
-"""Runs each library in a process of its own, and prints the comparison as Markdown tables."""
+"""Runs each library in a process of its own, and prints the comparison as Markdown tables.
+
+The groups are movement, small, arithmetic, pictures, opencl and scaling.
+For a random sweep against NumPy, see `scripts/bench/run cliffs --help`.
+"""
 
 import argparse
 import json
-import os
-import subprocess
 import sys
 import tempfile
+from dataclasses import replace
 from pathlib import Path
-from statistics import geometric_mean
-from typing import Any
 
-import numpy as np
-from pictures import compare_pictures
+from pictures import measure_pictures
+from report import print_report
+from results import CPU_BACKEND, CUDA, GROWN, PEERS, REUSED, Results, Row
+from timing import HERE, output_of, time_tensa
 from workloads import Workload, load_workloads
 
-HERE = Path(__file__).parent
-PEERS = {"numpy": "NumPy", "torch": "PyTorch", "tensorflow": "TensorFlow", "opencv": "OpenCV"}
+LABELS = {**PEERS, "reused": REUSED, "cuda": CUDA}
+
+PRINT_DEVICE_NAME = """
+local tensa = require "tensa"
+local devices = tensa.devices()
+local id = #devices > 1 and tensa.zeros({ 1 }, nil, %s).device
+for _, device in ipairs(devices) do
+  if device.id == id then io.write(device.name) end
+end
+"""
 
 
-def output_of(*command: object) -> str:
-    environment = {**os.environ, "TF_CPP_MIN_LOG_LEVEL": "3"}
-    return subprocess.check_output(list(map(str, command)), text=True, env=environment)
+class Bench:
+    """In each round the libraries take turns, so that no slow spell falls on one of them alone."""
+
+    def __init__(self, options: argparse.Namespace, folder: Path) -> None:
+        self.options, self.folder = options, folder
+        self.results = Results(options.words)
+
+    def add_rows(self, workloads: list[Workload]) -> dict[str, Row]:
+        rows = {
+            each.title: Row(each.group, each.name, each.bytes_moved() * (each.group != "small"))
+            for each in workloads
+        }
+        self.results.rows += rows.values()
+        return rows
+
+    def time_peer(self, library: str, titles: list[str], rows: dict[str, Row]) -> None:
+        print(f"timing {LABELS[library]}", file=sys.stderr)
+        arguments = [library, self.options.seconds, self.folder, *titles]
+        report = json.loads(output_of(sys.executable, HERE / "time_peer.py", *arguments))
+        if library in PEERS:
+            self.results.versions[PEERS[library]] = report["version"]
+        for title, seconds in report["seconds"].items():
+            rows[title].keep(LABELS[library], seconds)
+
+    def against_peers(self, workloads: list[Workload]) -> None:
+        options, results, rows = self.options, self.results, self.add_rows(workloads)
+        for turn in range(options.rounds):
+            for library in [*PEERS, "reused"]:
+                if titles := [each.title for each in workloads if library in each.spec]:
+                    self.time_peer(library, titles, rows)
+            print("timing tensa", file=sys.stderr)
+            results.copy_rate = max(results.copy_rate, float(output_of(options.copy_program)))
+            for workload in workloads:
+                cost = time_tensa(workload, options.device, options.seconds, check=turn == 0)
+                rows[workload.title].keep("tensa", cost.seconds)
+
+    def on_opencl(self, workloads: list[Workload]) -> None:
+        options, results = self.options, self.results
+        opencl = "opencl" if options.device == "cpu" else options.device
+        results.device_name = output_of("lua5.4", "-e", PRINT_DEVICE_NAME % json.dumps(opencl))
+        if not results.device_name:
+            return
+        rows = self.add_rows(workloads)
+        for turn in range(options.rounds):
+            print("timing OpenCL", file=sys.stderr)
+            command = [HERE / "probe_device.py", results.device_name, options.seconds]
+            probe = json.loads(output_of(sys.executable, *command))
+            results.device_is_gpu = probe["is_gpu"]
+            results.device_copy_rate = max(results.device_copy_rate, probe["copy_rate"])
+            for workload in workloads:
+                for label, device in {"tensa": opencl, CPU_BACKEND: "cpu"}.items():
+                    cost = time_tensa(workload, device, options.seconds, check=turn == 0)
+                    rows[workload.title].keep(label, cost.seconds)
+            if probe["has_cuda"]:
+                self.time_peer("cuda", list(rows), rows)
+
+    def scaling(self, workload: Workload) -> None:
+        print(f"timing {workload.title}", file=sys.stderr)
+        options, row = self.options, Row(workload.group, workload.name)
+        # Gigabytes of files, which go before the next workload's come.
+        with tempfile.TemporaryDirectory() as folder:
+            for turn in range(options.rounds):
+                for label, growth in {"tensa": 1, GROWN: 10}.items():
+                    sized = replace(workload, folder=Path(folder), growth=growth)
+                    cost = time_tensa(sized, options.device, options.seconds, check=turn == 0)
+                    row.keep(label, cost.seconds)
+                    row.peaks[label] = cost.peak_bytes
+        self.results.rows.append(row)
+
+    def run(self) -> Results:
+        options = self.options
+        chosen = [
+            workload
+            for workload in load_workloads(self.folder)
+            if not options.words or any(word in workload.title for word in options.words)
+        ]
+        has_pictures = not options.words or "pictures" in options.words
+        if not chosen and not has_pictures:
+            raise SystemExit(f"No group or workload matches {' or '.join(options.words)}.")
+        if workloads := [each for each in chosen if each.group not in ("opencl", "scaling")]:
+            self.against_peers(workloads)
+        if has_pictures:
+            settings = (options.device, options.seconds, options.rounds)
+            self.results.rows += measure_pictures(self.folder, *settings)
+        if workloads := [each for each in chosen if each.group == "opencl"]:
+            self.on_opencl(workloads)
+        for workload in chosen:
+            if workload.group == "scaling":
+                self.scaling(workload)
+        return self.results
 
 
-def time_tensa(workload: Workload, device: str, seconds: float) -> float:
-    inputs = [f"{name}={path}" for name, path in workload.inputs().items()]
-    code = [workload.setup("tensa"), workload.statement("tensa")]
-    result = workload.file("tensa")
-    best = output_of("lua5.4", HERE / "time_tensa.lua", device, seconds, *code, result, *inputs)
-    workload.check("tensa", np.load(result) - workload.spec.get("from_one", False))
-    result.unlink()
-    return float(best)
-
-
-def bytes_moved(workload: Workload, written: int) -> int:
-    inputs = sum(np.load(path, mmap_mode="r").nbytes for path in workload.inputs().values())
-    return int(workload.spec.get("read", inputs) + written)
-
-
-def print_row(cells: list[str]) -> None:
-    print("| " + " | ".join(cells) + " |")
-
-
-def print_group(
-    workloads: list[Workload], own: dict[str, float], peers: dict[str, Any], copy_rate: float
-) -> None:
-    is_small = workloads[0].group == "small"
-    scale, unit, digits = (1e9, "ns", 0) if is_small else (1e3, "ms", 1)
-    rival = "NumPy" if is_small else "fastest peer"
-    header = [f"{workloads[0].group} ({unit})", "tensa", *PEERS.values(), f"vs {rival}"]
-    header += [] if is_small else ["vs reused output", "of the limit"]
-    print()
-    print_row(header)
-    print_row(["---"] + ["--:"] * (len(header) - 1))
-    ratios = []
-    for workload in workloads:
-        found = {name: peer["results"].get(workload.name) for name, peer in peers.items()}
-        times = {name: result["seconds"] for name, result in found.items() if result}
-        seconds = own[workload.name]
-        rivals = ["numpy"] if is_small else [name for name in PEERS if name in times]
-        ratio = min(times[name] for name in rivals) / seconds
-        if not workload.spec.get("aside"):
-            ratios.append(ratio)
-        cells = [workload.name, f"{seconds * scale:.{digits}f}"]
-        cells += [f"{times[name] * scale:.{digits}f}" if name in times else "" for name in PEERS]
-        cells.append(f"{ratio:.2f}x")
-        if not is_small:
-            limit = bytes_moved(workload, found["numpy"]["written"]) / copy_rate
-            cells.append(f"{times['reused'] / seconds:.2f}x" if "reused" in times else "")
-            cells.append(f"{limit / seconds:.0%}")
-        print_row(cells)
-    if ratios:
-        print(f"\nGeometric mean: {geometric_mean(ratios):.2f}x; lowest: {min(ratios):.2f}x.")
-
-
-def compare_tensors(workloads: list[Workload], folder: str, options: argparse.Namespace) -> None:
-    peers: dict[str, Any] = {}
-    own: dict[str, float] = {}
-    # Taking turns keeps a slow spell of a shared machine from falling on one library alone.
-    for _ in range(options.rounds):
-        for library in [*PEERS, "reused"]:
-            print(f"timing {library}", file=sys.stderr)
-            arguments = [library, options.seconds, folder, *options.words]
-            report = json.loads(output_of(sys.executable, HERE / "time_peer.py", *arguments))
-            best = peers.setdefault(library, report)["results"]
-            for name, result in report["results"].items():
-                best[name]["seconds"] = min(best[name]["seconds"], result["seconds"])
-        print("timing tensa", file=sys.stderr)
-        for workload in workloads:
-            seconds = time_tensa(workload, options.device, options.seconds)
-            own[workload.name] = min(own.get(workload.name, seconds), seconds)
-
-    print(", ".join(f"{title} {peers[name]['version']}" for name, title in PEERS.items()) + ".")
-    print(f"A streaming copy moves {options.copy_rate / 1e9:.1f} GB/s.")
-    for group in dict.fromkeys(workload.group for workload in workloads):
-        members = [workload for workload in workloads if workload.group == group]
-        print_group(members, own, peers, options.copy_rate)
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="scripts/bench/run", description=__doc__)
+    add = parser.add_argument
+    add("words", nargs="*", help="run only these groups, or workloads with one in their name")
+    add("--device", default="cpu", help="tensa's device; the peers use the CPU")
+    add("--seconds", type=float, default=1, help="spent on each measurement")
+    add("--rounds", type=int, default=1, help="turns that each library gets")
+    add("--chart", type=Path, metavar="FILE.svg", help="draw the ratios to the fastest peer")
+    add("--json", type=Path, metavar="FILE", help="save the measurements")
+    add("--from-json", type=Path, metavar="FILE", help="report saved measurements; run nothing")
+    add("--copy-program", required=True, help=argparse.SUPPRESS)
+    options = parser.parse_args()
+    if options.rounds < 1:
+        parser.error("--rounds must be at least 1")
+    if options.from_json and (options.words or not options.from_json.is_file()):
+        parser.error("--from-json takes a file that --json wrote, and no words")
+    for path in (options.chart, options.json):
+        if path and not path.parent.is_dir():
+            parser.error(f"cannot write {path}: there is no folder {path.parent}")
+    return options
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="scripts/bench/run", description=__doc__)
-    parser.add_argument(
-        "words", nargs="*", help="run only these groups or workloads; or `pictures`"
-    )
-    parser.add_argument("--device", default="cpu", help="tensa's device; the peers use the CPU")
-    parser.add_argument("--seconds", type=float, default=1, help="spent on each measurement")
-    parser.add_argument("--rounds", type=int, default=1, help="turns that each library gets")
-    parser.add_argument("--copy-rate", type=float, required=True, help=argparse.SUPPRESS)
-    options = parser.parse_args()
+    options = parse_options()
+    if options.from_json:
+        results = Results.load(options.from_json)
+    else:
+        with tempfile.TemporaryDirectory() as folder:
+            results = Bench(options, Path(folder)).run()
+    if options.json:
+        results.save(options.json)
+    print_report(results)
+    if options.chart:
+        from chart import draw_chart  # matplotlib is slow to load
 
-    with tempfile.TemporaryDirectory() as folder:
-        if workloads := load_workloads(Path(folder), options.words):
-            compare_tensors(workloads, folder, options)
-        if not options.words or "pictures" in options.words:
-            compare_pictures(Path(folder), options.device, options.seconds)
+        draw_chart(results, options.chart)
 
 
 if __name__ == "__main__":

@@ -1,14 +1,15 @@
 """The picture workloads: a resize, JPEGs to CLIP's input, and one photo in a fresh process."""
 
-import subprocess
 import sys
-import time
+import timeit
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
+from results import Row
+from timing import HERE, best_seconds, output_of, run_tensa
 
-HERE = Path(__file__).parent
 PHOTO_COUNT = 64
 
 FRESH_LUA = """
@@ -44,10 +45,6 @@ def make_inputs(folder: Path) -> None:
     (folder / "clip.json").write_text('{"image_processor_type": "CLIPImageProcessor"}')
 
 
-def output_of(folder: Path, *command: object) -> str:
-    return subprocess.check_output(list(map(str, command)), text=True, cwd=folder)
-
-
 def check(folder: Path, peer: str, tolerance: float) -> None:
     """Compares the results that tensa and the peer left."""
     own, other = (np.load(folder / f"{name}.npy").astype(float) for name in ["tensa", "peer"])
@@ -55,28 +52,24 @@ def check(folder: Path, peer: str, tolerance: float) -> None:
         raise SystemExit(f"tensa and {peer} disagree")
 
 
-def print_row(workload: str, own: float, peer: str, other: float) -> None:
-    print(f"| {workload} | {own * 1e3:.2f} | {peer} | {other * 1e3:.2f} | {other / own:.2f}x |")
-
-
-def compare_warm(folder: Path, device: str, seconds: float) -> None:
-    def compare(workload: str, setup: str, statement: str, peers: dict[str, float]) -> None:
-        lua = [HERE / "time_tensa.lua", device, seconds, setup, f"result = {statement}"]
-        own = float(output_of(folder, "lua5.4", *lua, "tensa.npy", "x=frame.npy"))
+def time_warm(resize: Row, batch: Row, folder: Path, device: str, seconds: float) -> None:
+    def compare(row: Row, setup: str, statement: str, peers: dict[str, float]) -> None:
+        arguments = [setup, f"result = {statement}", "tensa.npy", "x=frame.npy"]
+        row.keep("tensa", run_tensa(folder, device, seconds, *arguments).seconds)
         for peer, tolerance in peers.items():
-            other = output_of(folder, sys.executable, HERE / "time_pictures.py", peer, seconds)
+            other = output_of(sys.executable, HERE / "time_pictures.py", peer, seconds, cwd=folder)
             check(folder, peer, tolerance)
-            print_row(workload, own, peer, float(other))
+            row.keep(peer, float(other))
 
     # The peers with a tolerance round their weights more coarsely than Pillow does.
     compare(
-        "resize u8 1080p to 256 high, bicubic",
+        resize,
         "local image = require 'tensa.image'",
         "image.resize(x, { shortest_edge = 256, filter = 'bicubic' })",
         {"Pillow": 0, "PyTorch": 2},
     )
     compare(
-        f"{PHOTO_COUNT} JPEGs of 500 x 375 to CLIP input",
+        batch,
         "local clip = require 'tensa.preprocess'.from_config('clip.json', { device = x.device })\n"
         f"local paths = {{}} for i = 1, {PHOTO_COUNT} do paths[i] = i - 1 .. '.jpg' end",
         "clip(paths).pixel_values",
@@ -84,37 +77,26 @@ def compare_warm(folder: Path, device: str, seconds: float) -> None:
     )
 
 
-def time_process(folder: Path, seconds: float, *command: str) -> float:
-    times: list[float] = []
-    while len(times) < 5 or sum(times) < seconds:
-        start = time.perf_counter()
-        output_of(folder, *command)
-        times.append(time.perf_counter() - start)
-    return min(times)
+def time_fresh(row: Row, folder: Path, seconds: float) -> None:
+    peer = "Pillow + NumPy"
+    for name, interpreter, code, print_status in [
+        ("tensa", ["lua5.4", "-e"], FRESH_LUA, 'print(io.open "/proc/self/status":read "a")'),
+        (peer, [sys.executable, "-c"], FRESH_PYTHON, 'print(open("/proc/self/status").read())'),
+    ]:
+        run = partial(output_of, *interpreter, cwd=folder)
+        row.keep(name, best_seconds(timeit.Timer(partial(run, code)), seconds))
+        # A child's rusage would count this process's memory too.
+        row.peaks[name] = int(run(code + print_status).split("VmHWM:")[1].split()[0]) * 1024
+    check(folder, peer, 0)
 
 
-def peak_megabytes(status: str) -> float:
-    return int(status.split("VmHWM:")[1].split()[0]) * 1024 / 1e6
-
-
-def compare_fresh(folder: Path, seconds: float) -> None:
-    lua, python = ["lua5.4", "-e"], [sys.executable, "-c"]
-    own = time_process(folder, seconds, *lua, FRESH_LUA)
-    other = time_process(folder, seconds, *python, FRESH_PYTHON)
-    check(folder, "Pillow + NumPy", 0)
-    print_row("one photo, fresh process", own, "Pillow + NumPy", other)
-    # A child's rusage would count this process's memory too.
-    own_status = output_of(folder, *lua, FRESH_LUA + 'print(io.open "/proc/self/status":read "a")')
-    status = output_of(folder, *python, FRESH_PYTHON + 'print(open("/proc/self/status").read())')
-    print(
-        f"\nThe fresh process peaks at {peak_megabytes(own_status):.1f} MB,"
-        f" and the peer's at {peak_megabytes(status):.1f} MB."
-    )
-
-
-def compare_pictures(folder: Path, device: str, seconds: float) -> None:
+def measure_pictures(folder: Path, device: str, seconds: float, rounds: int) -> list[Row]:
     make_inputs(folder)
-    print("\n| pictures (ms) | tensa | peer | its time | vs peer |")
-    print("| --- | --: | --- | --: | --: |")
-    compare_warm(folder, device, seconds)
-    compare_fresh(folder, seconds)
+    resize = Row("pictures", "resize u8 1080p to 256 high, bicubic")
+    batch = Row("pictures", f"{PHOTO_COUNT} JPEGs of 500 x 375 to CLIP input")
+    fresh = Row("pictures", "one photo, fresh process")
+    for _ in range(rounds):
+        print("timing pictures", file=sys.stderr)
+        time_warm(resize, batch, folder, device, seconds)
+        time_fresh(fresh, folder, seconds)
+    return [resize, batch, fresh]

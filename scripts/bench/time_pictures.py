@@ -15,6 +15,7 @@ import numpy as np
 import torch
 from pictures import PHOTO_COUNT
 from PIL import Image
+from timing import best_seconds
 from torchvision.io import decode_image
 from torchvision.transforms import InterpolationMode, v2
 from transformers import AutoImageProcessor
@@ -70,10 +71,7 @@ def main() -> None:
     peer, seconds = sys.argv[1:]
     work = PEERS[peer]()
     np.save("peer.npy", np.asarray(work()))
-    times: list[float] = []
-    while len(times) < 5 or sum(times) < float(seconds):
-        times.append(timeit.timeit(work, number=1))
-    print(min(times))
+    print(best_seconds(timeit.Timer(work), float(seconds)))
 
 
 if __name__ == "__main__":
