@@ -11,7 +11,7 @@ extern const binding creation_functions[], device_functions[], join_functions[],
     index_functions[], random_functions[], tf_functions[];
 
 extern const binding shape_methods[], element_methods[], index_methods[], device_methods[],
-    arithmetic_methods[], reduction_methods[], join_methods[], axis_methods[];
+    arithmetic_methods[], reduction_methods[], join_methods[], axis_methods[], exploring_methods[];
 
 extern const binding tensor_metamethods[], index_metamethods[], operator_metamethods[];
 
