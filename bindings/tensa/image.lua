@@ -1,18 +1,14 @@
 --- Declared and documented in meta/image.lua.
-local on_first_use = require "tensa.internal.media.on_first_use"
+local codecs = require "tensa.internal.media.codecs"
 local resizing = require "tensa.internal.resize"
 
 ---@type tensa.image
 local image = {}
+image.load = codecs.deferred("image", "load")
+image.decode = codecs.deferred("image", "decode")
+image.save = codecs.deferred("image", "save")
 image.resize = resizing.resize
 image.center_crop = resizing.center_crop
 image.letterbox = resizing.letterbox
-
-on_first_use(image, {
-  owner = "image",
-  name = "tensa.internal.image_file",
-  functions = { load = true, decode = true, save = true },
-  packages = "libjpeg-dev libpng-dev libwebp-dev libexif-dev",
-})
 
 return image

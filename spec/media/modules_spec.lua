@@ -13,12 +13,21 @@ describe("the media modules", function()
         io.write "| "
       end
       local _, image, audio = require "tensa", require "tensa.image", require "tensa.audio"
+      assert(rawget(image, "load") and rawget(audio, "load"))
       report()
       pcall(image.decode, "")
       report()
       pcall(audio.load, "")
       report()]]
     assert.equal("| jpeg png webp exif | jpeg png webp exif sndfile mpg123 soxr | ", output)
+  end)
+
+  it("blame the caller's line, on the first call and on later ones", function()
+    local output = lua [[
+      local image = require "tensa.image"
+      for _ = 1, 2 do print(select(2, pcall(function() image.load "absent.png" end))) end]]
+    assert.equal(("(command line):2: image.load: absent.png: No such file or directory\n"):rep(2),
+      output)
   end)
 
   it("give the loader's reason when a built module does not load", function()

@@ -21,17 +21,6 @@ local function add_functions(names, prefix, module)
   end
 end
 
--- `pairs` misses the functions that on_first_use has not fetched yet.
-local function fetch_deferred(module)
-  local find = (getmetatable(module) or {}).__index
-  for position = 1, find and debug.getinfo(find, "u").nups or 0 do
-    local name, value = debug.getupvalue(find, position)
-    for key in pairs(name == "module" and value.functions or {}) do
-      assert.is_function(module[key])
-    end
-  end
-end
-
 -- An object keeps its methods private, but lists them when it is asked for a wrong one.
 local function add_methods(names, prefix, object)
   local _, message = pcall(function() return object.missing end)
@@ -47,7 +36,6 @@ local function public_functions(folder)
   for _, source in ipairs(dir.getfiles("bindings/tensa", "*.lua")) do
     local name = source:match "([^/]+)%.lua$"
     if name ~= "init" then
-      fetch_deferred(require("tensa." .. name))
       add_functions(names, name .. ".", require("tensa." .. name))
     end
   end

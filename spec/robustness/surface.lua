@@ -32,7 +32,6 @@ end
 
 local function modules()
   local tensa, image, audio = require "tensa", require "tensa.image", require "tensa.audio"
-  assert(image.load and image.decode and image.save and audio.load) -- absent until first used
   local public = { tensa = tensa, tf = tensa.tf, image = image, audio = audio }
   public.preprocess = require "tensa.preprocess"
   local internal = {}

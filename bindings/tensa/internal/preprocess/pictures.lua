@@ -1,6 +1,6 @@
 --- The pipeline of every image recipe: decode, resize, crop, rescale, normalise, pad.
+local codecs = require "tensa.internal.media.codecs"
 local errors = require "tensa.internal.errors"
-local image = require "tensa.image"
 local picture_batch = require "tensa.internal.picture_batch"
 local tensa = require "tensa"
 
@@ -48,14 +48,6 @@ local function values_of_levels(steps)
   return values:broadcast_to(3, 256):to_bytes()
 end
 
---- Raises in a build without codecs, and says what to install.
-local function require_codecs()
-  local found, message = pcall(function() return image.load end)
-  if not found then
-    error((tostring(message):gsub("^.-image%.load: ", "")), 0)
-  end
-end
-
 --- A tensor of rank 4 stands for its pictures.
 ---@param inputs tensa.internal.Input[]
 ---@return tensa.internal.Input[] singles
@@ -64,7 +56,7 @@ local function split_batches(inputs)
   local singles, positions = {}, {}
   for position, input in ipairs(inputs) do
     if type(input) == "string" then
-      require_codecs()
+      codecs.load "image" -- raises, and says what to install, in a build without them
     elseif input.ndim == 4 and #input > MOST_PICTURES - #singles then
       errors.fail("a batch has at most %d pictures, but input %d adds %d", MOST_PICTURES, position,
         #input)

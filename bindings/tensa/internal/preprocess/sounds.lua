@@ -1,7 +1,7 @@
 --- What the audio recipes share: their common settings, loading, padding and masks.
 local arguments = require "tensa.internal.audio.arguments"
-local audio = require "tensa.audio"
 local checks = require "tensa.internal.checks"
+local codecs = require "tensa.internal.media.codecs"
 local errors = require "tensa.internal.errors"
 local tensa = require "tensa"
 
@@ -88,9 +88,7 @@ local function load_each(inputs, rate, longest)
     end
   end
   if #paths > 0 then
-    local _ = audio.load -- raises, and says what to install, in a build without codecs
-    local audio_file = require "tensa.internal.audio_file"
-    for at, outcome in ipairs(audio_file.load_each(paths, rate, longest)) do
+    for at, outcome in ipairs(codecs.load "audio".load_each(paths, rate, longest)) do
       outcomes[positions[at]] = outcome
     end
   end
