@@ -14,6 +14,11 @@ end
 
 local t = tensa.tensor { 1.5, -0.25, 1 / 0, 0 / 0 }
 print(t, tensa.tensor { 1.5e-9, 2 }, tensa.complex(t, -t))
+print(t:describe())
+t:show()
+t:reshape(2, 2, 1):show()
+tensa.full({ 1 }, 0.5):show()
+print(require "tensa.internal.repl.display" (2.5, { 0.5, 1.0, a = 1, B = 2 }, "\u{6B85}"))
 
 local tensors = { a = t, B = t + 1, _c = t + 2 }
 for _, path in ipairs { "t.npz", "t.safetensors", "t.safetensors.index.json" } do
@@ -49,6 +54,8 @@ describe("a locale with another decimal sign", function()
     at:write("config.json", '{"size": 1, "rescale_factor": 0.5, "image_mean": 0.25}')
     expected = run "lua5.4 script.lua C"
     assert.matches("{ 1.50, -0.25,   inf,   nan}", expected, 1, true)
+    assert.matches("min -0.25, max 1.5, mean 0.625", expected, 1, true)
+    assert.matches("2.5\t{0.5, 1.0, B = 2, a = 1}\t\u{6B85}\n", expected, 1, true)
     assert.matches("B _c a", expected, 1, true)
     assert.matches("199.5", expected, 1, true)
     assert.matches("{2.1250, 0.9375, 2.1250,    nan}", expected, 1, true)

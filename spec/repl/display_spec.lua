@@ -48,8 +48,18 @@ describe("the REPL's echo", function()
     assert.equal("mine\t{mine, {1}}", display(named, { named, guarded }))
   end)
 
+  it("indents a value whose own text has several lines", function()
+    local tall = setmetatable({}, { __tostring = function() return "one\ntwo" end })
+    assert.equal("{\n  one\n  two,\n}", display { tall })
+  end)
+
+  it("lists all of a module's functions", function()
+    assert.matches("decode = .*load = .*save = ", display(require "tensa.image"))
+  end)
+
   it("quotes bytes that are not text", function()
     assert.equal('é\t"\\x1b[2J"\t"\\xff\\x00"', display("é", "\27[2J", "\255\0"))
+    assert.equal('"\\xc2\\x9b2J"\t{"\\xc2\\x9b"}', display("\u{9b}2J", { "\u{9b}" }))
     assert.matches('"%.%.%. %(300000 bytes%)$', display(("步"):rep(100000)))
   end)
 end)

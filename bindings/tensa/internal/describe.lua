@@ -93,9 +93,9 @@ end
 ---@return fun(value: number): string
 local function speller(found, dtype)
   local whole = { low = found.min, high = found.max }
-  local format = statistics.float_format { whole, table.unpack(found.histogram) }
+  local spell_float = statistics.float_speller { whole, table.unpack(found.histogram) }
   return function(value)
-    if math.type(value) == "float" then return format:format(value) end
+    if math.type(value) == "float" then return spell_float(value) end
     -- As a Lua integer, a uint64 above 2^63 would print as a negative number.
     return dtype == "uint64" and tostring(tensa.tensor(value, dtype)):match "%d+" or tostring(value)
   end

@@ -1,4 +1,5 @@
 --- Figures about a CPU tensor's finite elements. Each is one fused pass, so none needs memory.
+local locale = require "tensa.internal.locale"
 local tensa = require "tensa"
 
 local statistics = {}
@@ -21,19 +22,18 @@ function statistics.finite_range(t)
   return low, statistics.over(t, function(x) return x:isfinite():where(x, -math.huge):max() end)
 end
 
---- A format with five significant digits, or as many as tell the ends of every range apart.
+--- Spells floats with five significant digits, or as many as tell the ends of every range apart.
 ---@param ranges { low: number, high: number }[]
----@return string
-function statistics.float_format(ranges)
-  local digits, format = 5, "%.5g"
+---@return fun(value: number): string
+function statistics.float_speller(ranges)
+  local digits = 5
+  local function spell(value) return locale.format_float("%." .. digits .. "g", value) end
   for _, range in ipairs(ranges) do
-    local low, high = range.low, range.high
-    while low ~= high and format:format(low) == format:format(high) and digits < 17 do
+    while range.low ~= range.high and spell(range.low) == spell(range.high) and digits < 17 do
       digits = digits + 1
-      format = "%." .. digits .. "g"
     end
   end
-  return format
+  return spell
 end
 
 return statistics

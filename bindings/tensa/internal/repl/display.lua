@@ -1,6 +1,9 @@
 --- How the REPL echoes values. Tables are read raw, and the text stays short whatever their size.
 local _ENV = require "tensa.internal.repl.builtins" -- luacheck: ignore 211
+local disk = require "tensa.internal.disk"
+local errors = require "tensa.internal.errors"
 local lexer = require "tensa.internal.repl.lexer"
+local locale = require "tensa.internal.locale"
 
 local LINE_WIDTH = 80
 local MOST_DEPTH, MOST_IN_TABLE, MOST_IN_ALL = 6, 200, 1000
@@ -15,10 +18,15 @@ local function quote(text)
   if is_utf8 and #start < #text then
     start = text:sub(1, utf8.offset(text, 0, MOST_QUOTED + 1) - 1)
   end
-  local escaped = start:gsub(is_utf8 and '[%c"\\]' or '[%c"\\\128-\255]', function(byte)
+  local escaped = start:gsub(is_utf8 and '[\0-\31"\\\127]' or '[\0-\31"\\\127-\255]', function(byte)
     return ESCAPES[byte] or ("\\x%02x"):format(byte:byte())
   end)
-  return ('"%s"%s'):format(escaped, #start < #text and ("... (%d bytes)"):format(#text) or "")
+  local rest = #start < #text and ("... (%d bytes)"):format(#text) or ""
+  return ('"%s"%s'):format(errors.escape_c1(escaped), rest)
+end
+
+local function spell(value)
+  return math.type(value) == "float" and locale.format_float("%s", value) or tostring(value)
 end
 
 local function is_plain_table(value)
@@ -39,10 +47,10 @@ local KEY_ORDER = { number = 1, string = 2 }
 
 local function comes_before(a, b)
   local rank_a, rank_b = KEY_ORDER[type(a)] or 3, KEY_ORDER[type(b)] or 3
-  if rank_a == rank_b and rank_a < 3 then
-    return a < b
+  if rank_a ~= rank_b then
+    return rank_a < rank_b
   end
-  return rank_a < rank_b
+  return type(a) == "number" and a < b or type(a) == "string" and disk.precedes(a, b)
 end
 
 --- How many positions from 1 are filled, the first of the other keys, and the count of all keys.
@@ -91,7 +99,7 @@ local function describe(value, depth, walk)
   elseif getmetatable(value) == "tensa.tensor" then
     return summarise_tensor(value)
   elseif not is_plain_table(value) then
-    return tostring(value)
+    return (spell(value):gsub("\n", "\n" .. ("  "):rep(depth)))
   elseif walk.open[value] then
     return "<cycle>"
   elseif depth == MOST_DEPTH then
@@ -119,7 +127,8 @@ end
 
 --- Text is shown as it is, unless it could drive the terminal or flood it.
 local function is_readable(text)
-  return #text <= MOST_UNQUOTED and utf8.len(text) and not text:find "[^%C\n\t]"
+  return #text <= MOST_UNQUOTED and utf8.len(text) and not text:find "[\0-\8\11-\31\127]"
+    and errors.escape_c1(text) == text
 end
 
 ---@param ... any
@@ -131,7 +140,7 @@ return function(...)
     if is_plain_table(value) or type(value) == "string" and not is_readable(value) then
       texts[index] = describe(value, 0, { open = {}, room = MOST_IN_ALL })
     else
-      texts[index] = tostring(value)
+      texts[index] = spell(value)
     end
     separator = texts[index]:find "\n" and "\n" or separator
   end

@@ -127,13 +127,13 @@ end
 ---@param pen tensa.show.Pen
 ---@return string
 local function legend(low, high, pen)
-  if low == high then return ("every finite element is %.5g"):format(low) end
+  local spell = statistics.float_speller { { low = low, high = high } }
+  if low == high then return "every finite element is " .. spell(low) end
   local ramp = {}
   for position = 0, LEGEND_STEPS do
     ramp[position + 1] = pen.heat(position / LEGEND_STEPS)
   end
-  local format = statistics.float_format { { low = low, high = high } }
-  return ("%s %s %s"):format(format:format(low), pen.line(ramp, ramp), format:format(high))
+  return ("%s %s %s"):format(spell(low), pen.line(ramp, ramp), spell(high))
 end
 
 ---@param t tensa.Tensor
@@ -149,7 +149,8 @@ return function(t, columns, lines)
   local low, high, caption, colour_of
   if layout then
     low, high = picture_range(view)
-    caption = ("%s as %s: %.5g to %.5g"):format(label(t), layout, low, high)
+    local spell = statistics.float_speller { { low = low, high = high } }
+    caption = ("%s as %s: %s to %s"):format(label(t), layout, spell(low), spell(high))
     colour_of = picture_colour
   else
     low, high = statistics.finite_range(view)
