@@ -25,6 +25,8 @@ x, 3                 --> {1, 2}
                      --> 3
 type(image.resize), type(audio.stft), type(preprocess.preset) --> function\tfunction\tfunction
 return "early"       --> early
+x:clone();           -- not echoed
+2 + 2;               --> 4
 ]]
   end)
 

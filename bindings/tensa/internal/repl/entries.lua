@@ -13,19 +13,19 @@ local ONLY_CONTINUES = lexer.set ": . .. , = == ~= < > + * / % ^ & | [ and or"
 local MAY_CONTINUE = lexer.set "- ~ ( { string"
 local STATEMENT_WORDS = lexer.set "break do for function goto if local repeat return while"
 
---- Reads the text as a list of expressions to echo, or else as statements.
+--- Reads the text as a list of expressions to echo, or else as statements. As at Lua's own prompt,
+--- a call that ends in `;` is a statement.
 ---@param text string
 ---@return string? chunk
 ---@return string? cause
 ---@return boolean? is_unfinished
 local function parse(text)
   local as_values, values_cause = load("return " .. text, "=stdin", "t")
-  if as_values then
-    return "return " .. text
-  end
   local as_statements, statements_cause = load(text, "=stdin", "t")
-  if as_statements then
+  if as_statements and not load("return " .. text .. ";", "=stdin", "t") then
     return text
+  elseif as_values then
+    return "return " .. text
   end
   ---@cast values_cause string
   ---@cast statements_cause string
