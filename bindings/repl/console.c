@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 // A signal handler takes no arguments, and a process has one terminal.
@@ -73,6 +74,14 @@ static int is_terminal(lua_State *L) {
   return 1;
 }
 
+// The width of standard output, if that is a terminal that knows it.
+static int columns(lua_State *L) {
+  struct winsize window;
+  if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) != 0 || window.ws_col == 0) return 0;
+  lua_pushinteger(L, window.ws_col);
+  return 1;
+}
+
 // The next byte of an unbuffered standard input, left unread, if it has arrived.
 static int peek(lua_State *L) {
   if (poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, 0) <= 0) return 0;
@@ -86,8 +95,13 @@ __attribute__((visibility("default"))) int luaopen_tensa_internal_console(lua_St
 
 int luaopen_tensa_internal_console(lua_State *L) {
   static const luaL_Reg functions[] = {
-      {"catch_interrupts", catch_interrupts}, {"run", run},   {"enter", enter},
-      {"is_terminal", is_terminal},           {"peek", peek}, {0},
+      {"catch_interrupts", catch_interrupts},
+      {"run", run},
+      {"enter", enter},
+      {"is_terminal", is_terminal},
+      {"peek", peek},
+      {"columns", columns},
+      {0},
   };
   luaL_newlib(L, functions);
   return 1;

@@ -1,12 +1,15 @@
 local annotations = require "tensa.internal.help.annotations"
 local image = require "tensa.image"
 local process = require "spec.support.process"
+local scratch = require "spec.files.scratch"
 local tensa = require "tensa"
 local text = require("tensa.internal.help.lookup").text
 
 local function first_line(...) return text(...):match "[^\n]*" end
 
 describe("help", function()
+  local at = scratch.each(setup, teardown)
+
   it("prints the signature, a sentence and an example, from any folder", function()
     assert.equal([[
 tensa.sqrt(x)
@@ -38,6 +41,30 @@ Example:
     end
   end)
 
+  it("finds an object's methods by their values", function()
+    tensa.save(at "a.npz", {})
+    local reader <close> = tensa.open(at "a.npz")
+    local writer <close> = tensa.create(at "b.npz", {})
+    local objects, found = { generator = tensa.random(1), reader = reader, writer = writer }, 0
+    for _, entry in ipairs(annotations.entries) do
+      local object = objects[entry.name:match "(.*):"]
+      if object then
+        assert.equal(entry.name, text(object[entry.key]):match "[%w_:]+")
+        found = found + 1
+      end
+    end
+    assert.is_true(found >= 11)
+  end)
+
+  it("fits a narrow terminal, apart from its examples", function()
+    local output = at:shell [[SHELL=/bin/sh script -qec "stty cols 44 rows 20
+      lua5.4 -l tensa -e 'tensa.help() tensa.help(tensa.tf)'" /dev/null </dev/null]]
+    assert.matches("strided_slice_grad", output)
+    for line in output:gmatch "[^\r\n]+" do
+      assert.is_true(#line <= 44, line)
+    end
+  end)
+
   it("takes a name however it is written", function()
     for _, name in ipairs { "slice", "t:slice", "x:slice(1)", "Tensor.slice", " SLICE " } do
       assert.equal("tensa.slice(t, ...)", first_line(name))
@@ -48,6 +75,7 @@ Example:
     assert.equal("tensa.tf.cast(x, dtype)", first_line "tf.cast")
     assert.equal("reader:keys()", first_line "f:keys")
     assert.equal("tensa.Tensor", first_line "shape")
+    assert.matches("^tensa.Dtype = ", text "float32")
     assert.equal("Comparisons", first_line "comparisons")
   end)
 
@@ -67,6 +95,9 @@ Example:
     assert.matches("tensa.tf.reverse_v2", text(tensa.tf))
     assert.matches("^tensa.Tensor\n.*strides.*views +reshape", text(tensa.ones { 2 }))
     assert.matches("generator:uniform", text(tensa.random(1)))
+    assert.matches("generator:uniform", text "random")
+    assert.equal("tensa.fuse(f)", first_line(tensa.fuse(print)))
+    assert.matches("^tensa.PythonIndex", text(tensa.py ":"))
     assert.matches("^tensa.Processor", text(require("tensa.preprocess").preset "yolo"))
   end)
 

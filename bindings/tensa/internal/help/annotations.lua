@@ -126,6 +126,28 @@ for position, name in ipairs(PAGES) do
   end
 end
 
+--- The class of one of tensa's objects, whose metatable goes by that name in lower case.
+---@param value any
+---@return tensa.help.Entry?
+function annotations.class_of(value)
+  local name = getmetatable(value)
+  for _, entry in ipairs(annotations.entries) do
+    if not entry.key and entry.name:lower() == name then return entry end
+  end
+  return name == "tensa.py" and annotations.by_name["tensa.PythonIndex"] or nil
+end
+
+--- The functions of a class, by their names within it.
+---@param class tensa.help.Entry
+---@return table<string, tensa.help.Entry>
+function annotations.functions_of(class)
+  local functions = {}
+  for _, entry in ipairs(annotations.entries) do
+    if entry.key and entry.class == class.name then functions[entry.key] = entry end
+  end
+  return functions
+end
+
 --- How a function is called, as in `t:sum([axes], [options])`. A tensor's method has two forms.
 ---@param entry tensa.help.Entry
 ---@return string[]

@@ -8,15 +8,19 @@ local MOST_SUGGESTIONS = 6
 
 local lookup = {}
 
---- The public tables by class. A module that is not loaded cannot be what the user holds.
----@return table<string, table>
-local function modules()
+--- Something of each class that has functions. Readers and writers are made without a file.
+---@return table<string, any>
+local function specimens()
   return {
     tensa = tensa,
+    ["tensa.Methods"] = tensa,
     ["tensa.TensorFlow"] = tensa.tf,
-    ["tensa.image"] = package.loaded["tensa.image"],
-    ["tensa.audio"] = package.loaded["tensa.audio"],
-    ["tensa.preprocess"] = package.loaded["tensa.preprocess"],
+    ["tensa.image"] = require "tensa.image",
+    ["tensa.audio"] = require "tensa.audio",
+    ["tensa.preprocess"] = require "tensa.preprocess",
+    ["tensa.Generator"] = tensa.random(0),
+    ["tensa.Reader"] = require "tensa.internal.files.reader" ("", { names = {} }),
+    ["tensa.Writer"] = require "tensa.internal.files.writer" ("", {}, {}),
   }
 end
 
@@ -89,7 +93,7 @@ local function suggestions(name)
   return names
 end
 
---- What a name means if no declaration has it: a page, or a field of a tensor.
+--- What a name means if no declaration has it: a page, a tensor's field, or a dtype or filter.
 ---@param name string
 ---@return string?
 local function about_topic(name)
@@ -99,6 +103,10 @@ local function about_topic(name)
   local tensor = annotations.by_name["tensa.Tensor"]
   for _, field in ipairs(tensor.slots) do
     if field.name == name then return text.entry(tensor) end
+  end
+  for _, entry in ipairs(annotations.entries) do
+    local choices = (entry.definition or ""):match '^".*' or ""
+    if choices:find('"' .. name .. '"', 1, true) then return text.entry(entry) end
   end
 end
 
@@ -120,17 +128,32 @@ local function about_name(given)
     near ~= "" and "Try: " .. near or "help() lists every function.")
 end
 
+--- A generator makes a new closure each time that a method is looked up, from the same upvalues.
+--- By the same token, what `tensa.fuse` returns counts as `tensa.fuse`.
+---@param value any
+---@param method function
+---@return boolean
+local function is_same_function(value, method)
+  if rawequal(value, method) then return true end
+  if type(value) ~= "function" or debug.getinfo(method, "S").what ~= "C" then return false end
+  for position = 1, debug.getinfo(method, "u").nups do
+    local _, upvalue = debug.getupvalue(value, position)
+    if not rawequal(upvalue, select(2, debug.getupvalue(method, position))) then return false end
+  end
+  return true
+end
+
 ---@param value any
 ---@return tensa.help.Entry?
 local function entry_of(value)
-  local tables, kind = modules(), getmetatable(value)
-  tables["tensa.Methods"] = tensa
+  local holders = specimens()
   for _, entry in ipairs(annotations.entries) do
-    -- A plain lookup would load the codecs behind image.load and audio.load.
-    local declared = entry.key and rawget(tables[entry.class] or {}, entry.key)
-    if rawequal(value, declared or tables[entry.name]) then return entry end
-    if not entry.key and entry.name:lower() == kind then return entry end
+    if entry.key and is_same_function(value, holders[entry.class][entry.key])
+      or rawequal(value, holders[entry.name]) then
+      return entry
+    end
   end
+  return annotations.class_of(value)
 end
 
 --- What `help` prints for these arguments.
@@ -142,7 +165,7 @@ function lookup.text(...)
   if type(subject) == "string" then return about_name(subject) end
   local entry = subject ~= nil and entry_of(subject)
   return entry and text.entry(entry)
-    or ('There is no help for %s. Ask by name, as in help "slice" or help "reader:get".')
+    or ('There is no help for %s. Ask by name, as in help "slice", or see help().')
       :format(type(subject) == "function" and "this function" or errors.show(subject))
 end
 

@@ -1,7 +1,9 @@
 --- Lays out what `help` prints.
 local annotations = require "tensa.internal.help.annotations"
+local console = require "tensa.internal.console"
 
-local WIDTH = 80
+local WIDEST = 80
+local SHALLOW_INDENT = 4 -- where a label takes most of a narrow terminal
 
 local text = {}
 
@@ -11,10 +13,11 @@ local text = {}
 ---@return string
 local function wrap(words, lead)
   lead = lead or ""
-  local lines, line = {}, lead
+  local lines, line, width = {}, lead, math.min(console.columns() or WIDEST, WIDEST)
+  local indent = #lead <= width // 2 and #lead or SHALLOW_INDENT
   for word in words:gmatch "%S+" do
-    if #line > #lead and #line + #word > WIDTH then
-      lines[#lines + 1], line = line, (" "):rep(#lead)
+    if #line > indent and #line + #word > width then
+      lines[#lines + 1], line = line, (" "):rep(indent)
     end
     line = line .. word .. " "
   end
@@ -60,6 +63,19 @@ local function slots(entry)
   return columns(rows)
 end
 
+--- Each function that passes the test, with its first sentence.
+---@param is_wanted fun(entry: tensa.help.Entry): boolean
+---@return string
+local function summaries(is_wanted)
+  local rows = {}
+  for _, entry in ipairs(annotations.entries) do
+    if entry.key and is_wanted(entry) then
+      rows[#rows + 1] = { entry.name, entry.text:match "^(.-%.) %u" or entry.text }
+    end
+  end
+  return columns(rows)
+end
+
 --- Explains the types in a function's signature, so that its options need no second question.
 ---@param entry tensa.help.Entry
 ---@param seen table<string, true> the types that need no explaining
@@ -73,6 +89,7 @@ local function types_used(entry, seen)
       local meaning = (used.definition or ""):find '^"' and used.definition or used.text
       parts[#parts + 1] = wrap(name .. ": " .. meaning)
       parts[#parts + 1] = slots(used)
+      parts[#parts + 1] = summaries(function(method) return method.class == name end)
       parts[#parts + 1] = types_used(used, seen)
     end
   end
@@ -92,19 +109,6 @@ local function names_by_page(is_wanted)
       end
     end
     if #names > 0 then rows[#rows + 1] = { page.name, table.concat(names, " ") } end
-  end
-  return columns(rows)
-end
-
---- Each function that passes the test, with its first sentence.
----@param is_wanted fun(entry: tensa.help.Entry): boolean
----@return string
-local function summaries(is_wanted)
-  local rows = {}
-  for _, entry in ipairs(annotations.entries) do
-    if entry.key and is_wanted(entry) then
-      rows[#rows + 1] = { entry.name, entry.text:match "^(.-%.) %u" or entry.text }
-    end
   end
   return columns(rows)
 end

@@ -1,5 +1,6 @@
 --- Tab completion. Values are only read raw, so that pressing Tab never runs a user's code.
 local _ENV = require "tensa.internal.repl.builtins" -- luacheck: ignore 211
+local annotations = require "tensa.internal.help.annotations"
 local lexer = require "tensa.internal.repl.lexer"
 
 local INDENT = "  "
@@ -7,14 +8,6 @@ local MOST_LISTED = 200
 
 -- A tensor's methods are functions here, and its fields are numbers.
 local TENSOR_MEMBERS = debug.getregistry()["tensa.methods"]
-
--- The functions that tensa serves through an `__index` function, by module or by type.
-local UNLISTED = {
-  [require "tensa.image"] = lexer.set "decode load save",
-  [require "tensa.audio"] = lexer.set "load",
-  ["tensa.reader"] = lexer.set "close get info keys",
-  ["tensa.writer"] = lexer.set "close commit put",
-}
 
 local function metafield(value, name)
   return rawget(debug.getmetatable(value) or {}, name)
@@ -81,17 +74,18 @@ local function choose_holders(scope, tokens)
       function() return true end
   end
   local owner, before = resolve(scope, tokens, #tokens - 1), tokens[#tokens - 1]
-  local type_name = metafield(owner, "__name")
   -- What a call gives cannot be known without making it, but a chain is most likely a tensor's.
   local is_chain = owner == nil and separator == ":" and (not before or CALL_ENDS[before.kind])
-  if type_name == "tensa.tensor" or is_chain then
+  if metafield(owner, "__name") == "tensa.tensor" or is_chain then
     return { TENSOR_MEMBERS },
       function(value) return (type(value) == "function") == (separator == ":") end
   end
-  local holders, unlisted = tables_of(owner), UNLISTED[owner] or UNLISTED[type_name]
-  holders[#holders + 1] = unlisted
+  -- tensa's other objects serve their methods from a function, so the declarations are asked.
+  local holders, class = tables_of(owner), annotations.class_of(owner)
+  local declared = class and annotations.functions_of(class)
+  holders[#holders + 1] = declared
   return holders, function(value, holder)
-    return separator == "." or type(value) == "function" or rawequal(holder, unlisted)
+    return separator == "." or type(value) == "function" or rawequal(holder, declared)
   end
 end
 
