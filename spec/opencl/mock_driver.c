@@ -2,6 +2,7 @@
 // say, and holds the caller to the limits that it then reports.
 //
 //   cpu, gpu            the kind of device: a CPU with a tiny cache, or a GPU with its own memory
+//                       that counts groups in 16 bits
 //   cramped             small work-groups and little local memory
 //   old, no-compiler    a device that cannot be used
 //   upgraded            another version of the driver
@@ -11,6 +12,7 @@
 #include <CL/cl.h>
 #include <dlfcn.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -78,6 +80,8 @@ EXPORTED cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel,
                                        const size_t *local, cl_uint waits, const cl_event *events,
                                        cl_event *event) {
   if (fails(__func__, NULL)) return CL_OUT_OF_RESOURCES;
+  for (cl_uint i = 0; i < dimensions && is_mocked("gpu"); i++)
+    if (global[i] / local[i] > UINT16_MAX) return CL_INVALID_GLOBAL_WORK_SIZE;
   if (is_mocked("cramped")) {
     cl_ulong bytes = 0;
     clGetKernelWorkGroupInfo(kernel, NULL, CL_KERNEL_LOCAL_MEM_SIZE, sizeof bytes, &bytes, NULL);

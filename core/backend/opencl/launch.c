@@ -6,11 +6,15 @@
 // A script that never reads a result must not grow the queue without bound.
 enum { LAUNCHES_BETWEEN_MILESTONES = 512 };
 
+// Along one dimension of a launch. OpenCL cannot be asked, but many GPUs count groups in 16 bits,
+// and AMD's driver refuses 2^32 items.
+enum { MOST_GROUPS = 65535 };
+
 // Leaves room for the items that round a launch up to whole groups.
 static const int64_t NARROW_INDEX_LIMIT = INT32_MAX - (1 << 24);
 
 static void choose_sizes(const opencl_device *device, const built_kernel *kernel,
-                         const kernel_call *call, size_t global[3], size_t local[3]) {
+                         const kernel_call *call, int64_t groups[3], size_t local[3]) {
   bool is_line = call->items > 0;
   int64_t room = kernel->largest_group;
   for (int i = 0; i < 2; i++) {
@@ -19,8 +23,29 @@ static void choose_sizes(const opencl_device *device, const built_kernel *kernel
     room /= (int64_t)local[i];
   }
   local[2] = 1;
-  for (int i = 0; i < 3; i++) global[i] = local[i] * (size_t)larger(call->groups[i], 1);
-  if (is_line) global[0] = (size_t)round_up_to(call->items, (int64_t)local[0]);
+  for (int i = 0; i < 3; i++) groups[i] = larger(call->groups[i], 1);
+  if (is_line) groups[0] = divide_up(call->items, (int64_t)local[0]);
+}
+
+// Queues the groups in pieces, as kernels/grid.cl expects. `event`, if given, is the last piece's.
+static cl_int enqueue_pieces(const opencl_device *device, cl_kernel kernel, const int64_t groups[3],
+                             const size_t local[3], cl_event *event) {
+  int64_t pieces = 1;
+  for (int i = 0; i < 3; i++) pieces *= divide_up(groups[i], MOST_GROUPS);
+  cl_int result = CL_SUCCESS;
+  for (int64_t piece = 0; piece < pieces && result == CL_SUCCESS; piece++) {
+    size_t offset[3], global[3];
+    int64_t rest = piece;
+    for (int i = 0; i < 3; i++) {
+      int64_t along = divide_up(groups[i], MOST_GROUPS), first = rest % along * MOST_GROUPS;
+      offset[i] = (size_t)first;
+      global[i] = local[i] * (size_t)smaller(groups[i] - first, MOST_GROUPS);
+      rest /= along;
+    }
+    result = clEnqueueNDRangeKernel(device->queue, kernel, 3, offset, global, local, 0, NULL,
+                                    piece == pieces - 1 ? event : NULL);
+  }
+  return result;
 }
 
 static tensa_status launch_locked(opencl_device *device, const kernel_source *source,
@@ -32,14 +57,15 @@ static tensa_status launch_locked(opencl_device *device, const kernel_source *so
                                    call->arguments[i].value);
     TENSA_TRY(opencl_check(device, result, "take a kernel's arguments"));
   }
-  size_t global[3], local[3];
-  choose_sizes(device, found, call, global, local);
+  int64_t groups[3];
+  size_t local[3];
+  choose_sizes(device, found, call, groups, local);
   // Waiting for the previous milestone, not for the whole queue, keeps the device busy.
   bool is_milestone = ++device->launches % LAUNCHES_BETWEEN_MILESTONES == 0;
   cl_int result = is_milestone ? opencl_await(&device->milestone) : CL_SUCCESS;
   if (result == CL_SUCCESS)
-    result = clEnqueueNDRangeKernel(device->queue, found->kernel, 3, NULL, global, local, 0, NULL,
-                                    is_milestone ? &device->milestone : NULL);
+    result = enqueue_pieces(device, found->kernel, groups, local,
+                            is_milestone ? &device->milestone : NULL);
   // A driver may hold commands back until it is told to start them.
   if (result == CL_SUCCESS && (is_milestone || call->items == 0)) result = clFlush(device->queue);
   return opencl_check(device, result, "run a kernel");

@@ -223,6 +223,7 @@ static void write_program(FILE *text, const opencl_device *device, const kernel_
   if (device->has_float64) fputs("#define HAS_FLOAT64\n", text);
   if (device->has_exact_division) fputs("#define HAS_EXACT_DIVISION\n", text);
   fputs(dialect_cl, text);
+  fputs(grid_cl, text);
   fprintf(text, "typedef %s element;\n", type_name(dtype));
   if (source->traits.operand_count > 0) write_layout(text, &source->traits);
   if (source->traits.cell > 0) write_blocks(text, device, &source->traits);

@@ -2,9 +2,9 @@
 #ifndef TENSA_BACKEND_OPENCL_SOURCES_H
 #define TENSA_BACKEND_OPENCL_SOURCES_H
 
-extern const char dialect_cl[], layout_cl[], blocks_cl[], map_cl[], map_packs_cl[], map_rows_cl[],
-    map_tiles_cl[], fold_cl[], reduce_cl[], reduce_strips_cl[], indexed_cl[], scan_cl[], order_cl[],
-    resize_cl[];
+extern const char dialect_cl[], grid_cl[], layout_cl[], blocks_cl[], map_cl[], map_packs_cl[],
+    map_rows_cl[], map_tiles_cl[], fold_cl[], reduce_cl[], reduce_strips_cl[], indexed_cl[],
+    scan_cl[], order_cl[], resize_cl[];
 extern const char narrow_inc[], integer_inc[], float_inc[], complex_inc[], random_inc[],
     running_sum_inc[], resize_inc[];
 

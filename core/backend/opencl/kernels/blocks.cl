@@ -45,5 +45,5 @@
     START(at, loop);                                                                               \
     MOVE(at, loop, COLUMN_AXIS, column);                                                           \
     MOVE(at, loop, ROW_AXIS, row);                                                                 \
-    LOCATE(at, loop, ROW_AXIS + 1, loop.ndim, get_group_id(2));                                    \
+    LOCATE(at, loop, ROW_AXIS + 1, loop.ndim, GROUP(2));                                           \
   } while (0)

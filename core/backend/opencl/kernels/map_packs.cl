@@ -29,7 +29,7 @@
 #endif
 
 kernel void map_packs(LAYOUT, int width, global element *out PARAMETERS) {
-  index_t whole_packs = loop.size[0] / CELL, left = (index_t)get_group_id(0) * width;
+  index_t whole_packs = loop.size[0] / CELL, left = (index_t)GROUP(0) * width;
   index_t end = min(left + width, whole_packs);
   index_t first[OPERANDS], at[OPERANDS];
   START(first, loop);

@@ -9,7 +9,7 @@
 #define READ_IN_ROW(input, operand) (IS_HELD(operand) ? input##_held[member] : input[at[operand]])
 
 kernel void map_rows(LAYOUT, int width, int height, global element *out PARAMETERS) {
-  index_t left = (index_t)get_group_id(0) * width, top = (index_t)get_group_id(1) * height;
+  index_t left = (index_t)GROUP(0) * width, top = (index_t)GROUP(1) * height;
   index_t columns = min((index_t)width, loop.size[COLUMN_AXIS] - left);
   index_t rows = min((index_t)height, loop.size[ROW_AXIS] - top);
   index_t corner[OPERANDS];

@@ -2,7 +2,7 @@
 // reads a tile the second way and writes it the first, so that both touch neighbouring memory.
 kernel void map_tiles(LAYOUT, global element *out PARAMETERS) {
   local element tile[CELL][TILE][TILE + 1]; // the spare column avoids bank conflicts
-  index_t left = (index_t)get_group_id(0) * TILE, top = (index_t)get_group_id(1) * TILE;
+  index_t left = (index_t)GROUP(0) * TILE, top = (index_t)GROUP(1) * TILE;
   index_t columns = min((index_t)TILE, loop.size[COLUMN_AXIS] - left);
   index_t rows = min((index_t)TILE, loop.size[ROW_AXIS] - top);
   index_t corner[OPERANDS];

@@ -4,7 +4,7 @@
 kernel void merge_runs(long count, long length, long width, long kept, global const ulong *keys,
                        global const long *positions, global ulong *merged_keys,
                        global long *merged_positions) {
-  long item = get_global_id(0);
+  long item = ITEM;
   if (item >= count) return;
   long line = item / length, at = item - line * length;
   long own = at & -width, other = own ^ width;
@@ -26,7 +26,7 @@ kernel void merge_runs(long count, long length, long width, long kept, global co
 
 kernel void count_true(long length, long chunk_length, global const uchar *mask,
                        global long *counts) {
-  long chunk = get_global_id(0), first = chunk * chunk_length, count = 0;
+  long chunk = ITEM, first = chunk * chunk_length, count = 0;
   if (first >= length) return;
   for (long at = first; at < min(first + chunk_length, length); at++) count += mask[at];
   counts[chunk] = count;
@@ -35,7 +35,7 @@ kernel void count_true(long length, long chunk_length, global const uchar *mask,
 // `ends` holds the running sums of those counts.
 kernel void list_true(long length, long chunk_length, global const uchar *mask,
                       global const long *ends, global long *positions) {
-  long chunk = get_global_id(0), first = chunk * chunk_length;
+  long chunk = ITEM, first = chunk * chunk_length;
   if (first >= length) return;
   long next = chunk == 0 ? 0 : ends[chunk - 1];
   for (long at = first; at < min(first + chunk_length, length); at++)

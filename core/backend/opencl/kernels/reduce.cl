@@ -1,10 +1,10 @@
 // A reduction over any layout.
 kernel void reduce(LAYOUT, reduction_split split, global element *out PARAMETERS) {
-  if (get_global_id(0) >= (size_t)(split.results * split.parts)) return;
-  count_t part = part_of(split, get_global_id(0));
+  if (ITEM >= split.results * split.parts) return;
+  count_t part = part_of(split, ITEM);
   index_t base[OPERANDS], at[OPERANDS];
   START(base, loop);
-  LOCATE(base, loop, split.folded_axes, loop.ndim, result_of(split, get_global_id(0)));
+  LOCATE(base, loop, split.folded_axes, loop.ndim, result_of(split, ITEM));
 
   long first = part * split.part_step;
   long end = min(first + split.part_length * split.element_step, split.folded_count);

@@ -11,7 +11,7 @@ typedef struct {
 
 kernel void reduce_strips(LAYOUT, reduction_split split, strip_axis strips,
                           global element *out PARAMETERS) {
-  count_t part = part_of(split, get_group_id(0)), result = result_of(split, get_group_id(0));
+  count_t part = part_of(split, GROUP(0)), result = result_of(split, GROUP(0));
   index_t base[OPERANDS], start[OPERANDS];
   START(base, loop);
   LOCATE(base, loop, split.folded_axes, loop.ndim, result);

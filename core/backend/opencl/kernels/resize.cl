@@ -23,7 +23,7 @@ static inline float blend_floats(global const float *in, long step, global const
 
 kernel void resize(pass_layout pass, global const uchar *bytes, global const int *taps,
                    global T *out) {
-  long item = get_global_id(0);
+  long item = ITEM;
   if (item >= pass.count) return;
   long line = item / pass.row_length, along = item - line * pass.row_length;
   long picture = line / pass.height, row = line - picture * pass.height;

@@ -1,6 +1,6 @@
 // One work-item to a line. Adding in the CPU's order gives the CPU's bits.
 kernel void scan(long lines, long length, long inner, global T *values) {
-  long line = get_global_id(0);
+  long line = ITEM;
   if (line >= lines) return;
   values += line / inner * length * inner + line % inner;
   F(running) sum = {values[0], 0};
@@ -31,7 +31,7 @@ static inline long chunk_size(chunked_lines lines, long item) {
 }
 
 kernel void sum_chunks(chunked_lines lines, global T *values, global T *totals) {
-  long item = get_global_id(0);
+  long item = ITEM;
   if (item >= lines.count) return;
   values += chunk_start(lines, item);
   T sum = 0;
@@ -42,7 +42,7 @@ kernel void sum_chunks(chunked_lines lines, global T *values, global T *totals) 
 
 // By now, `totals` holds its own running sums.
 kernel void scan_chunks(chunked_lines lines, global T *values, global T *totals) {
-  long item = get_global_id(0);
+  long item = ITEM;
   if (item >= lines.count) return;
   values += chunk_start(lines, item);
   T sum = chunk_of(lines, item) > 0 ? totals[item - lines.inner] : 0;
