@@ -11,6 +11,7 @@ local lookup = {}
 --- Something of each class that has functions. Readers and writers are made without a file.
 ---@return table<string, any>
 local function specimens()
+  local no_file = { names = {} } ---@type any
   return {
     tensa = tensa,
     ["tensa.Methods"] = tensa,
@@ -19,8 +20,8 @@ local function specimens()
     ["tensa.audio"] = require "tensa.audio",
     ["tensa.preprocess"] = require "tensa.preprocess",
     ["tensa.Generator"] = tensa.random(0),
-    ["tensa.Reader"] = require "tensa.internal.files.reader" ("", { names = {} }),
-    ["tensa.Writer"] = require "tensa.internal.files.writer" ("", {}, {}),
+    ["tensa.Reader"] = require "tensa.internal.files.reader" ("", no_file),
+    ["tensa.Writer"] = require "tensa.internal.files.writer" ("", no_file, {}),
   }
 end
 

@@ -28,7 +28,7 @@ end
 ---@param key string
 ---@return function
 function codecs.deferred(media, key)
-  local compiled
+  local compiled ---@type any
   return function(...)
     if not compiled then
       local loaded, module = pcall(codecs.load, media)
