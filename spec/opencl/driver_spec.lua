@@ -96,6 +96,11 @@ describe("the queue", function()
     ]])
     assert.equal("source\n" .. ("map_strided\n"):rep(2101) .. "3.0\n", output:match "(.-)finish")
   end)
+
+  it("is drained before the driver unloads, even if the state is never closed", function()
+    local output = driver.run("trace unloads", 'tensa.ones({ 3 }, "int32", "opencl") os.exit(0)')
+    assert.matches("^source\nmap_strided\nfinish\nunloads\n", output)
+  end)
 end)
 
 describe("a device with memory of its own", function()

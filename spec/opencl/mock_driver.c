@@ -6,6 +6,7 @@
 //   cramped             small work-groups and little local memory
 //   old, no-compiler    a device that cannot be used
 //   upgraded            another version of the driver
+//   unloads             prints that, from an exit handler that each kernel run adds
 //   trace               prints each program made, each kernel run, and each wait
 //   clSomeCall          that call fails; with `once`, only the first time
 #define CL_TARGET_OPENCL_VERSION 120
@@ -39,6 +40,8 @@ static bool fails(const char *call, cl_int *result) {
 static void trace(const char *event) {
   if (is_mocked("trace")) puts(event);
 }
+
+static void unload(void) { puts("unloads"); }
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the header's names are long
 
@@ -92,6 +95,7 @@ EXPORTED cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel,
   char name[64] = "";
   REAL(clGetKernelInfo)(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
   trace(name);
+  if (is_mocked("unloads")) atexit(unload);
   return REAL(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset, global, local, waits,
                                       events, event);
 }

@@ -20,6 +20,26 @@ static void note_fork(void) { is_forked_child = true; }
 // Work that is still queued would crash once the driver's own exit handlers have run.
 static void finish_at_exit(void) { opencl_synchronize_all(); }
 
+#ifdef __GLIBC__
+// What C++ destroys thread-local objects with. `library` is any address in the caller's library.
+int at_thread_exit(void (*function)(void *), void *argument,
+                   void *library) __asm__("__cxa_thread_atexit_impl");
+
+static void finish_at_thread_exit(void *unused) {
+  (void)unused;
+  finish_at_exit();
+}
+#endif
+
+// A driver's compiler adds exit handlers as it works, and the newest run first, so `atexit` alone
+// is too late. Only the exiting thread's own destructors come before them all.
+static void finish_before_thread_exits(void) {
+#ifdef __GLIBC__
+  static _Thread_local bool is_arranged;
+  if (!is_arranged) is_arranged = at_thread_exit(finish_at_thread_exit, NULL, devices) == 0;
+#endif
+}
+
 // A platform that fails to answer is skipped, so that one broken driver does not hide the others.
 static int add_devices(cl_platform_id platform, int count) {
   cl_device_id ids[MAX_DEVICES];
@@ -108,6 +128,7 @@ tensa_status opencl_prepare(opencl_device *device) {
   if (device->defect)
     return TENSA_FAIL(TENSA_DEVICE_ERROR, "%s (%s) cannot be used: %s", device->base.id,
                       device->base.name, device->defect);
+  finish_before_thread_exits();
   cl_int result = CL_SUCCESS;
   pthread_mutex_lock(&device->mutex);
   if (!device->context) {
