@@ -90,6 +90,28 @@ describe("tensa.fuse", function()
     end)
   end)
 
+  if check.on_cpu then
+    it("keeps hundreds of wide values at once, on a large tensor", function()
+      for _, terms in ipairs { 250, 500 } do
+        local fused = tensa.fuse(function(x)
+          local multiples = { x }
+          for i = 2, terms do
+            multiples[i] = multiples[i - 1] + x
+          end
+          local total = table.remove(multiples)
+          for _, multiple in ipairs(multiples) do
+            total = total + multiple
+          end
+          return total
+        end)
+        local length = 180000
+        local x = tensa.range(1, 3 * (length + 1), 1, "float64")
+        x = x:cast("complex128"):reshape(3, -1)[{ {}, { 1, length } }]
+        assert.is_true(fused(x):equal(x * (terms * (terms + 1) // 2)))
+      end
+    end)
+  end
+
   it("normalises an NHWC batch into NCHW", function()
     generate.trials(1, function()
       local pixels, a = generate.dense("uint8", { 2, 37, 41, 3 })

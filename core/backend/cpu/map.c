@@ -41,9 +41,10 @@ static void choose_tiles(map_job *job) {
   int64_t capacity = block_capacity(blocks, BUFFER_BYTES, FIRST_LEVEL_BYTES);
 
   if (across == NO_AXIS || size[across] * size[last] < CACHE_LINE) {
+    // A long program fills the arena, which leaves no room to pad the buffers of several lanes.
+    bool has_lanes = !job->looks_up && capacity > CACHE_LINE;
     tiling_in_order(&blocks->tiles, loop,
-                    job->looks_up ? single_lane(loop)
-                                  : choose_lanes(blocks->source, !job->streaming),
+                    has_lanes ? choose_lanes(blocks->source, !job->streaming) : single_lane(loop),
                     capacity);
     return;
   }
