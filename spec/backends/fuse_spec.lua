@@ -144,6 +144,39 @@ describe("tensa.fuse", function()
     end
   end)
 
+  if check.on_cpu then
+    it("sums in the eager order, however wide or long the function is", function()
+      local functions = {
+        function(x, labels) return labels:eq(1) * x end,
+        function(x) return (x:cast "float64" * 3):cast "float32" end,
+        function(x) return tensa.complex(x, x):abs() end,
+        function(x)
+          local multiples, total = {}, x
+          for i = 1, 60 do
+            multiples[i] = x * i
+          end
+          for _, multiple in ipairs(multiples) do
+            total = total + multiple
+          end
+          return total
+        end,
+      }
+      for _, shape in ipairs { { 5000 }, { 150001 }, { 70, 2900 }, { 1000, 50, 3 } } do
+        local generator = tensa.random(1)
+        local x, labels = generator:normal(shape), generator:integers(0, 3, shape)
+        for number, f in ipairs(functions) do
+          for _, name in ipairs { "sum", "var" } do
+            for _, axis in ipairs { 1, -1 } do
+              local function reduced(...) return tensa[name](f(...), axis) end
+              local same = tensa.fuse(reduced)(x, labels):equal(reduced(x, labels))
+              assert.is_true(same, ("%s of function %d along %d"):format(name, number, axis))
+            end
+          end
+        end
+      end
+    end)
+  end
+
   it("sees what it captures as it is at each call", function()
     local scale, offsets, weights = 2, { 1, 1 }, tensor { 1.0, 1 }
     local fused = tensa.fuse(function(x) return x * scale * weights + offsets end)

@@ -89,9 +89,8 @@ static block_values buffer_of(block_runner *runner, int step) {
                         runner->capacity * step_size(&blocks->source->code, step)};
 }
 
-void runner_start(block_runner *runner, const block_program *blocks) {
+void runner_start(block_runner *runner, const block_program *blocks, int64_t elements) {
   const plan *source = blocks->source;
-  int64_t elements = blocks->tiles.rows * blocks->tiles.columns;
   runner->blocks = blocks;
   runner->capacity = round_up_to(elements, BUFFER_STEP);
   for (int input = 0; input < source->loop.count - 1; input++) runner->packed[input].rows = 0;

@@ -53,7 +53,8 @@ typedef struct {
   alignas(CACHE_LINE) char arena[ARENA_BYTES];
 } block_runner;
 
-void runner_start(block_runner *runner, const block_program *blocks);
+// `elements` is the most that one run will take from a lane. They must fit the arena.
+void runner_start(block_runner *runner, const block_program *blocks, int64_t elements);
 
 // Returns the block's results. They are at `destination` if that is not NULL and the last step had
 // to write somewhere anyway.

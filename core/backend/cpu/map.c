@@ -103,7 +103,7 @@ static void run_blocks(void *context, int64_t first, int64_t end) {
   int64_t held_count =
       job->streaming ? smaller(tiles->rows * tiles->lanes.count, STREAMED_ROWS) : 0;
   for (int64_t i = 0; i < held_count; i++) held[i].end = NULL;
-  if (!job->looks_up) runner_start(&task->runner, &job->blocks);
+  if (!job->looks_up) runner_start(&task->runner, &job->blocks, tiles->rows * tiles->columns);
   cursor_seek(&at, tiles, first);
   for (int64_t block = first; block < end; block++) {
     if (block > first) cursor_advance(&at, tiles);

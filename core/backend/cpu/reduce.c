@@ -22,6 +22,7 @@ typedef struct {
   elementwise_kernel *fold_in_place; // folds eight blocks of the input where they lie, or is NULL
   elementwise_kernel *widen;         // from the folded dtype to the output's, or NULL
   bool columns_are_kept;
+  int64_t piece; // the most elements that are computed at once: a block, unless the program is long
   int64_t folded_blocks, part_blocks, parts; // for each block of results
   char *output;
   int64_t part_stride; // in elements
@@ -34,13 +35,21 @@ static int longest_axis(const strided_loop *loop, int first, int end) {
   return longest;
 }
 
+// Blocks decide the order of a sum, so for floats their size depends on the dtype alone. A fused
+// function then rounds as its separate operations do.
+static int64_t choose_capacity(const reduce_job *job) {
+  const program *code = &job->blocks.source->code;
+  if (tensa_dtypes[code->steps[code->count - 1].dtype].kind >= TENSA_KIND_FLOAT)
+    return TREE_ROW_BYTES / job->fold.size;
+  return block_capacity(&job->blocks, TREE_ROW_BYTES, ARENA_BYTES);
+}
+
 // The first `kept` axes are kept. In each group, the last axis is the fastest in memory.
 static void choose_tiles(reduce_job *job, int kept, bool fastest_is_kept) {
   const strided_loop *loop = &job->blocks.source->loop;
   const int64_t *size = loop->shape.size;
   int last = loop->shape.ndim - 1, row_axis = last, column_axis = kept - 1;
-  // As large as a long program allows, so that fusing does not change the order.
-  int64_t capacity = block_capacity(&job->blocks, TREE_ROW_BYTES, ARENA_BYTES);
+  int64_t capacity = choose_capacity(job);
   if (kept == 0 || (!fastest_is_kept && size[last] >= LONG_RUN)) {
     column_axis = last;
     row_axis = last > kept ? last - 1 : NO_AXIS;
@@ -67,6 +76,32 @@ typedef struct {
 } reduce_task;
 _Static_assert(sizeof(reduce_task) <= WORKSPACE_BYTES, "the task outgrows its workspace");
 
+static void compute_in_pieces(reduce_task *task, const block_cursor *at, char *out) {
+  const reduce_job *job = task->job;
+  const tiling *tiles = &job->blocks.tiles;
+  int64_t columns = smaller(at->columns, job->piece), rows = job->piece / columns;
+  block_cursor piece = *at;
+  for (int64_t row = 0; row < at->rows; row += rows)
+    for (int64_t column = 0; column < at->columns; column += columns) {
+      piece.rows = smaller(rows, at->rows - row);
+      piece.columns = smaller(columns, at->columns - column);
+      for (int i = 0; i < tiles->loop->count; i++)
+        piece.offset[i] =
+            at->offset[i] + row * row_stride(tiles, i) + column * column_stride(tiles, i);
+      runner_run(&task->runner, &piece,
+                 (block_values){out + (row * at->columns + column) * job->fold.size, 0});
+    }
+}
+
+// Returns the block's values. `destination` is where they are best put, or NULL.
+static const char *compute_block(reduce_task *task, const block_cursor *at, char *destination) {
+  if (at->rows * at->columns <= task->job->piece)
+    return runner_run(&task->runner, at, (block_values){destination, 0}).first;
+  if (!destination) destination = task->scratch;
+  compute_in_pieces(task, at, destination);
+  return destination;
+}
+
 static void add_values(reduce_task *task, const block_cursor *at, const char *values) {
   const reduce_job *job = task->job;
   int64_t rows = job->columns_are_kept ? at->rows : at->rows * at->columns;
@@ -75,7 +110,7 @@ static void add_values(reduce_task *task, const block_cursor *at, const char *va
 }
 
 static void add_block(reduce_task *task, const block_cursor *at) {
-  add_values(task, at, runner_run(&task->runner, at, (block_values){0}).first);
+  add_values(task, at, compute_block(task, at, NULL));
 }
 
 // Both ways of folding take the same order.
@@ -91,8 +126,7 @@ static const char *fold_eight_blocks(reduce_task *task, const block_cursor *at) 
   }
   fold_tree eight = {task->eight_levels, at->rows * at->columns, 0};
   for (int i = 0; i < FOLD_INPUTS; i++)
-    tree_add(&job->fold, &eight,
-             runner_run(&task->runner, &at[i], (block_values){tree_place(&eight), 0}).first);
+    tree_add(&job->fold, &eight, compute_block(task, &at[i], tree_place(&eight)));
   return tree_total(&job->fold, &eight);
 }
 
@@ -131,7 +165,7 @@ static void run_units(void *context, int64_t first, int64_t end) {
   grid output = operand_grid(tiles, 0);
   reduce_task *task = workspace_claim();
   task->job = job;
-  runner_start(&task->runner, &job->blocks);
+  runner_start(&task->runner, &job->blocks, job->piece);
   block_cursor at;
   int64_t part = first % job->parts;
   int64_t block = first / job->parts * job->folded_blocks + part * job->part_blocks;
@@ -184,6 +218,8 @@ tensa_status cpu_reduce(tensa_device *device, plan *reduction, tensa_op op) {
   choose_tiles(&job, kept, !has_bit(folded_axes, loop->shape.ndim - 1));
   block_choose_readers(&job.blocks);
   const tiling *tiles = &job.blocks.tiles;
+  job.piece =
+      smaller(tiles->rows * tiles->columns, block_capacity(&job.blocks, ARENA_BYTES, ARENA_BYTES));
   job.folded_blocks = 1;
   for (int axis = kept; axis < loop->shape.ndim; axis++) job.folded_blocks *= tiles->blocks[axis];
   int64_t folded_in_block = tiles->rows * (job.columns_are_kept ? 1 : tiles->columns);
