@@ -82,7 +82,7 @@ typedef struct {
 void free_handle(lua_State *L, tensa_tensor *handle) {
   tensa_release(handle);
   ((handle_data *)handle)->is_freed = true;
-  if (lua_gc(L, LUA_GCISRUNNING) != 1) collector_of(L)->finalizer_may_have_freed = true;
+  if (!may_collect(L)) collector_of(L)->finalizer_may_have_freed = true;
 }
 
 // Arguments are checked before the result is made, and making it may run finalizers.
@@ -107,7 +107,8 @@ static tensa_tensor *push_handle(lua_State *L) {
   data->is_freed = false;
   lua_pushvalue(L, TENSOR_METATABLE_UPVALUE);
   lua_setmetatable(L, -2);
-  if (state->finalizer_may_have_freed) {
+  // A handle that the finalizer itself makes must leave the news for the call it interrupted.
+  if (state->finalizer_may_have_freed && may_collect(L)) {
     state->finalizer_may_have_freed = false;
     reject_freed_arguments(L);
   }

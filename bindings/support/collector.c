@@ -37,8 +37,6 @@ void push_collector(lua_State *L) {
   lua_setfield(L, LUA_REGISTRYINDEX, key);
 }
 
-static bool may_collect(lua_State *L) { return lua_gc(L, LUA_GCISRUNNING) == 1; }
-
 static void settle(lua_State *L, collector *state) {
   state->debt = 0;
   state->seen = tensa_live_bytes();

@@ -20,7 +20,10 @@ void push_collector(lua_State *L);
 // Call before making a handle, so that a freed buffer is in the cache in time to be reused.
 void pace_collector(lua_State *L, collector *state);
 
-// Returns false if the script has stopped the collector, or if this is a finalizer.
+// False if the script has stopped the collector, or if this is a finalizer.
+static inline bool may_collect(lua_State *L) { return lua_gc(L, LUA_GCISRUNNING) == 1; }
+
+// Returns false if it may not collect.
 bool collect_fully(lua_State *L);
 
 #endif

@@ -131,6 +131,26 @@ describe("memory", function()
     assert.is_true(tonumber(output) > 0, "no finalizer ran inside a call")
   end)
 
+  it("that a finalizer frees is noticed even if the finalizer then makes a tensor", function()
+    local output = process.run [[
+      collectgarbage("incremental", 1, 1000, 40)
+      local x = tensa.ones { 3 }
+      collectgarbage()
+      setmetatable({}, { __gc = function() x:free(); tensa.ones { 1 } end })
+      print(pcall(tensa.clone, x))
+    ]]
+    assert.matches("^false.*freed during the call", output)
+  end)
+
+  it("may be freed by a fused function while the collector is stopped", function()
+    local output = process.run [[
+      collectgarbage "stop"
+      local t = tensa.ones { 3 }
+      print(tensa.fuse(function(x) t:free(); return x + 1 end)(t):sum())
+    ]]
+    assert.equal(6, tonumber(output))
+  end)
+
   it("is left alone while the collector is stopped", function()
     local output = process.run [[
       collectgarbage "stop"
