@@ -26,7 +26,7 @@ void loop_start(strided_loop *loop, const tensa_shape *shape);
 // The tensor must broadcast to the loop's shape.
 void loop_add(strided_loop *loop, const tensa_tensor *tensor);
 
-// The same two, for contiguous tensors of one size. Such a loop is simple already.
+// loop_start and loop_add for contiguous tensors of one size, which need no loop_simplify.
 static inline void loop_start_flat(strided_loop *loop, int64_t count) {
   loop->shape.ndim = 1;
   loop->shape.size[0] = count;

@@ -16,7 +16,7 @@ typedef struct {
   tiling tiles;
   int widest;                            // bytes in the largest element
   int64_t element_bytes;                 // of the arena, for each element of a block
-  int32_t buffer[MAX_STEPS];             // where each step's result goes, in such bytes
+  int32_t buffer[MAX_STEPS];             // each step's offset in the arena, per element
   elementwise_kernel *kernel[MAX_STEPS]; // NULL for steps that need none
   block_reader readers[MAX_INPUTS];
 } block_program;
@@ -28,8 +28,8 @@ elementwise_kernel *kernel_of(const program *code, const program_step *step);
 void block_compile(block_program *blocks, const plan *source);
 void block_choose_readers(block_program *blocks);
 
-// The power of two of elements for which all buffers together fit `total_bytes`, and none is
-// larger than `buffer_bytes`.
+// The power of two of elements for which no buffer is larger than `buffer_bytes`, and all together
+// fit `total_bytes`. To keep 64 elements they may exceed that total, but never the arena.
 int64_t block_capacity(const block_program *blocks, int64_t buffer_bytes, int64_t total_bytes);
 
 // The work in one element and in one block, as parallel_ranges counts it.

@@ -5,7 +5,8 @@
 #include "backend/cpu/lines.h"
 #include "base/integers.h"
 
-// A longer line is searched in pieces, so that threads can share it and only one is read twice.
+// A long line is searched in pieces, so that threads can share it, and only the piece that holds
+// the extreme is read twice.
 enum { PIECE_BYTES = 32 << 10, MOST_PIECES = 512 };
 
 typedef struct {

@@ -15,7 +15,7 @@ typedef struct {
 folder folder_for(tensa_op op, tensa_dtype dtype);
 
 // Folds packed rows of `width` elements into one. `scratch` may be `values`, or else needs room
-// for half of the rows if they are fewer than eight, and for an eighth of them otherwise.
+// for half of the rows, rounded up, if they are fewer than eight, and for an eighth otherwise.
 const char *fold_rows(const folder *fold, char *scratch, const char *values, int64_t rows,
                       int64_t width);
 

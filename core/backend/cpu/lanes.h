@@ -21,7 +21,8 @@ static inline lane_split single_lane(const strided_loop *loop) {
 // False if the loop is too small for choose_lanes to give it several.
 bool is_worth_lanes(const strided_loop *loop);
 
-// An output that is not streamed is read too, by the cache.
+// The more operands a loop reads, the fewer lanes it needs. `reads_output` counts the output among
+// them: unless it is streamed, the cache reads each line before it is written.
 lane_split choose_lanes(const plan *map, bool reads_output);
 
 // In elements, from one lane of an operand to the next.

@@ -25,7 +25,8 @@ static inline const char *line_at(const line_set *lines, int64_t index) {
 
 typedef void line_visitor(void *context, int64_t index, const char *line, const void *extreme);
 
-// Visits each line from `first` up to `end` once, while it is still in the cache.
+// Finds the extreme of each line from `first` up to `end`, and hands both to `visit` while the line
+// is still in the cache. The lines are not taken in order.
 SPECIALISED void visit_extremes(const line_set *lines, elementwise_kernel *extremes, int64_t first,
                                 int64_t end, line_visitor *visit, void *context) {
   int64_t share = divide_up(end - first, SEARCH_LINES);

@@ -84,7 +84,7 @@ static void store(const map_job *job, partial_line *held, block_values out, bloc
   }
 }
 
-// As runner_run does.
+// Like runner_run, but from the lookup table if there is one.
 static block_values compute(const map_job *job, block_runner *runner, const block_cursor *at,
                             block_values destination) {
   if (!job->looks_up) return runner_run(runner, at, destination);
@@ -116,7 +116,7 @@ static void run_blocks(void *context, int64_t first, int64_t end) {
   workspace_return(task);
 }
 
-// Covers all of the loop that the returned lanes do.
+// Runs the loop, except for what the lanes that it returns leave over.
 static lane_split run_lanes(const plan *map) {
   const loop_operand *output = &map->loop.operands[0];
   int64_t output_bytes = tensa_element_count(&map->loop.shape) * tensa_dtypes[output->dtype].size;

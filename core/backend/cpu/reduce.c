@@ -10,6 +10,7 @@ enum {
   // A part is the most blocks that one thread folds into a result. An eighth of it is odd, so that
   // eight blocks fall on different sets of the cache.
   PART_BLOCKS = 7 * FOLD_INPUTS,
+  // A fold_tree needs a level for each bit in its count of rows: up to a part's, or eight.
   PART_LEVELS = 6,
   EIGHT_LEVELS = 4,
   // A run of this many elements is worth folding by itself.
@@ -152,6 +153,7 @@ static void store_total(reduce_task *task, char *out, const grid *output) {
   const reduce_job *job = task->job;
   const char *total = tree_total(&job->fold, &task->part);
   if (job->widen) {
+    // These levels are free by now, and together have room for a row that is twice as wide.
     job->widen(task->eight_levels, (const void *[]){total}, task->part.width);
     total = task->eight_levels[0];
   }

@@ -9,7 +9,7 @@ enum { NO_AXIS = -1 };
 // A block is up to `rows` by `columns` along two axes, and one element thick along the others.
 typedef struct {
   const strided_loop *loop;
-  lane_split lanes;          // the blocks cover the first, and stand for their like in the others
+  lane_split lanes;          // blocks cut up the first lane, and the others follow in step
   int row_axis, column_axis; // the first may be NO_AXIS
   int64_t rows, columns;
   int64_t extent[TENSA_MAX_RANK]; // of a block
