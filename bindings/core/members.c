@@ -81,7 +81,7 @@ int release_handle(lua_State *L) {
 
 // Scripts cannot reach the metatable, so only Lua calls this, and only with a tensor.
 static int finalize(lua_State *L) {
-  tensa_release(lua_touserdata(L, 1));
+  finalize_handle(L, lua_touserdata(L, 1));
   return 0;
 }
 

@@ -76,20 +76,27 @@ _Noreturn void raise_expected(lua_State *L, int index, const char *what, const c
 
 typedef struct {
   tensa_tensor tensor;
-  bool is_freed; // by a script, unlike a result that holds nothing yet
+  bool is_finalized; // freed by a finalizer, which may have interrupted a call that uses it
 } handle_data;
 
-void free_handle(lua_State *L, tensa_tensor *handle) {
+void finalize_handle(lua_State *L, tensa_tensor *handle) {
   tensa_release(handle);
-  ((handle_data *)handle)->is_freed = true;
-  if (!may_collect(L)) collector_of(L)->finalizer_may_have_freed = true;
+  ((handle_data *)handle)->is_finalized = true;
+  collector_of(L)->finalizer_may_have_freed = true;
+}
+
+void free_handle(lua_State *L, tensa_tensor *handle) {
+  if (may_collect(L))
+    tensa_release(handle);
+  else
+    finalize_handle(L, handle);
 }
 
 // Arguments are checked before the result is made, and making it may run finalizers.
 static void reject_freed_arguments(lua_State *L) {
   for (int index = lua_gettop(L); index > 0; index--) {
     const handle_data *data = (handle_data *)to_handle(L, index);
-    if (data && data->is_freed) raise_error(L, "a tensor has been freed during the call");
+    if (data && data->is_finalized) raise_error(L, "a tensor has been freed during the call");
   }
 }
 
@@ -104,7 +111,7 @@ static tensa_tensor *push_handle(lua_State *L) {
   pace_collector(L, state);
   handle_data *data = lua_newuserdatauv(L, sizeof *data, 0);
   data->tensor.storage = NULL;
-  data->is_freed = false;
+  data->is_finalized = false;
   lua_pushvalue(L, TENSOR_METATABLE_UPVALUE);
   lua_setmetatable(L, -2);
   // A handle that the finalizer itself makes must leave the news for the call it interrupted.

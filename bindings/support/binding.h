@@ -72,7 +72,8 @@ tensa_tensor *push_tensor(lua_State *L);
 // Pushes a handle for `view`, which is a rearranged copy of the handle `source`.
 tensa_tensor *push_view(lua_State *L, const tensa_tensor *source, const tensa_tensor *view);
 
-// What t:free() does.
+// What t:free() and __gc do. A resurrected handle can be finalized while it is in use.
+void finalize_handle(lua_State *L, tensa_tensor *handle);
 void free_handle(lua_State *L, tensa_tensor *handle);
 
 // NULL unless the value is a tensor handle, freed or not.

@@ -151,6 +151,28 @@ describe("memory", function()
     assert.equal(6, tonumber(output))
   end)
 
+  it("of a resurrected tensor, finalized during a call, gives an error too", function()
+    local output = process.run [[
+      collectgarbage("incremental", 100, 4, 7)
+      local resurrected, errors = {}, 0
+      for _ = 1, 300 do
+        do
+          local doomed = {}
+          for i = 1, 200 do doomed[i] = tensa.ones { 4 } end
+          setmetatable({}, { __gc = function() resurrected = doomed end })
+        end
+        for _ = 1, 30 do
+          local t = resurrected[1] or tensa.ones { 4 }
+          local ok, result = pcall(function() return t + t end)
+          assert(ok and result.size == 4 or not ok and result:find "freed", result)
+          if not ok then resurrected, errors = {}, errors + 1 end
+        end
+      end
+      print(errors)
+    ]]
+    assert.is_true(tonumber(output) > 0, "no tensor was resurrected")
+  end)
+
   it("is left alone while the collector is stopped", function()
     local output = process.run [[
       collectgarbage "stop"
