@@ -11,8 +11,9 @@ enum { WIDEST_BATCH = 256 }; // bytes
 typedef void batch_function(void *out, const void *in);
 
 // The tail is padded to a whole batch, so that nothing is read or written out of bounds.
-SPECIALISED void in_batches(batch_function *convert, int64_t batch, char *out, int64_t out_size,
-                            const char *in, int64_t in_size, int64_t count) {
+__attribute__((unused)) SPECIALISED void in_batches(batch_function *convert, int64_t batch,
+                                                    char *out, int64_t out_size, const char *in,
+                                                    int64_t in_size, int64_t count) {
 #pragma GCC unroll 4
   for (; count >= batch; count -= batch, out += batch * out_size, in += batch * in_size)
     convert(out, in);

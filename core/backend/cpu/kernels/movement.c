@@ -15,7 +15,7 @@ SPECIALISED void copy_run(char *restrict out, int64_t out_stride, const char *re
 // memcpy takes `rep movsb` for a few kilobytes, which some machines run at a quarter of this speed.
 static inline void copy_bytes(char *out, const char *in, int64_t bytes) {
   typedef char half_line __attribute__((vector_size(CACHE_LINE / 2), aligned(1), may_alias));
-  if (bytes < 4 * CACHE_LINE) {
+  if (bytes / CACHE_LINE < 4) {
     memcpy(out, in, (size_t)bytes);
     return;
   }
