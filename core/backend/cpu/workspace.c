@@ -1,13 +1,17 @@
 #include "backend/cpu/workspace.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <stdalign.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "backend/cpu/kernels/kernels.h"
 
-static pthread_key_t own_key;
-static bool has_key;
+// A spare workspace for each core, whose cache is likely to hold it still.
+static struct {
+  alignas(CACHE_LINE) _Atomic(void *) memory;
+} spares[TENSA_MAX_THREADS];
 
 // A task cannot fail halfway through an assignment, so when memory runs out, threads share this.
 static alignas(CACHE_LINE) char reserve[WORKSPACE_BYTES];
@@ -15,21 +19,25 @@ static pthread_mutex_t reserve_mutex = PTHREAD_MUTEX_INITIALIZER;
 
 static void reset_reserve(void) { pthread_mutex_init(&reserve_mutex, NULL); }
 
-__attribute__((constructor)) static void make_key(void) {
-  has_key = pthread_key_create(&own_key, free) == 0;
+__attribute__((constructor)) static void guard_against_fork(void) {
   pthread_atfork(NULL, NULL, reset_reserve);
 }
 
+static void *swap_spare(void *workspace) {
+  return atomic_exchange(&spares[(unsigned)sched_getcpu() % TENSA_MAX_THREADS].memory, workspace);
+}
+
 void *workspace_claim(void) {
-  void *own = has_key ? pthread_getspecific(own_key) : NULL;
-  if (own) return own;
-  own = has_key ? aligned_alloc(CACHE_LINE, WORKSPACE_BYTES) : NULL;
-  if (own && pthread_setspecific(own_key, own) == 0) return own;
-  free(own);
+  void *workspace = swap_spare(NULL);
+  if (!workspace) workspace = aligned_alloc(CACHE_LINE, WORKSPACE_BYTES);
+  if (workspace) return workspace;
   pthread_mutex_lock(&reserve_mutex);
   return reserve;
 }
 
 void workspace_return(void *workspace) {
-  if (workspace == reserve) pthread_mutex_unlock(&reserve_mutex);
+  if (workspace == reserve)
+    pthread_mutex_unlock(&reserve_mutex);
+  else
+    free(swap_spare(workspace));
 }
