@@ -6,21 +6,19 @@
 enum {
   // Less than this is likely to be in the cache already.
   FEWEST_BYTES = 8 << 20,
-  // Short turns keep the most lanes busy, but each has a cost for every step and for packing.
+  // Short turns keep the most lanes busy, but each has a cost for every step.
   TURN_BYTES = 512,
   STEPS_PER_TURN = 6,
   SHORTEST_TURN = 128, // elements
+  MOST_STREAMS = 8,    // over all operands and lanes
 };
 
-// The bytes of memory that an operand passes over for each element; 0 if it mostly repeats.
-static int64_t pace_of(const strided_loop *loop, int operand) {
-  const loop_operand *source = &loop->operands[operand];
-  int64_t size = tensa_dtypes[source->dtype].size, repeats = 1;
+// False for an operand that mostly repeats, and so stays in the cache.
+static bool is_stream(const strided_loop *loop, const loop_operand *operand) {
+  int64_t repeats = 1;
   for (int axis = 0; axis < loop->shape.ndim; axis++)
-    if (source->strides[axis] == 0) repeats *= loop->shape.size[axis];
-  int fastest = loop_fastest_axis(loop, operand);
-  if (!source->storage || repeats > size || fastest < 0) return 0;
-  return smaller(magnitude(source->strides[fastest]) * size, CACHE_LINE);
+    if (operand->strides[axis] == 0) repeats *= loop->shape.size[axis];
+  return operand->storage && repeats <= tensa_dtypes[operand->dtype].size;
 }
 
 bool is_worth_lanes(const strided_loop *loop) {
@@ -29,23 +27,25 @@ bool is_worth_lanes(const strided_loop *loop) {
 
 lane_split choose_lanes(const plan *map, bool reads_output) {
   const strided_loop *loop = &map->loop;
-  int64_t count = tensa_element_count(&loop->shape), streams = 0, pace = 0, packing = 1;
   if (!is_worth_lanes(loop)) return single_lane(loop);
+  int64_t streams = 0, widest = 0;
   int last = loop->shape.ndim - 1;
   for (int i = reads_output ? 0 : 1; i < loop->count; i++) {
     const loop_operand *operand = &loop->operands[i];
-    int64_t own = pace_of(loop, i), size = tensa_dtypes[operand->dtype].size;
-    if (own == 0) continue;
-    streams++;
-    pace = larger(pace, own);
+    int64_t size = tensa_dtypes[operand->dtype].size;
+    if (!is_stream(loop, operand)) continue;
+    // Packing an operand in short turns costs as much as the lanes gain.
     if (operand->strides[last] != 1 || loop->shape.size[last] * size < CACHE_LINE)
-      packing = larger(packing, size < 4 ? 4 : 2);
+      return single_lane(loop);
+    streams++;
+    widest = larger(widest, size);
   }
-  if (pace == 0 || count < FEWEST_BYTES / pace) return single_lane(loop);
-  int64_t turn_bytes = TURN_BYTES * packing * divide_up(map->code.count, STEPS_PER_TURN);
-  int64_t most = packing > 2 ? MOST_LANES / 2 : MOST_LANES;
-  lane_split lanes = {.count = smaller(larger(most / streams, 1), loop->shape.size[0]),
-                      .turn = larger(turn_bytes / pace, SHORTEST_TURN)};
+  if (streams == 0 || tensa_element_count(&loop->shape) < FEWEST_BYTES / widest)
+    return single_lane(loop);
+  int64_t most = smaller(MOST_LANES, larger(MOST_STREAMS / streams, 1));
+  int64_t turn_bytes = TURN_BYTES * divide_up(map->code.count, STEPS_PER_TURN);
+  lane_split lanes = {.count = smaller(most, loop->shape.size[0]),
+                      .turn = larger(turn_bytes / widest, SHORTEST_TURN)};
   if (lanes.count == 1) return single_lane(loop);
   lanes.length = loop->shape.size[0] / lanes.count;
   // Flat lanes start on a cache line, but on different sets of the cache.

@@ -9,9 +9,7 @@
 #include "backend/cpu/kernels/kernels.h"
 
 // A spare workspace for each core, whose cache is likely to hold it still.
-static struct {
-  alignas(CACHE_LINE) _Atomic(void *) memory;
-} spares[TENSA_MAX_THREADS];
+static struct { alignas(CACHE_LINE) _Atomic(void *) memory; } spares[TENSA_MAX_THREADS];
 
 // A task cannot fail halfway through an assignment, so when memory runs out, threads share this.
 static alignas(CACHE_LINE) char reserve[WORKSPACE_BYTES];
