@@ -28,7 +28,7 @@ bool is_worth_lanes(const strided_loop *loop) {
 lane_split choose_lanes(const plan *map, bool reads_output) {
   const strided_loop *loop = &map->loop;
   if (!is_worth_lanes(loop)) return single_lane(loop);
-  int64_t streams = 0, widest = 0;
+  int64_t streams = 0, widest = 1;
   int last = loop->shape.ndim - 1;
   for (int i = reads_output ? 0 : 1; i < loop->count; i++) {
     const loop_operand *operand = &loop->operands[i];
