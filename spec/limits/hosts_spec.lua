@@ -16,7 +16,7 @@ describe("the host", function()
   it("keeps the audio libraries, which would leak, when it is unloaded #unsanitized", function()
     local output = process.lua { "-e", [[
       local libraries = debug.getregistry()._CLIBS
-      local _ = require "tensa.audio".load, require "tensa.internal.disk"
+      local _ = pcall(require "tensa.audio".load, "missing.wav"), require "tensa.internal.disk"
       collectgarbage "stop"
       getmetatable(libraries).__gc(libraries)
       io.write(io.open "/proc/self/maps":read "a")
