@@ -21,6 +21,8 @@ for round = 1, 10 do
   assert(message:find(("to {%d, 7}"):format(number), 1, true), message)
 end
 
+if os.getenv "TENSA_TEST_CORE_ONLY" then return end -- for a cross build, which has no codecs
+
 -- The codecs and the other libraries must not share anything between states either.
 local audio, image = require "tensa.audio", require "tensa.image"
 local base = os.tmpname()
