@@ -88,6 +88,15 @@ describe("unloading", function()
 end)
 
 describe("a forked child", function()
+  it("that hangs is ended with its parent", function()
+    local succeeded, message = pcall(run, [[
+      rig.die_after(1)
+      if not rig.fork() then while true do end end
+    ]])
+    assert.is_false(succeeded)
+    assert.matches("ended with signal 14", tostring(message))
+  end)
+
   it("computes on the CPU, as its parent goes on doing", function()
     local output = run [[
       require "tensa".threads(3)
@@ -99,10 +108,13 @@ describe("a forked child", function()
     assert.equal("child\nexit 0\n", output)
   end)
 
-  it("gets an error from OpenCL that its parent has started, and can still end", function()
+  -- The driver's threads allocate at any time, and GCC's AddressSanitizer leaves the lock that one
+  -- of them holds locked in the child.
+  it("gets an error from OpenCL that its parent has started, and can end #unsanitized", function()
     local output = run [[
       local tensa = require "tensa"
       local t = tensa.ones({ 1 << 20 }, "float32", "opencl") + 1
+      tensa.synchronize()
       local _, how, status = rig.fork()
       if how then return print(how, status, t:get(5)) end
       for _, use in ipairs {

@@ -10,6 +10,6 @@
 -- in_new_state(code [, stack_bytes])   runs code in a state of its own, on a thread if given a size
 -- fork()                  returns nothing to the child, and what os.execute would to the parent
 -- use_one_core()
--- die_after(seconds)      turns a hang into a failure
+-- die_after(seconds)      turns a hang into a failure, in forked children too
 -- light_userdata(), bare_userdata()    values of some other C library
 return assert(package.loadlib("", "luaopen_rig"))()

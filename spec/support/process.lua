@@ -14,7 +14,7 @@ local function built(name)
 end
 
 local function output_of(program, arguments, environment)
-  local words = { "env" }
+  local words = { "exec timeout 900 env" } -- so that a hang names its spec
   for name, value in pairs(environment or {}) do
     words[#words + 1] = quote(name .. "=" .. value)
   end

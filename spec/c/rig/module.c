@@ -51,7 +51,9 @@ static int in_new_state(lua_State *L) {
 
 static int fork_process(lua_State *L) {
   fflush(NULL);
+  unsigned seconds_left = alarm(0); // which a child does not inherit
   pid_t child = fork();
+  alarm(seconds_left);
   if (child < 0) return luaL_error(L, "cannot fork: %s", strerror(errno));
   if (child == 0) return 0;
   int status = 0;
