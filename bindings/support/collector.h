@@ -8,6 +8,7 @@ typedef struct {
   int64_t seen;       // live bytes at the last look
   int64_t low_mark;   // their lowest since the last full collection
   int64_t debt;       // bytes allocated since the last step
+  int64_t step_bytes; // the debt that is worth a step
   int64_t heap_bytes; // Lua's own, at the last step
   bool finalizer_may_have_freed;
 } collector;
