@@ -98,10 +98,9 @@ void runner_start(block_runner *runner, const block_program *blocks, int64_t ele
     const program_step *step = &source->code.steps[at];
     runner->values[at] = buffer_of(runner, at);
     if (step->kind != STEP_CONSTANT) continue;
-    grid repeated = {step_size(&source->code, at), 0, 0};
     runner->values[at].lane_stride = 0;
-    cpu_kernels.gather(runner->values[at].first, (const char *)&source->constants[step->slot],
-                       &repeated, 1, elements);
+    gather(runner->values[at].first, (const char *)&source->constants[step->slot],
+           even_grid(step_size(&source->code, at), 0, 0), 1, elements);
   }
 }
 
@@ -144,7 +143,7 @@ static void write_positions(block_values out, const tiling *tiles, int operand,
     int64_t start =
         at->offset[operand] + lane * lane_stride(&tiles->lanes, &tiles->loop->operands[operand]);
     for (int64_t row = 0; row < at->rows; row++) {
-      int64_t position = start + row * row_stride(tiles, operand);
+      int64_t position = start + row_offset(&tiles->grids[operand], row) / (int64_t)sizeof *next;
       for (int64_t column = 0; column < columns; column++, position += step) *next++ = position;
     }
   }

@@ -23,20 +23,21 @@ static inline void transfer(char *dense, char *indexed, int64_t bytes, copy_dire
 SPECIALISED void copy_block(const copy_job *job, const block_cursor *at, int64_t size) {
   const tiling *tiles = &job->tiles;
   const loop_operand *operands = tiles->loop->operands;
+  const grid *grids = tiles->grids;
   const copy_direction direction = job->direction;
-  int64_t columns = at->columns, across[3], down[3];
+  int64_t columns = at->columns, across[3];
   char *start[3];
   for (int i = 0; i < 3; i++) {
     start[i] = operand_address(&operands[i], at->offset[i]);
     across[i] = column_stride(tiles, i);
-    down[i] = row_stride(tiles, i);
   }
   bool whole_rows =
       across[DENSE_OPERAND] == 1 && across[INDEXED_OPERAND] == 1 && across[OFFSETS_OPERAND] == 0;
   for (int64_t row = 0; row < at->rows; row++) {
-    char *dense = start[DENSE_OPERAND] + row * down[DENSE_OPERAND] * size;
-    char *indexed = start[INDEXED_OPERAND] + row * down[INDEXED_OPERAND] * size;
-    const int64_t *offsets = (const int64_t *)start[OFFSETS_OPERAND] + row * down[OFFSETS_OPERAND];
+    char *dense = start[DENSE_OPERAND] + row_offset(&grids[DENSE_OPERAND], row);
+    char *indexed = start[INDEXED_OPERAND] + row_offset(&grids[INDEXED_OPERAND], row);
+    const int64_t *offsets =
+        (const int64_t *)(start[OFFSETS_OPERAND] + row_offset(&grids[OFFSETS_OPERAND], row));
     if (whole_rows) {
       transfer(dense, indexed + *offsets * size, columns * size, direction);
       continue;
@@ -68,7 +69,7 @@ tensa_status cpu_copy_indexed(tensa_device *device, const strided_loop *loop,
                               copy_direction direction) {
   (void)device;
   copy_job job = {.direction = direction};
-  tiling_in_order(&job.tiles, loop, single_lane(loop), BLOCK_ELEMENTS);
+  tiling_in_order(&job.tiles, loop, single_lane(loop), BLOCK_ELEMENTS, loop->shape.ndim - 2);
   parallel_ranges(job.tiles.block_count, job.tiles.rows * job.tiles.columns * 16, copy_blocks,
                   &job);
   return TENSA_OK;

@@ -33,6 +33,12 @@ typedef struct {
 } map_task;
 _Static_assert(sizeof(map_task) <= WORKSPACE_BYTES, "the task outgrows its workspace");
 
+// The axis to take rows from: one that an input has transposed, or else the last but one.
+static int choose_row_axis(const strided_loop *loop) {
+  int across = loop_transposed_axis(loop);
+  return across == NO_AXIS ? loop->shape.ndim - 2 : across;
+}
+
 static void choose_tiles(map_job *job) {
   block_program *blocks = &job->blocks;
   const strided_loop *loop = &blocks->source->loop;
@@ -40,12 +46,12 @@ static void choose_tiles(map_job *job) {
   int last = loop->shape.ndim - 1, across = loop_transposed_axis(loop);
   int64_t capacity = block_capacity(blocks, BUFFER_BYTES, FIRST_LEVEL_BYTES);
 
-  if (across == NO_AXIS || size[across] * size[last] < CACHE_LINE) {
+  if (across == NO_AXIS || needs_stacking(loop, across)) {
     // A long program fills the arena, which leaves no room to pad the buffers of several lanes.
     bool has_lanes = !job->looks_up && capacity > CACHE_LINE;
     tiling_in_order(&blocks->tiles, loop,
                     has_lanes ? choose_lanes(blocks->source, !job->streaming) : single_lane(loop),
-                    capacity);
+                    capacity, choose_row_axis(loop));
     return;
   }
   // Channels are few, so all of them fit an ordinary block. Real transposes need a larger one.
@@ -70,16 +76,15 @@ static void store(const map_job *job, partial_line *held, block_values out, bloc
   int64_t run_bytes = columns * output->size;
   if (!job->streaming || run_bytes < STREAMING_RUN_BYTES) {
     for (int64_t lane = 0; lane < lanes; lane++)
-      cpu_kernels.scatter(out.first + lane * out.lane_stride,
-                          results.first + lane * results.lane_stride, output, rows, columns);
+      scatter(out.first + lane * out.lane_stride, results.first + lane * results.lane_stride,
+              *output, rows, columns);
     return;
   }
   for (int64_t row = 0; row < rows; row++) {
     for (int64_t lane = 0; lane < lanes; lane++)
       cpu_kernels.stream(&held[(uint64_t)(row * lanes + lane) % STREAMED_ROWS],
-                         out.first + lane * out.lane_stride,
+                         out.first + row_offset(output, row) + lane * out.lane_stride,
                          results.first + lane * results.lane_stride, run_bytes);
-    out.first += output->row_stride;
     results.first += run_bytes;
   }
 }
@@ -116,6 +121,31 @@ static void run_blocks(void *context, int64_t first, int64_t end) {
   workspace_return(task);
 }
 
+// A plain copy needs no buffer, unless its input is shuffled into vectors or they are streamed.
+static bool can_move_directly(const map_job *job) {
+  const program *code = &job->blocks.source->code;
+  return code->count == 1 && code->steps[0].kind == STEP_LOAD && !job->streaming &&
+         (job->blocks.readers[0].method == READ_PLAIN ||
+          job->output.column_stride != job->output.size);
+}
+
+static void move_blocks(void *context, int64_t first, int64_t end) {
+  const map_job *job = context;
+  const tiling *tiles = &job->blocks.tiles;
+  const block_reader *input = &job->blocks.readers[0];
+  char *memory = tiles->loop->operands[0].storage->memory;
+  int64_t size = job->output.size;
+  block_cursor at;
+  cursor_seek(&at, tiles, first);
+  for (int64_t block = first; block < end; block++) {
+    if (block > first) cursor_advance(&at, tiles);
+    for (int64_t lane = 0; lane < tiles->lanes.count; lane++)
+      cpu_kernels.move(memory + at.offset[0] * size + lane * job->lane_stride, &job->output,
+                       input->memory + at.offset[1] * size + lane * input->lane_stride,
+                       &input->layout, at.rows, at.columns);
+  }
+}
+
 // Runs the loop, except for what the lanes that it returns leave over.
 static lane_split run_lanes(const plan *map) {
   const loop_operand *output = &map->loop.operands[0];
@@ -124,15 +154,41 @@ static lane_split run_lanes(const plan *map) {
   job.streaming =
       is_worth_streaming(output_bytes) && output->strides[map->loop.shape.ndim - 1] == 1;
   block_compile(&job.blocks, map);
-  job.looks_up = lookup_build(&job.table, map);
+  job.looks_up =
+      !needs_stacking(&map->loop, choose_row_axis(&map->loop)) && lookup_build(&job.table, map);
   if (job.looks_up) job.blocks.element_bytes = job.blocks.widest; // only the results need a buffer
   choose_tiles(&job);
   block_choose_readers(&job.blocks);
   const tiling *tiles = &job.blocks.tiles;
-  job.output = operand_grid(tiles, 0);
+  job.output = tiles->grids[0];
   job.lane_stride = lane_stride(&tiles->lanes, output) * job.output.size;
-  parallel_ranges(tiles->block_count, block_cost(&job.blocks), run_blocks, &job);
+  parallel_ranges(tiles->block_count, block_cost(&job.blocks),
+                  can_move_directly(&job) ? move_blocks : run_blocks, &job);
   return tiles->lanes;
+}
+
+static grid whole_grid(const strided_loop *loop, const loop_operand *operand) {
+  int64_t size = tensa_dtypes[operand->dtype].size;
+  return even_grid(size, operand->strides[0] * size, operand->strides[loop->shape.ndim - 1] * size);
+}
+
+// A small copy or fill with at most two axes is a single move.
+static bool move_at_once(const plan *map) {
+  const strided_loop *loop = &map->loop;
+  const loop_operand *output = &loop->operands[0], *input = &loop->operands[1];
+  const program_step *step = &map->code.steps[0];
+  int last = loop->shape.ndim - 1;
+  if (map->code.count > 1 || step->kind == STEP_POSITION || last > 1) return false;
+  int64_t rows = last > 0 ? loop->shape.size[0] : 1, columns = loop->shape.size[last];
+  bool is_fill = step->kind == STEP_CONSTANT;
+  bool needs_no_shuffle = is_fill || loop_is_flat(loop);
+  if (rows * columns >= (needs_no_shuffle ? DIRECT_ELEMENTS : SHUFFLE_MINIMUM)) return false;
+  grid to = whole_grid(loop, output);
+  grid from = is_fill ? even_grid(to.size, 0, 0) : whole_grid(loop, input);
+  cpu_kernels.move(operand_address(output, output->offset), &to,
+                   is_fill ? (const char *)map->constants : operand_address(input, input->offset),
+                   &from, rows, columns);
+  return true;
 }
 
 // One kernel on contiguous operands needs no blocks, unless it is worth sharing between threads.
@@ -169,7 +225,7 @@ static void follow_reversed_rows(strided_loop *loop) {
 
 tensa_status cpu_map(tensa_device *device, const plan *map) {
   (void)device;
-  if (run_directly(map)) return TENSA_OK;
+  if (move_at_once(map) || run_directly(map)) return TENSA_OK;
   if (!is_worth_lanes(&map->loop)) {
     run_lanes(map);
     return TENSA_OK;

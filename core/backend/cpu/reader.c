@@ -6,14 +6,8 @@
 #include "base/integers.h"
 #include "tensor/layout.h"
 
-// Fewer elements than these do not repay working out a shuffle, or, for each byte of an element,
-// starting one for each row.
-enum { SHUFFLE_MINIMUM = 2048, SHUFFLED_ROW_MINIMUM = 24 };
-
-grid operand_grid(const tiling *tiles, int operand) {
-  int64_t size = tensa_dtypes[tiles->loop->operands[operand].dtype].size;
-  return (grid){size, row_stride(tiles, operand) * size, column_stride(tiles, operand) * size};
-}
+// For each byte of an element: shorter rows do not repay starting a shuffle for each.
+enum { SHUFFLED_ROW_MINIMUM = 24 };
 
 // Covers the bytes at the offsets in `source` with windows, from the lowest address up.
 // Returns how many that takes, or 0 if too many. The others pick nothing.
@@ -67,13 +61,13 @@ static bool plan_groups(block_reader *reader, const grid *layout, int64_t column
 
 // One row, seen as a column of single elements.
 static grid row_as_column(const grid *layout) {
-  return (grid){layout->size, layout->column_stride, 0};
+  return even_grid(layout->size, layout->column_stride, 0);
 }
 
 void reader_start(block_reader *reader, const tiling *tiles, int operand) {
   const strided_loop *loop = tiles->loop;
   const loop_operand *source = &loop->operands[operand];
-  grid layout = reader->layout = operand_grid(tiles, operand);
+  grid layout = reader->layout = tiles->grids[operand];
   reader->memory = source->storage ? source->storage->memory : NULL;
   reader->lane_stride = lane_stride(&tiles->lanes, source) * layout.size;
   reader->method = READ_PLAIN;
@@ -83,11 +77,13 @@ void reader_start(block_reader *reader, const tiling *tiles, int operand) {
     return;
   grid column = row_as_column(&layout);
   bool is_strided = layout.column_stride != layout.size && layout.column_stride != 0;
-  bool is_square =
-      magnitude(layout.row_stride) == layout.size && tiles->rows * layout.size >= VECTOR_BYTES;
+  bool is_even = !layout.row_offsets;
+  bool is_square = is_even && magnitude(layout.row_stride) == layout.size &&
+                   tiles->rows * layout.size >= VECTOR_BYTES;
   const char *end = operand_address(
       source, layout_span(&loop->shape, source->strides, source->offset).highest + 1);
-  if (plan_groups(reader, &layout, tiles->columns, end) && tiles->rows >> reader->group_bits > 0)
+  if (is_even && plan_groups(reader, &layout, tiles->columns, end) &&
+      tiles->rows >> reader->group_bits > 0)
     reader->method = READ_SHUFFLING_ROWS;
   else if (is_strided && !is_square && tiles->columns >= SHUFFLED_ROW_MINIMUM * layout.size &&
            plan_groups(reader, &column, 1, end))
@@ -118,7 +114,7 @@ static void pack_groups(const block_reader *reader, const grid *layout, char *ou
   while (end > first && !is_inside(reader, in + (end - 1) * advance)) end--;
   if (advance < 0) prefetch_next_line(reader, in, end * advance);
 
-  if (first > 0) cpu_kernels.gather(out, in, layout, first << bits, reader->columns);
+  if (first > 0) gather(out, in, *layout, first << bits, reader->columns);
   if (end > first)
     cpu_kernels.shuffle(out + (first << bits) * row_bytes, in + first * advance, pattern,
                         end - first);
@@ -128,8 +124,8 @@ static void pack_groups(const block_reader *reader, const grid *layout, char *ou
   if (last >= 0 && last < done && is_inside(reader, in + last * layout->row_stride))
     cpu_kernels.shuffle(out + last * row_bytes, in + last * layout->row_stride, pattern, 1);
   else
-    cpu_kernels.gather(out + done * row_bytes, in + done * layout->row_stride, layout, rows - done,
-                       reader->columns);
+    gather(out + done * row_bytes, in + done * layout->row_stride, *layout, rows - done,
+           reader->columns);
 }
 
 void reader_pack(const block_reader *reader, char *out, const char *in, int64_t rows,
@@ -140,9 +136,9 @@ void reader_pack(const block_reader *reader, char *out, const char *in, int64_t 
   } else if (reader->method == READ_SHUFFLING_COLUMNS) {
     grid column = row_as_column(layout);
     for (int64_t row = 0; row < rows; row++)
-      pack_groups(reader, &column, out + row * columns * layout->size,
-                  in + row * layout->row_stride, columns);
+      pack_groups(reader, &column, out + row * columns * layout->size, in + row_offset(layout, row),
+                  columns);
   } else {
-    cpu_kernels.gather(out, in, layout, rows, columns);
+    gather(out, in, *layout, rows, columns);
   }
 }

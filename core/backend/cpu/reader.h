@@ -5,6 +5,9 @@
 #include "backend/cpu/kernels/kernels.h"
 #include "backend/cpu/tiling.h"
 
+// Fewer elements than these do not repay working out a shuffle.
+enum { SHUFFLE_MINIMUM = 2048 };
+
 // Reversed lines up to this long are prefetched.
 enum { SHORT_LINE_BYTES = 8 << 10 };
 
@@ -24,10 +27,8 @@ typedef struct {
   shuffle_pattern pattern;
 } block_reader;
 
-grid operand_grid(const tiling *tiles, int operand);
-
 static inline bool is_packed(const grid *layout, int64_t rows, int64_t columns) {
-  return layout->column_stride == layout->size &&
+  return layout->column_stride == layout->size && !layout->row_offsets &&
          (rows == 1 || layout->row_stride == columns * layout->size);
 }
 

@@ -157,14 +157,14 @@ static void store_total(reduce_task *task, char *out, const grid *output) {
     job->widen(task->eight_levels, (const void *[]){total}, task->part.width);
     total = task->eight_levels[0];
   }
-  cpu_kernels.scatter(out, total, output, 1, task->part.width);
+  scatter(out, total, *output, 1, task->part.width);
 }
 
 // A unit is one part of one block of results.
 static void run_units(void *context, int64_t first, int64_t end) {
   const reduce_job *job = context;
   const tiling *tiles = &job->blocks.tiles;
-  grid output = operand_grid(tiles, 0);
+  grid output = tiles->grids[0];
   reduce_task *task = workspace_claim();
   task->job = job;
   runner_start(&task->runner, &job->blocks, job->piece);

@@ -72,24 +72,22 @@ static bool blend_tile(const resize_pass *pass, tile at) {
   int64_t in_size = element_size(pass->in), out_size = element_size(pass->out);
   int64_t in_line = line_length * in_size, out_line = line_length * out_size;
   int64_t out_bytes = round_up_to(at.columns * out_line, CACHE_LINE);
-  int64_t turned_bytes = round_up_to(larger(at.in_columns * in_line, out_bytes), CACHE_LINE);
+  int64_t turned_bytes = round_up_to(at.in_columns * in_line, CACHE_LINE);
   char *turned = aligned_alloc(CACHE_LINE, (size_t)(turned_bytes + out_bytes));
   if (!turned) return false;
   char *blended = turned + turned_bytes;
 
-  cpu_kernels.gather(turned, pixel_at(pass->in, at.picture, at.row, at.in_column),
-                     &(grid){in_size, in_size, row_stride_of(pass->in)}, at.in_columns * channels,
-                     at.rows);
+  gather(turned, pixel_at(pass->in, at.picture, at.row, at.in_column),
+         even_grid(in_size, in_size, row_stride_of(pass->in)), at.in_columns * channels, at.rows);
   const int32_t *taps = taps_of(pass, at.column);
   for (int64_t column = 0; column < at.columns; column++, taps += pass->taps->shape.size[1])
     cpu_kernels.blend[pass->formula](blended + column * out_line,
                                      turned + (taps[FIRST_TAP] - at.in_column) * in_line, in_line,
                                      taps, line_length);
-  cpu_kernels.gather(turned, blended, &(grid){out_size, out_size, at.rows * out_size}, at.rows,
-                     at.columns * channels);
-  cpu_kernels.scatter(pixel_at(pass->out, at.picture, at.row, at.column), turned,
-                      &(grid){out_size, row_stride_of(pass->out), out_size}, at.rows,
-                      at.columns * channels);
+  grid rows = even_grid(out_size, row_stride_of(pass->out), out_size);
+  grid lines = even_grid(out_size, out_size, at.rows * out_size);
+  cpu_kernels.move(pixel_at(pass->out, at.picture, at.row, at.column), &rows, blended, &lines,
+                   at.rows, at.columns * channels);
   free(turned);
   return true;
 }

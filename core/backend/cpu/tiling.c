@@ -2,8 +2,9 @@
 
 #include "base/integers.h"
 
-// Below this many elements, starting a block costs more than running it.
-enum { WORTHWHILE_BLOCK = 64 };
+// A block with fewer elements costs about as much to start as to run. More rows than these are
+// better left evenly spaced, so that they can be shuffled.
+enum { WORTHWHILE_BLOCK = 256, ENOUGH_ROWS = 64 };
 // Whole vectors and whole groups of a shuffle, whatever the dtype.
 enum { EXTENT_STEP = 32 };
 
@@ -11,31 +12,64 @@ static int64_t size_along(const tiling *tiles, int axis) {
   return axis == 0 ? tiles->lanes.length : tiles->loop->shape.size[axis];
 }
 
-static void cut(tiling *tiles, int row_axis, int64_t rows, int column_axis, int64_t columns) {
-  const strided_loop *loop = tiles->loop;
+// Lists the offsets of an operand's rows, unless they turn out to be evenly spaced.
+static void stack_rows(const tiling *tiles, const int64_t *strides, int64_t *offsets,
+                       grid *layout) {
+  int64_t listed = 1;
+  offsets[0] = 0;
+  for (uint32_t left = tiles->stacked_axes; listed < tiles->rows;) {
+    int axis = left ? 31 - __builtin_clz(left) : tiles->row_axis;
+    int64_t stride = strides[axis] * layout->size;
+    left &= ~(1U << axis);
+    if (listed == 1) layout->row_stride = stride;
+    if (stride != listed * layout->row_stride) layout->row_offsets = offsets;
+    for (int64_t copy = 1; copy < tiles->extent[axis]; copy++)
+      for (int64_t row = 0; row < listed; row++)
+        offsets[copy * listed + row] = offsets[row] + copy * stride;
+    listed *= tiles->extent[axis];
+  }
+}
+
+static void describe_operand(tiling *tiles, int index) {
+  const loop_operand *operand = &tiles->loop->operands[index];
+  int64_t size = tensa_dtypes[operand->dtype].size;
+  tiles->step[index] = tiles->extent[tiles->inner_axis] * operand->strides[tiles->inner_axis];
+  tiles->grids[index] =
+      even_grid(size, row_stride(tiles, index) * size, column_stride(tiles, index) * size);
+  if (tiles->stacked_axes)
+    stack_rows(tiles, operand->strides, tiles->row_offsets + index * tiles->rows,
+               &tiles->grids[index]);
+}
+
+static void cut(tiling *tiles, int row_axis, int64_t row_extent, int column_axis, int64_t columns) {
   tiles->row_axis = row_axis;
   tiles->column_axis = column_axis;
-  tiles->rows = row_axis == NO_AXIS ? 1 : smaller(rows, size_along(tiles, row_axis));
-  tiles->columns = smaller(columns, size_along(tiles, column_axis));
   tiles->block_count = 1;
   tiles->inner_axis = column_axis;
-  for (int axis = 0; axis < loop->shape.ndim; axis++) {
-    int64_t extent = axis == column_axis ? tiles->columns : axis == row_axis ? tiles->rows : 1;
-    int64_t size = size_along(tiles, axis);
+  for (int axis = 0; axis < tiles->loop->shape.ndim; axis++) {
+    int64_t size = size_along(tiles, axis), extent = has_bit(tiles->stacked_axes, axis) ? size : 1;
+    if (axis == row_axis) extent = smaller(row_extent, size);
+    if (axis == column_axis) extent = smaller(columns, size);
     tiles->extent[axis] = extent;
     tiles->blocks[axis] = extent == size ? 1 : divide_up(size, extent);
     tiles->block_count *= tiles->blocks[axis];
     if (tiles->blocks[axis] > 1) tiles->inner_axis = axis;
   }
-  int inner = tiles->inner_axis;
-  for (int i = 0; i < loop->count; i++)
-    tiles->step[i] = tiles->extent[inner] * loop->operands[i].strides[inner];
+  tiles->rows = row_axis == NO_AXIS ? 1 : tiles->extent[row_axis] * tiles->stacked_rows;
+  tiles->columns = tiles->extent[column_axis];
+  for (int i = 0; i < tiles->loop->count; i++) describe_operand(tiles, i);
+}
+
+static void start(tiling *tiles, const strided_loop *loop, lane_split lanes) {
+  tiles->loop = loop;
+  tiles->lanes = lanes;
+  tiles->stacked_axes = 0;
+  tiles->stacked_rows = 1;
 }
 
 void tiling_start(tiling *tiles, const strided_loop *loop, int row_axis, int64_t rows,
                   int column_axis, int64_t columns) {
-  tiles->loop = loop;
-  tiles->lanes = single_lane(loop);
+  start(tiles, loop, single_lane(loop));
   cut(tiles, row_axis, rows, column_axis, columns);
 }
 
@@ -47,21 +81,41 @@ static int64_t even_extent(int64_t size, int64_t longest) {
   return round_up_to(divide_up(size, divide_up(size, longest)), EXTENT_STEP);
 }
 
-void tiling_in_order(tiling *tiles, const strided_loop *loop, lane_split lanes, int64_t capacity) {
-  tiles->loop = loop;
-  tiles->lanes = lanes;
+bool needs_stacking(const strided_loop *loop, int row_axis) {
+  const tensa_shape *shape = &loop->shape;
+  return shape->ndim > 2 && shape->size[row_axis] < ENOUGH_ROWS &&
+         shape->size[row_axis] * shape->size[shape->ndim - 1] < WORTHWHILE_BLOCK;
+}
+
+// Stacks `axis` and then others, for as long as two such stacks fit. Returns the first that is not.
+static int stack_axes(tiling *tiles, int axis, int64_t most_rows) {
+  uint32_t left = ((1U << (tiles->loop->shape.ndim - 1)) - 1) & ~(1U << axis);
+  while (left && size_along(tiles, axis) <= most_rows / 2 / tiles->stacked_rows) {
+    tiles->stacked_axes |= 1U << axis;
+    tiles->stacked_rows *= size_along(tiles, axis);
+    axis = 31 - __builtin_clz(left);
+    left &= ~(1U << axis);
+  }
+  return axis;
+}
+
+void tiling_in_order(tiling *tiles, const strided_loop *loop, lane_split lanes, int64_t capacity,
+                     int first_row_axis) {
+  start(tiles, loop, lanes);
   capacity = smaller(larger(capacity / lanes.count, 1), lanes.turn);
-  int last = loop->shape.ndim - 1, row_axis = last - 1;
+  int last = loop->shape.ndim - 1, row_axis = first_row_axis;
   int64_t columns = even_extent(size_along(tiles, last), capacity);
   if (row_axis == NO_AXIS || columns < size_along(tiles, last)) {
     cut(tiles, row_axis, 1, last, columns);
     return;
   }
-  // The short axes that this skips are still walked first, so the cache sees the same order.
-  for (int axis = last - 2; axis >= 0 && size_along(tiles, row_axis) * columns < WORTHWHILE_BLOCK;
-       axis--)
-    if (size_along(tiles, axis) > size_along(tiles, row_axis)) row_axis = axis;
-  cut(tiles, row_axis, even_extent(size_along(tiles, row_axis), capacity / columns), last, columns);
+  int64_t rows = capacity / columns;
+  if (needs_stacking(loop, row_axis)) {
+    int64_t listed_rows = smaller(rows, ROW_OFFSET_ROOM / loop->count);
+    row_axis = stack_axes(tiles, row_axis, listed_rows);
+    if (tiles->stacked_axes) rows = listed_rows / tiles->stacked_rows;
+  }
+  cut(tiles, row_axis, even_extent(size_along(tiles, row_axis), rows), last, columns);
 }
 
 static int64_t extent_here(const block_cursor *cursor, const tiling *tiles, int axis) {
@@ -77,7 +131,7 @@ static void move_along(block_cursor *cursor, const tiling *tiles, int axis, int6
 }
 
 static void measure_block(block_cursor *cursor, const tiling *tiles) {
-  cursor->rows = extent_here(cursor, tiles, tiles->row_axis);
+  cursor->rows = extent_here(cursor, tiles, tiles->row_axis) * tiles->stacked_rows;
   cursor->columns = extent_here(cursor, tiles, tiles->column_axis);
   int inner = tiles->inner_axis;
   bool ends_short = tiles->blocks[inner] * tiles->extent[inner] != size_along(tiles, inner);

@@ -2,30 +2,42 @@
 #ifndef TENSA_BACKEND_CPU_TILING_H
 #define TENSA_BACKEND_CPU_TILING_H
 
+#include "backend/cpu/kernels/kernels.h"
 #include "backend/cpu/lanes.h"
 
-enum { NO_AXIS = -1 };
+enum { NO_AXIS = -1, ROW_OFFSET_ROOM = 1024 };
 
-// A block is up to `rows` by `columns` along two axes, and one element thick along the others.
+// A block is up to `rows` by `columns`, and one element thick along the axes that neither covers.
+// Rows run along one axis, and through the whole of any short axes that are stacked inside it.
 typedef struct {
   const strided_loop *loop;
   lane_split lanes;          // blocks cut up the first lane, and the others follow in step
   int row_axis, column_axis; // the first may be NO_AXIS
+  uint32_t stacked_axes;
+  int64_t stacked_rows; // for each position along the row axis
   int64_t rows, columns;
   int64_t extent[TENSA_MAX_RANK]; // of a block
   int64_t blocks[TENSA_MAX_RANK];
   int64_t block_count;
   int inner_axis;             // along which consecutive blocks usually lie
   int64_t step[MAX_OPERANDS]; // from one such block to the next
+  grid grids[MAX_OPERANDS];
+  int64_t row_offsets[ROW_OFFSET_ROOM]; // which the grids point into
 } tiling;
 
 // The sizes are upper bounds; a block never outgrows its axes.
 void tiling_start(tiling *tiles, const strided_loop *loop, int row_axis, int64_t rows,
                   int column_axis, int64_t columns);
 
-// Blocks of at most `capacity` elements along the last axis, spanning rows when that is short.
-void tiling_in_order(tiling *tiles, const strided_loop *loop, lane_split lanes, int64_t capacity);
+// True if the last axis and `row_axis` are too short to make a block by themselves.
+bool needs_stacking(const strided_loop *loop, int row_axis);
 
+// Blocks of at most `capacity` elements along the last axis, spanning rows when that is short.
+// Those come from `first_row_axis`, and if it needs stacking, from the axes before the last.
+void tiling_in_order(tiling *tiles, const strided_loop *loop, lane_split lanes, int64_t capacity,
+                     int first_row_axis);
+
+// In elements, where no axes are stacked.
 static inline int64_t row_stride(const tiling *tiles, int operand) {
   return tiles->row_axis == NO_AXIS ? 0 : tiles->loop->operands[operand].strides[tiles->row_axis];
 }

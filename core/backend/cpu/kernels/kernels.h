@@ -3,6 +3,8 @@
 #ifndef TENSA_BACKEND_CPU_KERNELS_KERNELS_H
 #define TENSA_BACKEND_CPU_KERNELS_KERNELS_H
 
+#include <stddef.h>
+
 #include "backend/resize_pass.h"
 #include "tensa/op_table.h"
 
@@ -30,10 +32,19 @@ typedef struct {
 
 enum { NOT_IN_WINDOW = 0x80 };
 
-// A grid of elements in memory, with strides in bytes.
+// A grid of elements in memory, with strides and offsets in bytes.
 typedef struct {
   int64_t size, row_stride, column_stride;
+  const int64_t *row_offsets; // NULL unless the rows are unevenly spaced
 } grid;
+
+static inline int64_t row_offset(const grid *layout, int64_t row) {
+  return layout->row_offsets ? layout->row_offsets[row] : row * layout->row_stride;
+}
+
+static inline grid even_grid(int64_t size, int64_t row_stride, int64_t column_stride) {
+  return (grid){size, row_stride, column_stride, NULL};
+}
 
 // The start of a cache line, held back in case the next write completes it.
 typedef struct {
@@ -65,9 +76,9 @@ typedef struct {
 
   blend_kernel *blend[RESIZE_FORMULA_COUNT];
 
-  // These move between a grid and packed rows.
-  void (*gather)(char *out, const char *in, const grid *from, int64_t rows, int64_t columns);
-  void (*scatter)(char *out, const char *in, const grid *to, int64_t rows, int64_t columns);
+  // The grids have one element size, and do not overlap.
+  void (*move)(char *out, const grid *to, const char *in, const grid *from, int64_t rows,
+               int64_t columns);
 
   // NULL where there is no byte shuffle.
   void (*shuffle)(char *out, const char *in, const shuffle_pattern *pattern, int64_t groups);
@@ -79,6 +90,17 @@ typedef struct {
 } kernel_table;
 
 extern kernel_table cpu_kernels;
+
+// These move between a grid and packed rows.
+static inline void gather(char *out, const char *in, grid from, int64_t rows, int64_t columns) {
+  grid packed = even_grid(from.size, columns * from.size, from.size);
+  cpu_kernels.move(out, &packed, in, &from, rows, columns);
+}
+
+static inline void scatter(char *out, const char *in, grid to, int64_t rows, int64_t columns) {
+  grid packed = even_grid(to.size, columns * to.size, to.size);
+  cpu_kernels.move(out, &to, in, &packed, rows, columns);
+}
 
 // A result this large will have left the cache before anything reads it.
 static inline bool is_worth_streaming(int64_t bytes) {

@@ -1,9 +1,71 @@
-// Kernels that move elements without looking at them.
+// The kernel that moves elements without looking at them. Rows are often short, so the way to move
+// one is chosen once for a grid, and a row's last piece overlaps its neighbour to spare a tail.
 #include <string.h>
 
-#include "backend/cpu/kernels/bytes.h"
-#include "base/integers.h"
+#include "backend/cpu/kernels/transpose.h"
 #include "formulas/suffix.h"
+
+enum { WIDE_BYTES = 2 * VECTOR_BYTES };
+
+typedef char wide_vector __attribute__((vector_size(WIDE_BYTES), aligned(1), may_alias));
+
+typedef struct {
+  char *out;
+  const char *in;
+  grid to, from;
+  int64_t rows, columns;
+} grid_move;
+
+// `unit` is a constant: the bytes in an element, or in a piece of a contiguous row.
+typedef void row_mover(char *restrict out, const char *restrict in, const grid_move *job,
+                       int64_t unit);
+
+SPECIALISED void each_row(row_mover *move_row, grid_move job, int64_t unit) {
+  for (int64_t row = 0; row < job.rows; row++)
+    move_row(job.out + row_offset(&job.to, row), job.in + row_offset(&job.from, row), &job, unit);
+}
+
+// ---- Contiguous rows
+
+// Compilers split a memcpy of this size into the narrower vectors.
+SPECIALISED void copy_piece(char *restrict out, const char *restrict in, int64_t bytes) {
+  if (bytes < WIDE_BYTES) memcpy(out, in, (size_t)bytes);
+  for (int64_t i = 0; i < bytes / WIDE_BYTES; i++)
+    ((wide_vector *)out)[i] = ((const wide_vector *)in)[i];
+}
+
+// For a row of one to two pieces.
+SPECIALISED void copy_both_ends(char *restrict out, const char *restrict in, const grid_move *job,
+                                int64_t piece) {
+  int64_t last = job->columns * job->to.size - piece;
+  copy_piece(out, in, piece);
+  copy_piece(out + last, in + last, piece);
+}
+
+// memcpy takes `rep movsb` for a few kilobytes, which some machines run at a quarter of this speed.
+SPECIALISED void copy_long_row(char *restrict out, const char *restrict in, const grid_move *job,
+                               int64_t piece) {
+  int64_t last = job->columns * job->to.size - piece;
+  copy_piece(out, in, piece);
+  for (int64_t at = piece - (int64_t)((uintptr_t)out % WIDE_BYTES); at < last; at += piece)
+    copy_piece(out + at, in + at, piece);
+  copy_piece(out + last, in + last, piece);
+}
+
+static void copy_rows(const grid_move *job) {
+  switch (63 - __builtin_clzll((uint64_t)(job->columns * job->to.size))) {
+    case 0: each_row(copy_both_ends, *job, 1); break;
+    case 1: each_row(copy_both_ends, *job, 2); break;
+    case 2: each_row(copy_both_ends, *job, 4); break;
+    case 3: each_row(copy_both_ends, *job, 8); break;
+    case 4: each_row(copy_both_ends, *job, 16); break;
+    case 5: each_row(copy_both_ends, *job, 32); break;
+    case 6: each_row(copy_both_ends, *job, 64); break;
+    default: each_row(copy_long_row, *job, CACHE_LINE);
+  }
+}
+
+// ---- Other rows
 
 SPECIALISED void copy_run(char *restrict out, int64_t out_stride, const char *restrict in,
                           int64_t in_stride, int64_t count, int64_t size) {
@@ -12,141 +74,101 @@ SPECIALISED void copy_run(char *restrict out, int64_t out_stride, const char *re
     memcpy(out + i * out_stride, in + i * in_stride, (size_t)size);
 }
 
-// memcpy takes `rep movsb` for a few kilobytes, which some machines run at a quarter of this speed.
-static inline void copy_bytes(char *out, const char *in, int64_t bytes) {
-  typedef char half_line __attribute__((vector_size(CACHE_LINE / 2), aligned(1), may_alias));
-  if (bytes / CACHE_LINE < 4) {
-    memcpy(out, in, (size_t)bytes);
-    return;
-  }
-  memcpy(out, in, CACHE_LINE);
-  for (int64_t at = CACHE_LINE - (int64_t)((uintptr_t)out % CACHE_LINE); at + CACHE_LINE < bytes;
-       at += CACHE_LINE) {
-    const half_line *from = (const half_line *)(in + at);
-    half_line low = from[0], high = from[1];
-    ((half_line *)(out + at))[0] = low;
-    ((half_line *)(out + at))[1] = high;
-  }
-  memcpy(out + bytes - CACHE_LINE, in + bytes - CACHE_LINE, CACHE_LINE);
-}
-
-SPECIALISED void repeat(char *out, const char *in, int64_t count, int64_t size) {
-  char pattern[2 * VECTOR_BYTES];
-  int64_t per_pattern = (int64_t)sizeof pattern / size, at = 0;
-  copy_run(pattern, size, in, 0, per_pattern, size);
-  for (; at + per_pattern <= count; at += per_pattern)
-    memcpy(out + at * size, pattern, sizeof pattern);
-  copy_run(out + at * size, size, in, 0, count - at, size);
-}
-
-SPECIALISED void copy_grid(char *out, grid to, const char *in, grid from, int64_t rows,
-                           int64_t columns, int64_t size) {
-  if (columns < 8 && rows > columns) { // keep the longer side innermost
-    for (int64_t column = 0; column < columns; column++)
-      copy_run(out + column * to.column_stride, to.row_stride, in + column * from.column_stride,
-               from.row_stride, rows, size);
-    return;
-  }
-  for (int64_t row = 0; row < rows; row++) {
-    char *out_row = out + row * to.row_stride;
-    const char *in_row = in + row * from.row_stride;
-    if (to.column_stride == size && from.column_stride == size)
-      copy_bytes(out_row, in_row, columns * size);
-    else if (to.column_stride == size && from.column_stride == 0)
-      repeat(out_row, in_row, columns, size);
-    else if (to.column_stride == size && from.column_stride == -size) // constants vectorise
-      copy_run(out_row, size, in_row, -size, columns, size);
-    else
-      copy_run(out_row, to.column_stride, in_row, from.column_stride, columns, size);
-  }
-}
-
-#ifdef HAS_BYTE_VECTORS
-// Interleaving the top half of n vectors with the bottom half, log2(n) times, transposes them.
-SPECIALISED void transpose_square(char *out, int64_t out_stride, const char *in, int64_t in_stride,
-                                  int64_t size) {
-  const int64_t side = VECTOR_BYTES / size;
-  byte_vector lines[VECTOR_BYTES], mixed[VECTOR_BYTES];
-#pragma GCC unroll 16
-  for (int64_t i = 0; i < side; i++) lines[i] = load_bytes(in + i * in_stride);
-#pragma GCC unroll 4
-  for (int pass = 0; pass < __builtin_ctzll((uint64_t)side); pass++) {
-#pragma GCC unroll 16
-    for (int64_t i = 0; i < side; i++)
-      mixed[i] = interleave(lines[i / 2], lines[(i + side) / 2], i % 2, size);
-#pragma GCC unroll 16
-    for (int64_t i = 0; i < side; i++) lines[i] = mixed[i];
-  }
-#pragma GCC unroll 16
-  for (int64_t i = 0; i < side; i++) store_bytes(out + i * out_stride, lines[i]);
-}
-#else
-SPECIALISED void transpose_square(char *out, int64_t out_stride, const char *in, int64_t in_stride,
-                                  int64_t size) {
-  const int64_t side = VECTOR_BYTES / size;
-  for (int64_t i = 0; i < side; i++)
-    copy_run(out + i * out_stride, size, in + i * size, in_stride, side, size);
-}
-#endif
-
-// For a grid whose columns are contiguous. It goes down strips that fill a cache line of each
-// output row. The last square on each side overlaps its neighbour.
-SPECIALISED void transpose(char *out, int64_t out_stride, const char *in, int64_t in_stride,
-                           int64_t rows, int64_t columns, int64_t size) {
-  const int64_t side = VECTOR_BYTES / size, width = CACHE_LINE / size;
-  for (int64_t strip = 0; strip < columns; strip += width) {
-    int64_t strip_end = smaller(strip + width, columns);
-    for (int64_t next_row = 0; next_row < rows; next_row += side) {
-      int64_t row = smaller(next_row, rows - side);
-      // Hardware does not prefetch across so many short, distant runs.
-      bool starts_line = next_row % width == 0 || row + side == rows;
-      for (int64_t ahead = strip_end; starts_line && ahead < smaller(strip_end + width, columns);
-           ahead++)
-        __builtin_prefetch(in + ahead * in_stride + (row + side - 1) * size);
-      for (int64_t next_column = strip; next_column < strip_end; next_column += side) {
-        int64_t column = smaller(next_column, columns - side);
-        transpose_square(out + row * out_stride + column * size, out_stride,
-                         in + column * in_stride + row * size, in_stride, size);
-      }
-    }
-  }
-}
-
-SPECIALISED void gather_sized(char *out, const char *in, grid from, int64_t rows, int64_t columns,
+SPECIALISED void copy_strided(char *restrict out, const char *restrict in, const grid_move *job,
                               int64_t size) {
-  grid packed = {size, columns * size, size};
-  bool transposed = magnitude(from.row_stride) == size && magnitude(from.column_stride) > size;
-  if (!transposed || smaller(rows, columns) < VECTOR_BYTES / size)
-    copy_grid(out, packed, in, from, rows, columns, size);
-  else if (from.row_stride > 0)
-    transpose(out, packed.row_stride, in, from.column_stride, rows, columns, size);
+  copy_run(out, job->to.column_stride, in, job->from.column_stride, job->columns, size);
+}
+
+SPECIALISED void copy_element(char *restrict out, const char *restrict in, const grid_move *job,
+                              int64_t size) {
+  (void)job;
+  memcpy(out, in, (size_t)size);
+}
+
+// A loop over a few columns costs more to start than to run.
+SPECIALISED void copy_by_columns(grid_move job, int64_t size) {
+  for (int64_t column = 0; column < job.columns; column++) {
+    if (job.to.row_offsets || job.from.row_offsets)
+      each_row(copy_element, job, size);
+    else
+      copy_run(job.out, job.to.row_stride, job.in, job.from.row_stride, job.rows, size);
+    job.out += job.to.column_stride;
+    job.in += job.from.column_stride;
+  }
+}
+
+// For a row of at least a vector.
+SPECIALISED void repeat(char *restrict out, const char *restrict in, const grid_move *job,
+                        int64_t size) {
+  int64_t last = job->columns * size - VECTOR_BYTES, at = 0;
+  char pattern[VECTOR_BYTES];
+  for (int64_t i = 0; i < VECTOR_BYTES; i += size) memcpy(pattern + i, in, (size_t)size);
+  for (; at + VECTOR_BYTES < last; at += WIDE_BYTES) {
+    memcpy(out + at, pattern, VECTOR_BYTES);
+    memcpy(out + at + VECTOR_BYTES, pattern, VECTOR_BYTES);
+  }
+  memcpy(out + smaller(at, last), pattern, VECTOR_BYTES);
+  memcpy(out + last, pattern, VECTOR_BYTES);
+}
+
+// Constant strides let the compiler make this one shuffle.
+SPECIALISED void reverse_vector(char *restrict out, const char *restrict in, int64_t size) {
+  for (int64_t at = 0; at < VECTOR_BYTES; at += size) memcpy(out + at, in - at, (size_t)size);
+}
+
+// For a row of at least a vector.
+SPECIALISED void reverse(char *restrict out, const char *restrict in, const grid_move *job,
+                         int64_t size) {
+  int64_t last = job->columns * size - VECTOR_BYTES;
+#pragma GCC unroll 2
+  for (int64_t at = 0; at < last; at += VECTOR_BYTES) reverse_vector(out + at, in - at, size);
+  reverse_vector(out + last, in - last, size);
+}
+
+static bool is_transposition(const grid_move *job) {
+  const grid *to = &job->to, *from = &job->from;
+  return magnitude(from->row_stride) == to->size && magnitude(from->column_stride) > to->size &&
+         !to->row_offsets && !from->row_offsets && job->rows * to->size >= VECTOR_BYTES;
+}
+
+SPECIALISED void transpose_upwards(grid_move job, int64_t size) {
+  if (job.from.row_stride < 0) {
+    job.out += (job.rows - 1) * job.to.row_stride;
+    job.in -= (job.rows - 1) * size;
+    job.to.row_stride = -job.to.row_stride;
+  }
+  transpose(job.out, job.to.row_stride, job.in, job.from.column_stride, job.rows, job.columns,
+            size);
+}
+
+SPECIALISED void move_sized(const grid_move *job, int64_t size) {
+  bool writes_vectors = job->to.column_stride == size && job->columns * size >= VECTOR_BYTES;
+  if (writes_vectors && job->from.column_stride == 0)
+    each_row(repeat, *job, size);
+  else if (writes_vectors && job->from.column_stride == -size)
+    each_row(reverse, *job, size);
+  else if (writes_vectors && is_transposition(job))
+    transpose_upwards(*job, size);
+  else if (job->columns < 8 && job->rows > job->columns)
+    copy_by_columns(*job, size);
   else
-    transpose(out + (rows - 1) * packed.row_stride, -packed.row_stride, in - (rows - 1) * size,
-              from.column_stride, rows, columns, size);
+    each_row(copy_strided, *job, size);
 }
 
-static void gather(char *out, const char *in, const grid *from, int64_t rows, int64_t columns) {
-  switch (from->size) {
-    case 1: gather_sized(out, in, *from, rows, columns, 1); break;
-    case 2: gather_sized(out, in, *from, rows, columns, 2); break;
-    case 4: gather_sized(out, in, *from, rows, columns, 4); break;
-    case 8: gather_sized(out, in, *from, rows, columns, 8); break;
-    default: gather_sized(out, in, *from, rows, columns, 16);
+static void move(char *out, const grid *to, const char *in, const grid *from, int64_t rows,
+                 int64_t columns) {
+  grid_move job = {out, in, *to, *from, rows, columns};
+  if (to->column_stride == to->size && from->column_stride == to->size) {
+    copy_rows(&job);
+    return;
   }
-}
-
-static void scatter(char *out, const char *in, const grid *to, int64_t rows, int64_t columns) {
-  grid packed = {to->size, columns * to->size, to->size};
   switch (to->size) {
-    case 1: copy_grid(out, *to, in, packed, rows, columns, 1); break;
-    case 2: copy_grid(out, *to, in, packed, rows, columns, 2); break;
-    case 4: copy_grid(out, *to, in, packed, rows, columns, 4); break;
-    case 8: copy_grid(out, *to, in, packed, rows, columns, 8); break;
-    default: copy_grid(out, *to, in, packed, rows, columns, 16);
+    case 1: move_sized(&job, 1); break;
+    case 2: move_sized(&job, 2); break;
+    case 4: move_sized(&job, 4); break;
+    case 8: move_sized(&job, 8); break;
+    default: move_sized(&job, 16);
   }
 }
 
-void SUFFIXED(install_movement, INSTRUCTION_SET)(kernel_table *table) {
-  table->gather = gather;
-  table->scatter = scatter;
-}
+void SUFFIXED(install_movement, INSTRUCTION_SET)(kernel_table *table) { table->move = move; }
