@@ -11,16 +11,28 @@ static int64_t optional_axis(lua_State *L, int index) {
 
 enum { CONCAT, STACK };
 
-static int join(lua_State *L) {
-  take_arguments(L, 2);
-  int64_t count = check_list(L, 1, "the tensors"), axis = optional_axis(L, 2);
-  const tensa_tensor **parts = lua_newuserdatauv(L, (size_t)count * sizeof(void *), 0);
-  lua_newtable(L); // keeps the handles alive, whatever a finalizer does to the caller's list
+enum { FEW_PARTS = 8 };
+
+// The stack keeps the handles alive, whatever a finalizer does to the caller's list: a few by
+// themselves, and more in a table.
+static const tensa_tensor **push_parts(lua_State *L, int64_t count, const tensa_tensor **few) {
+  const tensa_tensor **parts = few;
+  if (count > FEW_PARTS) {
+    parts = lua_newuserdatauv(L, (size_t)count * sizeof(void *), 0);
+    lua_newtable(L);
+  }
   for (int64_t at = 0; at < count; at++) {
     lua_rawgeti(L, 1, at + 1);
     parts[at] = check_tensor(L, -1, "each entry of the list");
-    lua_rawseti(L, -2, at + 1);
+    if (parts != few) lua_rawseti(L, -2, at + 1);
   }
+  return parts;
+}
+
+static int join(lua_State *L) {
+  take_arguments(L, 2);
+  int64_t count = check_list(L, 1, "the tensors"), axis = optional_axis(L, 2);
+  const tensa_tensor *few[FEW_PARTS], **parts = push_parts(L, count, few);
   bool stacks = current_binding(L)->variant == STACK;
   tensa_tensor *out = push_tensor(L);
   RUN(L, (stacks ? tensa_stack : tensa_concat)(parts, count, axis, TENSA_FROM_ONE, out));

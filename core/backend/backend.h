@@ -55,6 +55,7 @@ typedef struct {
   // {lines, length} with a last stride of 1, and their results are row-major.
 
   // For each line of a real dtype, the position of its first extreme or NaN, counted from `origin`.
+  // The lines may also lie side by side, as {sheets, length, lines}, if they are shorter than 2^31.
   tensa_status (*find_extremes)(const tensa_tensor *values, bool largest, int64_t origin,
                                 const tensa_tensor *positions);
   // For float32 and float64 lines within the SOFTMAX limits. `out` may be `values`.

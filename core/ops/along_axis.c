@@ -45,15 +45,12 @@ static tensa_status softmax_of_lines(const tensa_tensor *tensor, tensa_dtype dty
   tensa_device *device = tensa_device_of(tensor);
   int64_t length = shape->size[shape->ndim - 1];
   const tensa_shape flat = {2, {tensa_element_count(shape) / length, length}};
-  TENSA_SCOPED tensa_tensor result = {0};
-  tensa_tensor lines = *tensor;
-  if (lines.dtype == working_dtype(dtype) && layout_reshape(&lines, &flat) &&
-      lines.strides[1] == 1) {
+  TENSA_SCOPED tensa_tensor result = {0}, lines = {0};
+  if (tensor->dtype == working_dtype(dtype) && layout_view_as_lines(tensor, &flat, &lines)) {
     TENSA_TRY(tensa_empty(shape, lines.dtype, device, &result));
   } else {
     TENSA_TRY(tensa_cast(tensor, working_dtype(dtype), false, &result));
-    lines = result;
-    layout_row_major(&lines, &flat);
+    layout_view_as_lines(&result, &flat, &lines);
   }
   TENSA_TRY(device->backend->softmax(&lines, &result));
   return tensa_to_dtype(&result, dtype, out);

@@ -39,14 +39,18 @@ tensa_status prepare_assignment(const tensa_tensor *target, const tensa_shape *s
   return tensa_to_device(&fitted, tensa_device_of(target), out);
 }
 
+tensa_status store_cast(const tensa_tensor *target, const tensa_tensor *value) {
+  SCOPED_EXPRESSION tensa_expression expression;
+  expression_start(&expression);
+  return plan_store(&expression,
+                    emit_cast(&expression, emit_load(&expression, value), target->dtype), target);
+}
+
 tensa_status tensa_assign(const tensa_tensor *target, const tensa_tensor *value) {
   if (layouts_identical(target, value)) return tensa_check_writable(target);
   TENSA_SCOPED tensa_tensor source = {0};
   TENSA_TRY(prepare_assignment(target, &target->shape, value, &source));
-  SCOPED_EXPRESSION tensa_expression expression;
-  expression_start(&expression);
-  return plan_store(&expression,
-                    emit_cast(&expression, emit_load(&expression, &source), target->dtype), target);
+  return store_cast(target, &source);
 }
 
 tensa_status tensa_fill(const tensa_tensor *target, tensa_scalar value) {

@@ -9,4 +9,7 @@
 tensa_status prepare_assignment(const tensa_tensor *target, const tensa_shape *shape,
                                 const tensa_tensor *value, tensa_tensor *out);
 
+// The rest of an assignment, for a value that fits, is on the target's device, and lies apart.
+tensa_status store_cast(const tensa_tensor *target, const tensa_tensor *value);
+
 #endif

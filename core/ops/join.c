@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "backend/backend.h"
+#include "ops/assign.h"
 #include "tensa/copy.h"
 #include "tensor/layout.h"
 
@@ -41,7 +42,7 @@ static tensa_status join(const tensa_tensor *const *parts, int64_t count, bool s
     TENSA_TRY(part_at(parts, index, stacks, axis, origin, &part));
     tensa_tensor place = *out;
     tensa_narrow(&place, along, filled, part.shape.size[along]);
-    TENSA_TRY(tensa_assign(&place, &part));
+    TENSA_TRY(store_cast(&place, &part));
     filled += part.shape.size[along];
   }
   return TENSA_OK;

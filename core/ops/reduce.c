@@ -96,34 +96,55 @@ static tensa_status extreme(const reduction_job *job, tensa_op combine, tensa_te
   return fold_as(job, job->input->dtype, combine, out);
 }
 
-// Searching a copy beats two reductions, unless its lines are too short to fill a few vectors.
-enum { SHORTEST_COPIED_LINE = 16 };
+enum {
+  FEWEST_LINES_SIDE_BY_SIDE = 16, // to fill a few vectors
+  MOST_REPEATED_ELEMENTS = 1 << 22,
+};
 
-// Gives `value` as {results, count} with a last stride of 1, or leaves `lines` without storage.
-static tensa_status arrange_as_lines(const reduction_job *job, step_id value, tensa_tensor *lines) {
-  const tensa_shape *shape = &job->input->shape;
-  const program_step *step = &job->expression->code.steps[value];
-  const tensa_shape flat = {2, {tensa_element_count(&job->kept), job->count}};
-  tensa_axes order = {.origin = TENSA_FROM_ZERO};
+// The tensor that `value` reads as it is or converts, or NULL if it does more.
+static const tensa_tensor *plain_input(const reduction_job *job, step_id value) {
+  const program_step *steps = job->expression->code.steps, *step = &steps[value];
+  if (step->kind == STEP_CONVERT) step = &steps[step->arguments[0]];
+  if (step->kind != STEP_LOAD) return NULL;
+  const tensa_tensor *input = &job->expression->inputs[step->slot];
+  return input->dtype == job->input->dtype ? input : NULL;
+}
+
+// The shape {sheets, length, lines} for a search along one axis that has many lines side by side.
+static bool find_sheets(const reduction_job *job, tensa_shape *sheets) {
+  if (__builtin_popcount(job->axes) != 1) return false;
+  *sheets = (tensa_shape){3, {1, job->count, 1}};
+  for (int axis = 0; axis < job->kept.ndim; axis++)
+    sheets->size[job->axes >> axis ? 0 : 2] *= job->kept.size[axis];
+  return sheets->size[2] >= FEWEST_LINES_SIDE_BY_SIDE && job->count <= INT32_MAX;
+}
+
+// Gives `value` in a layout that find_extremes takes, or leaves `out` without storage. Searching
+// even a copy beats two reductions, but broadcasting could make that copy far too large.
+static tensa_status arrange_for_search(const reduction_job *job, step_id value, tensa_tensor *out) {
+  const tensa_tensor *input = plain_input(job, value);
+  tensa_shape lines = {2, {tensa_element_count(&job->kept), job->count}}, sheets;
+  if (!input || lines.size[0] == 0) return TENSA_OK;
+  tensa_axes order;
+  order.origin = TENSA_FROM_ZERO;
+  order.count = 0;
   for (int is_folded = 0; is_folded < 2; is_folded++)
-    for (int axis = 0; axis < shape->ndim; axis++)
+    for (int axis = 0; axis < job->kept.ndim; axis++)
       if (has_bit(job->axes, axis) == is_folded) order.at[order.count++] = axis;
-  // Only a plain input is copied, and not one that broadcasting has made larger than its storage.
-  bool is_converted = step->kind == STEP_CONVERT;
-  if (is_converted) step = &job->expression->code.steps[step->arguments[0]];
-  if (step->kind != STEP_LOAD || flat.size[0] == 0) return TENSA_OK;
-  tensa_tensor view = job->expression->inputs[step->slot];
-  if (view.dtype != job->input->dtype || tensa_element_count(shape) > view.storage->bytes)
-    return TENSA_OK;
+  tensa_tensor permuted = *input;
+  TENSA_TRY(tensa_permute(&permuted, &order));
 
-  TENSA_TRY(tensa_permute(&view, &order));
-  tensa_tensor in_place = view;
-  if (!is_converted && layout_reshape(&in_place, &flat) && in_place.strides[1] == 1) {
-    tensa_share(&in_place, lines);
-  } else if (job->count >= SHORTEST_COPIED_LINE) {
-    TENSA_TRY(tensa_cast(&view, dtype_of(job->expression, value), false, lines));
-    layout_row_major(lines, &flat);
-  }
+  tensa_dtype dtype = dtype_of(job->expression, value);
+  bool has_sheets = find_sheets(job, &sheets);
+  if (input->dtype == dtype && (layout_view_as_lines(&permuted, &lines, out) ||
+                                (has_sheets && layout_view_as_lines(input, &sheets, out))))
+    return TENSA_OK;
+  if (lines.size[0] * job->count > larger(input->storage->bytes, MOST_REPEATED_ELEMENTS))
+    return TENSA_OK;
+  // The copy keeps whichever order is nearer to the input's.
+  has_sheets = has_sheets && magnitude(permuted.strides[order.count - 1]) != 1;
+  TENSA_TRY(tensa_cast(has_sheets ? input : &permuted, dtype, false, out));
+  layout_row_major(out, has_sheets ? &sheets : &lines);
   return TENSA_OK;
 }
 
@@ -136,7 +157,7 @@ static tensa_status position_of_extreme(const reduction_job *job, tensa_op combi
   const backend_table *backend = job->input->device->backend;
   TENSA_SCOPED tensa_tensor lines = {0};
   TENSA_TRY(expression_check(expression));
-  if (backend->find_extremes) TENSA_TRY(arrange_as_lines(job, value, &lines));
+  if (backend->find_extremes) TENSA_TRY(arrange_for_search(job, value, &lines));
   if (lines.storage) {
     TENSA_TRY(tensa_empty(&job->kept, TENSA_INT64, job->input->device, out));
     return backend->find_extremes(&lines, combine == TENSA_OP_MAXIMUM, origin, out);

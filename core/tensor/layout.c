@@ -51,6 +51,15 @@ bool layout_reshape(tensa_tensor *view, const tensa_shape *shape) {
   return true;
 }
 
+bool layout_view_as_lines(const tensa_tensor *tensor, const tensa_shape *shape, tensa_tensor *out) {
+  int last = shape->ndim - 1;
+  tensa_share(tensor, out);
+  if (layout_reshape(out, shape) && (out->strides[last] == 1 || shape->size[last] == 1))
+    return true;
+  tensa_release(out);
+  return false;
+}
+
 offset_span layout_span(const tensa_shape *shape, const int64_t *strides, int64_t offset) {
   offset_span span = {offset, offset};
   for (int axis = 0; axis < shape->ndim; axis++) {

@@ -10,6 +10,10 @@ void layout_row_major(tensa_tensor *view, const tensa_shape *shape);
 // Gives `view` a shape of as many elements, if strides can express it. Otherwise returns false.
 bool layout_reshape(tensa_tensor *view, const tensa_shape *shape);
 
+// Shares the tensor in a shape of as many elements, if its last axis is then contiguous. Otherwise
+// returns false, and leaves `out` without storage.
+bool layout_view_as_lines(const tensa_tensor *tensor, const tensa_shape *shape, tensa_tensor *out);
+
 // The lowest and highest offset that a non-empty layout reaches.
 typedef struct {
   int64_t lowest, highest;

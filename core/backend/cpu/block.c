@@ -62,7 +62,7 @@ static int step_cost(const program_step *step) {
     case TENSA_OP_MODULO: return 32;
     case TENSA_OP_DIVIDE:
     case TENSA_OP_SQRT: return 6;
-    default: return step->kind == STEP_CONSTANT ? 0 : 2;
+    default: return step->kind == STEP_CONSTANT ? 0 : tensa_dtypes[step->dtype].size > 1 ? 2 : 1;
   }
 }
 

@@ -110,15 +110,34 @@ static inline int64_t clamped(int64_t converted, double value) {
   return value > 0 ? INT64_MAX : 0;
 }
 
+// AVX2 cannot convert int64, but most values fit the int32 that it can.
+static inline bool widen_if_all_fit(void *out, __m128i converted) {
+  _mm256_storeu_si256(out, _mm256_cvtepi32_epi64(converted));
+  return !_mm_movemask_epi8(_mm_cmpeq_epi32(converted, _mm_set1_epi32(INT32_MIN)));
+}
+
+static inline void float64s_to_int64(int64_t *out, __m256d values) {
+  if (__builtin_expect(widen_if_all_fit(out, _mm256_cvttpd_epi32(values)), true)) return;
+  for (int i = 0; i < 4; i++) out[i] = clamped(_mm_cvttsd_si64(_mm_set_sd(values[i])), values[i]);
+}
+
 static inline void float32_to_int64(void *out, const void *in) {
-  *(int64_t *)out = clamped(_mm_cvttss_si64(_mm_load_ss(in)), *(const float *)in);
+  float64s_to_int64(out, _mm256_cvtps_pd(_mm_loadu_ps(in)));
 }
 
 static inline void float64_to_int64(void *out, const void *in) {
-  *(int64_t *)out = clamped(_mm_cvttsd_si64(_mm_load_sd(in)), *(const double *)in);
+  float64s_to_int64(out, _mm256_loadu_pd(in));
 }
 
-// AVX2 cannot convert int64, but most values fit the int32 that it can.
+// Each half is put into the fraction of a large power of two, and so becomes a float exactly. Only
+// their sum rounds.
+static inline void int64_to_float64(void *out, const void *in) {
+  __m256i values = _mm256_loadu_si256(in);
+  __m256i low = _mm256_blend_epi32(values, (__m256i)_mm256_set1_pd(0x1p52), 0xaa);
+  __m256i high = _mm256_srli_epi64(values, 32) ^ (__m256i)_mm256_set1_pd(0x1p84 + 0x1p63);
+  _mm256_storeu_pd(out, ((__m256d)high - (0x1p84 + 0x1p63 + 0x1p52)) + (__m256d)low);
+}
+
 static inline void int64_to_float32(void *out, const void *in) {
   const int64_t *values = in;
   __m256 first = _mm256_loadu_ps(in), second = _mm256_loadu_ps((const float *)(values + 4));
@@ -143,8 +162,9 @@ static inline void int64_to_float32(void *out, const void *in) {
   X(float64_to_int32, 4, FLOAT64, 8, INT32, 4)                                                     \
   X(float64_to_int16, 16, FLOAT64, 8, INT16, 2)                                                    \
   X(float64_to_uint8, 32, FLOAT64, 8, UINT8, 1)                                                    \
-  X(float32_to_int64, 1, FLOAT32, 4, INT64, 8)                                                     \
-  X(float64_to_int64, 1, FLOAT64, 8, INT64, 8)                                                     \
+  X(float32_to_int64, 4, FLOAT32, 4, INT64, 8)                                                     \
+  X(float64_to_int64, 4, FLOAT64, 8, INT64, 8)                                                     \
+  X(int64_to_float64, 4, INT64, 8, FLOAT64, 8)                                                     \
   X(int64_to_float32, 8, INT64, 8, FLOAT32, 4)
 
 #elif defined(__aarch64__)

@@ -1,5 +1,6 @@
 // A kernel for every formula and conversion, left to the compiler to vectorise.
 #include "backend/cpu/kernels/loops.h"
+#include "backend/cpu/kernels/masks.h"
 #include "base/integers.h"
 #include "formulas/dialect.h"
 

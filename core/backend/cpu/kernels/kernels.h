@@ -9,7 +9,7 @@
 #include "tensa/op_table.h"
 
 enum { CACHE_LINE = 64, VECTOR_BYTES = 16, MAX_WINDOWS = 6, MAX_VECTORS = 5 };
-enum { FOLD_INPUTS = 8, SEARCH_LINES = 4 };
+enum { FOLD_INPUTS = 8, SEARCH_LINES = 4, SEARCH_COLUMNS = 1024 };
 
 // For functions that are only fast once a size or a function that they take is a constant.
 #define SPECIALISED static inline __attribute__((always_inline))
@@ -55,6 +55,10 @@ typedef struct {
 // The position from 0 of the first element that equals `wanted` or is NaN. There must be one.
 typedef int64_t find_kernel(const void *values, int64_t count, const void *wanted);
 
+// For each of up to SEARCH_COLUMNS contiguous columns, the row of its first extreme or NaN.
+typedef void column_search_kernel(int32_t *positions, const char *in, int64_t row_stride,
+                                  int64_t rows, int64_t count, bool largest);
+
 // Makes one line of `length` elements out of those from `in` on, which are `stride` bytes apart.
 typedef void blend_kernel(void *out, const char *in, int64_t stride, const int32_t *taps,
                           int64_t length);
@@ -70,6 +74,7 @@ typedef struct {
   // These give the extreme of each of SEARCH_LINES operands, or a NaN if it has one.
   elementwise_kernel *largest[TENSA_DTYPE_COUNT], *smallest[TENSA_DTYPE_COUNT];
   find_kernel *find[TENSA_DTYPE_COUNT];
+  column_search_kernel *search_columns[TENSA_DTYPE_COUNT];
 
   // For floats. The second operand is a single element.
   elementwise_kernel *subtract_one[TENSA_DTYPE_COUNT], *divide_by_one[TENSA_DTYPE_COUNT];

@@ -5,15 +5,17 @@ enum { F(SEARCH_WIDTH) = 32 / sizeof(T) };
 
 SPECIALISED T F(better)(T a, T b, bool largest) { return (largest ? b > a : b < a) ? b : a; }
 
+// The last vector overlaps the one before.
 static int64_t F(find)(const void *line, int64_t count, const void *target) {
-  enum { CHUNK = 4 * F(SEARCH_WIDTH) };
+  typedef T vector __attribute__((vector_size(MASKED_BYTES), aligned(1), may_alias));
+  enum { WIDTH = sizeof(vector) / sizeof(T) };
   const T *values = line, wanted = *(const T *)target;
   int64_t at = 0;
-  for (; at + CHUNK <= count; at += CHUNK) {
-    MASK found = 0;
-    for (int i = 0; i < CHUNK; i++)
-      found |= -(MASK)((values[at + i] == wanted) | F(is_nan)(values[at + i]));
-    if (found) break;
+  for (int64_t next = 0; count >= WIDTH && next < count; next += WIDTH) {
+    at = smaller(next, count - WIDTH);
+    vector some = *(const vector *)(values + at), same_unless_nan = some;
+    int byte = first_set_byte((byte_mask)((some == wanted) | (some != same_unless_nan)));
+    if (byte < MASKED_BYTES) return at + byte / (int)sizeof(T);
   }
   while (at + 1 < count && values[at] != wanted && !F(is_nan)(values[at])) at++;
   return at;
@@ -46,9 +48,14 @@ SPECIALISED void F(extremes)(T *out, const void *const *lines, int64_t count, bo
   }
   for (int i = 0; i < WIDTH; i++) has_nan |= nans[i];
   for (int line = 0; line < SEARCH_LINES; line++) {
-    T extreme = best[line][0];
-    for (int i = 0; i < WIDTH; i++) extreme = F(better)(extreme, best[line][i], largest);
-    out[line] = has_nan ? F(first_nan_or)(lines[line], count, extreme) : extreme;
+    T *left = best[line];
+#pragma GCC unroll 5
+    for (int pass = __builtin_ctz(WIDTH) - 1; pass >= 0; pass--) {
+#pragma omp simd
+      for (int i = 0; i < 1 << pass; i++)
+        left[i] = F(better)(left[i], left[i + (1 << pass)], largest);
+    }
+    out[line] = has_nan ? F(first_nan_or)(lines[line], count, left[0]) : left[0];
   }
 }
 
@@ -74,8 +81,34 @@ static void F(smallest)(void *out, const void *const *lines, int64_t count) {
   F(extremes_of_any_length)(out, lines, count, false);
 }
 
+// A NaN is kept once it is the best, and otherwise fails the comparison and so becomes that.
+SPECIALISED void F(search_down)(int32_t *positions, const char *in, int64_t stride, int64_t rows,
+                                int64_t count, bool largest) {
+  T best[SEARCH_COLUMNS];
+  memcpy(best, in, (size_t)count * sizeof(T));
+  memset(positions, 0, (size_t)count * sizeof *positions);
+  for (int32_t row = 1; row < rows; row++) {
+    const T *values = (const T *)(in + row * stride);
+    EACH_ELEMENT {
+      bool stays = (largest ? values[i] <= best[i] : values[i] >= best[i]) | F(is_nan)(best[i]);
+      int32_t kept = -(int32_t)stays;
+      best[i] = stays ? best[i] : values[i];
+      positions[i] = (positions[i] & kept) | (row & ~kept);
+    }
+  }
+}
+
+static void F(search_columns)(int32_t *positions, const char *in, int64_t stride, int64_t rows,
+                              int64_t count, bool largest) {
+  if (largest)
+    F(search_down)(positions, in, stride, rows, count, true);
+  else
+    F(search_down)(positions, in, stride, rows, count, false);
+}
+
 static void F(install_search)(kernel_table *table) {
   table->largest[ID] = F(largest);
   table->smallest[ID] = F(smallest);
   table->find[ID] = F(find);
+  table->search_columns[ID] = F(search_columns);
 }
