@@ -33,17 +33,16 @@ typedef struct {
 } map_task;
 _Static_assert(sizeof(map_task) <= WORKSPACE_BYTES, "the task outgrows its workspace");
 
-// The axis to take rows from: one that an input has transposed, or else the last but one.
-static int choose_row_axis(const strided_loop *loop) {
-  int across = loop_transposed_axis(loop);
+// Rows are taken from `across`, the axis that an input has transposed, if there is one.
+static int row_axis_for(const strided_loop *loop, int across) {
   return across == NO_AXIS ? loop->shape.ndim - 2 : across;
 }
 
-static void choose_tiles(map_job *job) {
+static void choose_tiles(map_job *job, int across) {
   block_program *blocks = &job->blocks;
   const strided_loop *loop = &blocks->source->loop;
   const int64_t *size = loop->shape.size;
-  int last = loop->shape.ndim - 1, across = loop_transposed_axis(loop);
+  int last = loop->shape.ndim - 1;
   int64_t capacity = block_capacity(blocks, BUFFER_BYTES, FIRST_LEVEL_BYTES);
 
   if (across == NO_AXIS || needs_stacking(loop, across)) {
@@ -51,7 +50,7 @@ static void choose_tiles(map_job *job) {
     bool has_lanes = !job->looks_up && capacity > CACHE_LINE;
     tiling_in_order(&blocks->tiles, loop,
                     has_lanes ? choose_lanes(blocks->source, !job->streaming) : single_lane(loop),
-                    capacity, choose_row_axis(loop));
+                    capacity, row_axis_for(loop, across));
     return;
   }
   // Channels are few, so all of them fit an ordinary block. Real transposes need a larger one.
@@ -154,10 +153,11 @@ static lane_split run_lanes(const plan *map) {
   job.streaming =
       is_worth_streaming(output_bytes) && output->strides[map->loop.shape.ndim - 1] == 1;
   block_compile(&job.blocks, map);
+  int across = loop_transposed_axis(&map->loop);
   job.looks_up =
-      !needs_stacking(&map->loop, choose_row_axis(&map->loop)) && lookup_build(&job.table, map);
+      !needs_stacking(&map->loop, row_axis_for(&map->loop, across)) && lookup_build(&job.table, map);
   if (job.looks_up) job.blocks.element_bytes = job.blocks.widest; // only the results need a buffer
-  choose_tiles(&job);
+  choose_tiles(&job, across);
   block_choose_readers(&job.blocks);
   const tiling *tiles = &job.blocks.tiles;
   job.output = tiles->grids[0];

@@ -12,21 +12,24 @@ static int64_t size_along(const tiling *tiles, int axis) {
   return axis == 0 ? tiles->lanes.length : tiles->loop->shape.size[axis];
 }
 
-// Lists the offsets of an operand's rows, unless they turn out to be evenly spaced.
+static int highest_bit(uint32_t mask) { return 31 - __builtin_clz(mask); }
+
+// Lists the offsets of an operand's rows, from the first axis that spaces them unevenly.
 static void stack_rows(const tiling *tiles, const int64_t *strides, int64_t *offsets,
                        grid *layout) {
-  int64_t listed = 1;
-  offsets[0] = 0;
-  for (uint32_t left = tiles->stacked_axes; listed < tiles->rows;) {
-    int axis = left ? 31 - __builtin_clz(left) : tiles->row_axis;
-    int64_t stride = strides[axis] * layout->size;
+  uint32_t left = tiles->stacked_axes;
+  for (int64_t covered = 1; covered < tiles->rows;) {
+    int axis = left ? highest_bit(left) : tiles->row_axis;
+    int64_t stride = strides[axis] * layout->size, end = covered * tiles->extent[axis];
     left &= ~(1U << axis);
-    if (listed == 1) layout->row_stride = stride;
-    if (stride != listed * layout->row_stride) layout->row_offsets = offsets;
-    for (int64_t copy = 1; copy < tiles->extent[axis]; copy++)
-      for (int64_t row = 0; row < listed; row++)
-        offsets[copy * listed + row] = offsets[row] + copy * stride;
-    listed *= tiles->extent[axis];
+    if (covered == 1) layout->row_stride = stride;
+    if (!layout->row_offsets && stride != covered * layout->row_stride) {
+      for (int64_t row = 0; row < covered; row++) offsets[row] = row * layout->row_stride;
+      layout->row_offsets = offsets;
+    }
+    for (int64_t row = covered; layout->row_offsets && row < end; row++)
+      offsets[row] = offsets[row - covered] + stride;
+    covered = end;
   }
 }
 
@@ -93,7 +96,7 @@ static int stack_axes(tiling *tiles, int axis, int64_t most_rows) {
   while (left && size_along(tiles, axis) <= most_rows / 2 / tiles->stacked_rows) {
     tiles->stacked_axes |= 1U << axis;
     tiles->stacked_rows *= size_along(tiles, axis);
-    axis = 31 - __builtin_clz(left);
+    axis = highest_bit(left);
     left &= ~(1U << axis);
   }
   return axis;
