@@ -154,8 +154,8 @@ static lane_split run_lanes(const plan *map) {
       is_worth_streaming(output_bytes) && output->strides[map->loop.shape.ndim - 1] == 1;
   block_compile(&job.blocks, map);
   int across = loop_transposed_axis(&map->loop);
-  job.looks_up =
-      !needs_stacking(&map->loop, row_axis_for(&map->loop, across)) && lookup_build(&job.table, map);
+  job.looks_up = !needs_stacking(&map->loop, row_axis_for(&map->loop, across)) &&
+                 lookup_build(&job.table, map);
   if (job.looks_up) job.blocks.element_bytes = job.blocks.widest; // only the results need a buffer
   choose_tiles(&job, across);
   block_choose_readers(&job.blocks);

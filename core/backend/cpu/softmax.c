@@ -1,5 +1,7 @@
 // Softmax of contiguous lines. Each is read from memory once, and finished while it is in the
 // cache.
+#include <string.h>
+
 #include "backend/cpu/cpu.h"
 #include "backend/cpu/fold.h"
 #include "backend/cpu/lines.h"
@@ -10,6 +12,9 @@ enum { ELEMENT_COST = 32 };
 
 // Neighbouring lines are not written one after another, so both ends of each go through the cache.
 enum { LONG_STREAM_BYTES = 16 * CACHE_LINE };
+
+// As much of the next line as the core can have on its way while it finishes this one.
+enum { PREFETCHED_BYTES = 32 * CACHE_LINE };
 
 typedef struct {
   line_set lines;
@@ -27,6 +32,15 @@ typedef struct {
 } softmax_task;
 _Static_assert(sizeof(softmax_task) <= WORKSPACE_BYTES, "the task outgrows its workspace");
 
+// Zeros round the weights up to whole vectors for each operand of the fold.
+static const void *add_weights(softmax_task *task) {
+  const line_set *lines = &task->job->lines;
+  int64_t padded = round_up_to(lines->length, FOLD_INPUTS * CACHE_LINE / sizeof(double));
+  memset(task->weights + lines->length * lines->size, 0,
+         (size_t)((padded - lines->length) * lines->size));
+  return fold_rows(&task->job->sum, task->sums, task->weights, padded, 1);
+}
+
 static void finish_line(void *context, int64_t index, const char *line, const void *largest) {
   softmax_task *task = context;
   const softmax_job *job = task->job;
@@ -34,9 +48,10 @@ static void finish_line(void *context, int64_t index, const char *line, const vo
   char *weights = task->weights, *out = job->output + index * bytes;
   cpu_kernels.subtract_one[job->dtype](weights, (const void *[]){line, largest}, length);
   cpu_kernels.apply[TENSA_OP_EXP][job->dtype](weights, (const void *[]){weights}, length);
-  const char *total = fold_rows(&job->sum, task->sums, weights, length, 1);
-  cpu_kernels.divide_by_one[job->dtype](job->streaming ? weights : out,
-                                        (const void *[]){weights, total}, length);
+  for (int64_t at = 0; at < smaller(bytes, PREFETCHED_BYTES); at += CACHE_LINE)
+    __builtin_prefetch(line + job->lines.stride + at);
+  cpu_kernels.scale_down[job->dtype](job->streaming ? weights : out,
+                                     (const void *[]){weights, add_weights(task)}, length);
   if (job->streaming) cpu_kernels.stream(&task->held, out, weights, bytes);
 }
 

@@ -21,6 +21,7 @@
 // clang-format on
 
 #define WIDENED_SUM(a, b) (int32_t)((a) + (b))
+#define TIMES_RECIPROCAL(a, b) ((a) * (1 / (b)))
 #define DEFINE_CONVERSION(id, name, type) LOOP1(F(name##_to), T, type, (T))
 #define INSTALL_CONVERSION(id, name, type) table->convert[ID][TENSA_##id] = F(name##_to);
 

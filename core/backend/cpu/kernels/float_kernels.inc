@@ -7,7 +7,7 @@ FLOAT_TYPES(DEFINE_CONVERSION)
 
 REAL_FOLDS(DEFINE_FOLD)
 LOOP_WITH_ONE(F(subtract_one), F(subtract))
-LOOP_WITH_ONE(F(divide_by_one), F(divide))
+LOOP_WITH_ONE(F(scale_down), TIMES_RECIPROCAL)
 
 #define MASK __typeof__(_Generic((T)0, float : (int32_t)0, default : (int64_t)0))
 #include "backend/cpu/kernels/search.inc"
@@ -17,7 +17,7 @@ static void F(install)(kernel_table *table) {
   F(install_search)(table);
   REAL_FOLDS(INSTALL_FOLD)
   table->subtract_one[ID] = F(subtract_one);
-  table->divide_by_one[ID] = F(divide_by_one);
+  table->scale_down[ID] = F(scale_down);
   FLOAT_OPS(INSTALL_KERNEL)
   INTEGER_TYPES(INSTALL_CONVERSION)
   FLOAT_TYPES(INSTALL_CONVERSION)

@@ -52,7 +52,7 @@ typedef struct {
   char bytes[2 * CACHE_LINE]; // the line's worth before `end`, and room for that after it
 } partial_line;
 
-// The position from 0 of the first element that equals `wanted` or is NaN. There must be one.
+// The position from 0 of the first element that equals `wanted`, or that is NaN if that is.
 typedef int64_t find_kernel(const void *values, int64_t count, const void *wanted);
 
 // For each of up to SEARCH_COLUMNS contiguous columns, the row of its first extreme or NaN.
@@ -76,8 +76,8 @@ typedef struct {
   find_kernel *find[TENSA_DTYPE_COUNT];
   column_search_kernel *search_columns[TENSA_DTYPE_COUNT];
 
-  // For floats. The second operand is a single element.
-  elementwise_kernel *subtract_one[TENSA_DTYPE_COUNT], *divide_by_one[TENSA_DTYPE_COUNT];
+  // For floats. The second operand is a single element; scale_down multiplies by its reciprocal.
+  elementwise_kernel *subtract_one[TENSA_DTYPE_COUNT], *scale_down[TENSA_DTYPE_COUNT];
 
   blend_kernel *blend[RESIZE_FORMULA_COUNT];
 

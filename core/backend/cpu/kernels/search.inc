@@ -5,20 +5,31 @@ enum { F(SEARCH_WIDTH) = 32 / sizeof(T) };
 
 SPECIALISED T F(better)(T a, T b, bool largest) { return (largest ? b > a : b < a) ? b : a; }
 
-// The last vector overlaps the one before.
-static int64_t F(find)(const void *line, int64_t count, const void *target) {
+SPECIALISED byte_mask F(matches)(const T *values, T wanted) {
   typedef T vector __attribute__((vector_size(MASKED_BYTES), aligned(1), may_alias));
-  enum { WIDTH = sizeof(vector) / sizeof(T) };
+  return (byte_mask)(*(const vector *)values == wanted);
+}
+
+// Four vectors at a time, and then one. The last overlaps the one before.
+static int64_t F(find)(const void *line, int64_t count, const void *target) {
+  const int64_t width = MASKED_BYTES / sizeof(T);
   const T *values = line, wanted = *(const T *)target;
   int64_t at = 0;
-  for (int64_t next = 0; count >= WIDTH && next < count; next += WIDTH) {
-    at = smaller(next, count - WIDTH);
-    vector some = *(const vector *)(values + at), same_unless_nan = some;
-    int byte = first_set_byte((byte_mask)((some == wanted) | (some != same_unless_nan)));
+  if (count < width || F(is_nan)(wanted)) {
+    while (at + 1 < count && values[at] != wanted && !F(is_nan)(values[at])) at++;
+    return at;
+  }
+  for (; at + 4 * width < count; at += 4 * width) {
+    byte_mask any = F(matches)(values + at, wanted);
+    for (int64_t i = 1; i < 4; i++) any |= F(matches)(values + at + i * width, wanted);
+    if (first_set_byte(any) < MASKED_BYTES) break;
+  }
+  for (; at + width < count; at += width) {
+    int byte = first_set_byte(F(matches)(values + at, wanted));
     if (byte < MASKED_BYTES) return at + byte / (int)sizeof(T);
   }
-  while (at + 1 < count && values[at] != wanted && !F(is_nan)(values[at])) at++;
-  return at;
+  int byte = first_set_byte(F(matches)(values + count - width, wanted));
+  return smaller(count - width + byte / (int)sizeof(T), count - 1);
 }
 
 static T F(first_nan_or)(const T *values, int64_t count, T otherwise) {
