@@ -17,6 +17,10 @@ tensa_status cpu_softmax(const tensa_tensor *values, const tensa_tensor *out);
 tensa_status cpu_multiply_matrices(tensa_device *device, const matrix_product *product, bool *done);
 tensa_status cpu_resize(const resize_pass *pass);
 
+// Runs a minimum or maximum of short integer lines, which folding would spend its time starting.
+// Returns false, having done nothing, for any other reduction. Folded axes must come last.
+bool search_for_extremes(const plan *reduction, tensa_op combine);
+
 // Calls task(context, first, end) on ranges that cover `count` units of work, each of which costs
 // about as much as moving `unit_bytes`. Little work stays on the calling thread.
 typedef void range_task(void *context, int64_t first, int64_t end);

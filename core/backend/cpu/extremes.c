@@ -1,5 +1,6 @@
-// argmax and argmin. A contiguous line is searched for its extreme and then for that value. Lines
-// that lie side by side are searched together, and so are short ones, once they have been turned.
+// Extremes and their positions. A contiguous line is searched for its extreme and then for that
+// value. Lines that lie side by side are searched together, and so are short ones, once they have
+// been turned.
 #include <stdalign.h>
 #include <string.h>
 
@@ -29,21 +30,20 @@ static void search_lines(void *context, int64_t first, int64_t end) {
 }
 
 typedef struct {
-  const search_job *search;
-  line_set pieces;
-  uint64_t extremes[MOST_PIECES];
-} pieces_job;
+  line_set lines;
+  elementwise_kernel *extremes;
+  char *out;
+} value_job;
 
-static void record(void *context, int64_t index, const char *line, const void *extreme) {
+static void keep_value(void *context, int64_t index, const char *line, const void *extreme) {
   (void)line;
-  pieces_job *job = context;
-  memcpy((char *)job->extremes + index * job->search->lines.size, extreme,
-         (size_t)job->search->lines.size);
+  const value_job *job = context;
+  memcpy(job->out + index * job->lines.size, extreme, (size_t)job->lines.size);
 }
 
-static void search_pieces(void *context, int64_t first, int64_t end) {
-  const pieces_job *job = context;
-  visit_extremes(&job->pieces, job->search->extremes, first, end, record, context);
+static void keep_values(void *context, int64_t first, int64_t end) {
+  const value_job *job = context;
+  visit_extremes(&job->lines, job->extremes, first, end, keep_value, context);
 }
 
 static int64_t search_in_pieces(const search_job *search, const char *line) {
@@ -52,17 +52,17 @@ static int64_t search_in_pieces(const search_job *search, const char *line) {
       smaller(round_up_to(divide_up(length * size, PIECE_BYTES), SEARCH_LINES), MOST_PIECES);
   // Pieces overlap by a few elements, in order to be of one length.
   int64_t step = length / count;
-  pieces_job job;
-  job.search = search;
-  job.pieces = (line_set){line, step * size, length - (count - 1) * step, size};
-  parallel_ranges(count, step * size, search_pieces, &job);
+  uint64_t extremes[MOST_PIECES];
+  value_job job = {
+      {line, step * size, length - (count - 1) * step, size}, search->extremes, (char *)extremes};
+  parallel_ranges(count, step * size, keep_values, &job);
 
   const void *all[SEARCH_LINES];
   uint64_t best[SEARCH_LINES];
-  for (int i = 0; i < SEARCH_LINES; i++) all[i] = job.extremes;
+  for (int i = 0; i < SEARCH_LINES; i++) all[i] = extremes;
   search->extremes(best, all, count);
-  int64_t start = search->find(job.extremes, count, best) * step;
-  return start + search->find(line + start * size, job.pieces.length, best);
+  int64_t start = search->find(extremes, count, best) * step;
+  return start + search->find(line + start * size, job.lines.length, best);
 }
 
 static void search_long_lines(void *context, int64_t first, int64_t end) {
@@ -149,4 +149,26 @@ tensa_status cpu_find_extremes(const tensa_tensor *values, bool largest, int64_t
   parallel_ranges(count, line_bytes + CACHE_LINE, in_pieces ? search_long_lines : search_lines,
                   &job);
   return TENSA_OK;
+}
+
+// Floats are left out, because a search could choose the other one of 0 and -0 than a fold does.
+bool search_for_extremes(const plan *reduction, tensa_op combine) {
+  const strided_loop *loop = &reduction->loop;
+  const loop_operand *out = &loop->operands[0], *in = &loop->operands[1];
+  const tensa_dtype_traits *traits = &tensa_dtypes[out->dtype];
+  if ((combine != TENSA_OP_MINIMUM && combine != TENSA_OP_MAXIMUM) ||
+      traits->kind >= TENSA_KIND_FLOAT || reduction->code.count > 1 ||
+      reduction->code.steps[0].kind != STEP_LOAD || loop->shape.ndim != 2 || out->strides[0] != 1 ||
+      in->strides[1] != 1)
+    return false;
+  int64_t count = loop->shape.size[0], length = loop->shape.size[1], size = traits->size;
+  if (count < SEARCH_LINES || length <= 2 * SHORT_LINE || length > PIECE_BYTES / size) return false;
+  value_job job = {
+      .lines = {operand_address(in, in->offset), in->strides[0] * size, length, size},
+      .extremes = (combine == TENSA_OP_MAXIMUM ? cpu_kernels.largest
+                                               : cpu_kernels.smallest)[traits->computed],
+      .out = operand_address(out, out->offset),
+  };
+  parallel_ranges(count, length * size + CACHE_LINE, keep_values, &job);
+  return true;
 }

@@ -7,7 +7,7 @@
 #include "tensor/layout.h"
 
 // For each byte of an element: shorter rows do not repay starting a shuffle for each.
-enum { SHUFFLED_ROW_MINIMUM = 24 };
+enum { SHUFFLED_ROW_MINIMUM = 64 };
 
 // Covers the bytes at the offsets in `source` with windows, from the lowest address up.
 // Returns how many that takes, or 0 if too many. The others pick nothing.
@@ -76,7 +76,7 @@ void reader_start(block_reader *reader, const tiling *tiles, int operand) {
       is_packed(&layout, tiles->rows, tiles->columns))
     return;
   grid column = row_as_column(&layout);
-  bool is_strided = layout.column_stride != layout.size && layout.column_stride != 0;
+  bool is_strided = magnitude(layout.column_stride) > layout.size;
   bool is_even = !layout.row_offsets;
   bool is_square = is_even && magnitude(layout.row_stride) == layout.size &&
                    tiles->rows * layout.size >= VECTOR_BYTES;

@@ -13,9 +13,8 @@ enum {
   // A fold_tree needs a level for each bit in its count of rows: up to a part's, or eight.
   PART_LEVELS = 6,
   EIGHT_LEVELS = 4,
-  // A run of this many elements is worth folding by itself, if it also has this many bytes.
+  // A run of this many elements is worth folding by itself.
   LONG_RUN = 128,
-  LONG_RUN_BYTES = 512,
 };
 
 typedef struct {
@@ -52,8 +51,7 @@ static void choose_tiles(reduce_job *job, int kept, bool fastest_is_kept) {
   const int64_t *size = loop->shape.size;
   int last = loop->shape.ndim - 1, row_axis = last, column_axis = kept - 1;
   int64_t capacity = choose_capacity(job);
-  int64_t long_run = larger(LONG_RUN, LONG_RUN_BYTES / job->fold.size);
-  if (kept == 0 || (!fastest_is_kept && size[last] >= long_run)) {
+  if (kept == 0 || (!fastest_is_kept && size[last] >= LONG_RUN)) {
     column_axis = last;
     row_axis = last > kept ? last - 1 : NO_AXIS;
     if (row_axis != NO_AXIS && size[row_axis] * size[last] < LONG_RUN)
@@ -215,6 +213,7 @@ tensa_status cpu_reduce(tensa_device *device, plan *reduction, tensa_op op) {
   uint32_t folded_axes = loop_reduced_axes(loop);
   int kept = loop->shape.ndim - __builtin_popcount(folded_axes);
   loop_move_axes_last(loop, folded_axes);
+  if (search_for_extremes(reduction, op)) return TENSA_OK;
 
   reduce_job job;
   int64_t most_folded = choose_kernels(&job, reduction, op);

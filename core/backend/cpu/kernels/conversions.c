@@ -76,10 +76,14 @@ static inline void float32_to_int8(void *out, const void *in) {
       out, _mm256_packs_epi16(first, _mm256_packs_epi32(truncate(in, 2), truncate(in, 3))));
 }
 
-static inline void float32_to_uint8(void *out, const void *in) {
-  __m256i first = _mm256_packs_epi32(truncate_unsigned(in, 0), truncate_unsigned(in, 1));
-  __m256i second = _mm256_packs_epi32(truncate_unsigned(in, 2), truncate_unsigned(in, 3));
+SPECIALISED void pack_bytes(void *out, const void *in, __m256i (*as_int32)(const void *, int64_t)) {
+  __m256i first = _mm256_packs_epi32(as_int32(in, 0), as_int32(in, 1));
+  __m256i second = _mm256_packs_epi32(as_int32(in, 2), as_int32(in, 3));
   store_packed_twice(out, _mm256_packus_epi16(first, second));
+}
+
+static inline void float32_to_uint8(void *out, const void *in) {
+  pack_bytes(out, in, truncate_unsigned);
 }
 
 static inline void float64_to_int32(void *out, const void *in) {
@@ -98,10 +102,26 @@ static inline void float64_to_int16(void *out, const void *in) {
   store_packed_once(out, _mm256_packs_epi32(truncate_float64(in, 0), truncate_float64(in, 1)));
 }
 
+static inline __m256i truncate_float64_unsigned(const void *in, int64_t at) {
+  __m128i halves[2];
+  for (int64_t i = 0; i < 2; i++)
+    halves[i] = _mm256_cvttpd_epi32(_mm256_min_pd(
+        _mm256_set1_pd(UINT16_MAX), _mm256_loadu_pd((const double *)in + 8 * at + 4 * i)));
+  return _mm256_set_m128i(halves[1], halves[0]);
+}
+
 static inline void float64_to_uint8(void *out, const void *in) {
-  __m256i first = _mm256_packs_epi32(truncate_float64(in, 0), truncate_float64(in, 1));
-  __m256i second = _mm256_packs_epi32(truncate_float64(in, 2), truncate_float64(in, 3));
-  store_packed_twice(out, _mm256_packus_epi16(first, second));
+  pack_bytes(out, in, truncate_float64_unsigned);
+}
+
+static inline __m256i low_bytes_of_int64(const void *in, int64_t at) {
+  const float *words = (const float *)in + 16 * at;
+  __m256 low = _mm256_shuffle_ps(_mm256_loadu_ps(words), _mm256_loadu_ps(words + 8), 0x88);
+  return _mm256_permute4x64_epi64((__m256i)low, 0xd8) & _mm256_set1_epi32(UINT8_MAX);
+}
+
+static inline void int64_to_uint8(void *out, const void *in) {
+  pack_bytes(out, in, low_bytes_of_int64);
 }
 
 // The machine gives INT64_MIN for whatever does not fit, so only that result needs a second look.
@@ -164,6 +184,7 @@ static inline void int64_to_float32(void *out, const void *in) {
   X(float64_to_uint8, 32, FLOAT64, 8, UINT8, 1)                                                    \
   X(float32_to_int64, 4, FLOAT32, 4, INT64, 8)                                                     \
   X(float64_to_int64, 4, FLOAT64, 8, INT64, 8)                                                     \
+  X(int64_to_uint8, 32, INT64, 8, UINT8, 1)                                                        \
   X(int64_to_float64, 4, INT64, 8, FLOAT64, 8)                                                     \
   X(int64_to_float32, 8, INT64, 8, FLOAT32, 4)
 

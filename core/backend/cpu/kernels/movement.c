@@ -100,15 +100,13 @@ SPECIALISED void copy_by_columns(grid_move job, int64_t size) {
 // For a row of at least a vector.
 SPECIALISED void repeat(char *restrict out, const char *restrict in, const grid_move *job,
                         int64_t size) {
-  int64_t last = job->columns * size - VECTOR_BYTES, at = 0;
-  char pattern[VECTOR_BYTES];
-  for (int64_t i = 0; i < VECTOR_BYTES; i += size) memcpy(pattern + i, in, (size_t)size);
-  for (; at + VECTOR_BYTES < last; at += WIDE_BYTES) {
-    memcpy(out + at, pattern, VECTOR_BYTES);
-    memcpy(out + at + VECTOR_BYTES, pattern, VECTOR_BYTES);
-  }
-  memcpy(out + smaller(at, last), pattern, VECTOR_BYTES);
-  memcpy(out + last, pattern, VECTOR_BYTES);
+  int64_t bytes = job->columns * size, at = 0;
+  char pattern[WIDE_BYTES];
+  for (int64_t i = 0; i < WIDE_BYTES; i += size) memcpy(pattern + i, in, (size_t)size);
+#pragma GCC unroll 2
+  for (; at + WIDE_BYTES <= bytes; at += WIDE_BYTES) copy_piece(out + at, pattern, WIDE_BYTES);
+  memcpy(out + smaller(at, bytes - VECTOR_BYTES), pattern, VECTOR_BYTES);
+  memcpy(out + bytes - VECTOR_BYTES, pattern, VECTOR_BYTES);
 }
 
 // Constant strides let the compiler make this one shuffle.
