@@ -16,6 +16,7 @@ tensa_status tensa_check_writable(const tensa_tensor *target) {
 }
 
 static tensa_status fit_shape(tensa_tensor *value, const tensa_shape *shape) {
+  if (tensa_same_shape(&value->shape, shape)) return TENSA_OK;
   tensa_shape original = value->shape;
   while (value->shape.ndim > shape->ndim && value->shape.size[0] == 1)
     TENSA_TRY(tensa_squeeze(value, &(tensa_axes){TENSA_FROM_ZERO, 1, {0}}));

@@ -7,6 +7,9 @@
 
 enum { WIDE_BYTES = 2 * VECTOR_BYTES };
 
+// A loop over fewer elements costs more to start than to run.
+enum { FEW = 8 };
+
 typedef char wide_vector __attribute__((vector_size(WIDE_BYTES), aligned(1), may_alias));
 
 typedef struct {
@@ -85,7 +88,6 @@ SPECIALISED void copy_element(char *restrict out, const char *restrict in, const
   memcpy(out, in, (size_t)size);
 }
 
-// A loop over a few columns costs more to start than to run.
 SPECIALISED void copy_by_columns(grid_move job, int64_t size) {
   for (int64_t column = 0; column < job.columns; column++) {
     if (job.to.row_offsets || job.from.row_offsets)
@@ -126,7 +128,8 @@ SPECIALISED void reverse(char *restrict out, const char *restrict in, const grid
 static bool is_transposition(const grid_move *job) {
   const grid *to = &job->to, *from = &job->from;
   return magnitude(from->row_stride) == to->size && magnitude(from->column_stride) > to->size &&
-         !to->row_offsets && !from->row_offsets && job->rows * to->size >= VECTOR_BYTES;
+         !to->row_offsets && !from->row_offsets &&
+         job->rows >= larger(VECTOR_BYTES / to->size, FEW);
 }
 
 SPECIALISED void transpose_upwards(grid_move job, int64_t size) {
@@ -147,7 +150,7 @@ SPECIALISED void move_sized(const grid_move *job, int64_t size) {
     each_row(reverse, *job, size);
   else if (writes_vectors && is_transposition(job))
     transpose_upwards(*job, size);
-  else if (job->columns < 8 && job->rows > job->columns)
+  else if (job->columns < FEW && job->rows > job->columns)
     copy_by_columns(*job, size);
   else
     each_row(copy_strided, *job, size);

@@ -36,27 +36,38 @@ SPECIALISED void transpose_square(char *out, int64_t out_stride, const char *in,
 }
 #endif
 
-// For a grid whose columns are contiguous. It goes down strips that fill a cache line of each
-// output row. The last square on each side overlaps its neighbour.
-SPECIALISED void transpose(char *out, int64_t out_stride, const char *in, int64_t in_stride,
-                           int64_t rows, int64_t columns, int64_t size) {
-  const int64_t side = VECTOR_BYTES / size, width = CACHE_LINE / size;
-  for (int64_t strip = 0; strip < columns; strip += width) {
-    int64_t strip_end = smaller(strip + width, columns);
-    for (int64_t next_row = 0; next_row < rows; next_row += side) {
-      int64_t row = smaller(next_row, rows - side);
-      // Hardware does not prefetch across so many short, distant runs.
-      bool starts_line = next_row % width == 0 || row + side == rows;
-      for (int64_t ahead = strip_end; starts_line && ahead < smaller(strip_end + width, columns);
-           ahead++)
+// Goes down a strip of columns. The last square on each side overlaps its neighbour.
+SPECIALISED void transpose_strip(char *out, int64_t out_stride, const char *in, int64_t in_stride,
+                                 int64_t rows, int64_t columns, int64_t columns_ahead,
+                                 int64_t size) {
+  const int64_t side = VECTOR_BYTES / size;
+  for (int64_t next_row = 0; next_row < rows; next_row += side) {
+    int64_t row = smaller(next_row, rows - side);
+    if (next_row * size % CACHE_LINE == 0 || row + side == rows)
+      for (int64_t ahead = columns; ahead < columns + columns_ahead; ahead++)
         __builtin_prefetch(in + ahead * in_stride + (row + side - 1) * size);
-      for (int64_t next_column = strip; next_column < strip_end; next_column += side) {
-        int64_t column = smaller(next_column, columns - side);
-        transpose_square(out + row * out_stride + column * size, out_stride,
-                         in + column * in_stride + row * size, in_stride, size);
-      }
+    for (int64_t next_column = 0; next_column < columns; next_column += side) {
+      int64_t column = smaller(next_column, columns - side);
+      transpose_square(out + row * out_stride + column * size, out_stride,
+                       in + column * in_stride + row * size, in_stride, size);
     }
   }
+}
+
+// For a grid whose columns are contiguous. Each strip fills a cache line of every output row.
+SPECIALISED void transpose(char *out, int64_t out_stride, const char *in, int64_t in_stride,
+                           int64_t rows, int64_t columns, int64_t size) {
+  const int64_t width = CACHE_LINE / size;
+  // Hardware does not prefetch across many short runs with gaps between them.
+  bool has_gaps = magnitude(in_stride) > 2 * rows * size;
+  int64_t done = 0;
+  for (; done + width <= columns; done += width)
+    transpose_strip(out + done * size, out_stride, in + done * in_stride, in_stride, rows, width,
+                    has_gaps ? smaller(width, columns - done - width) : 0, size);
+  if (done == columns) return;
+  done = smaller(done, columns - VECTOR_BYTES / size);
+  transpose_strip(out + done * size, out_stride, in + done * in_stride, in_stride, rows,
+                  columns - done, 0, size);
 }
 
 #endif
