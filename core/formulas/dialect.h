@@ -35,6 +35,18 @@ static inline float as_float(uint32_t bits) {
   return value;
 }
 
+static inline uint64_t as_ulong(double value) {
+  uint64_t bits;
+  memcpy(&bits, &value, sizeof bits);
+  return bits;
+}
+
+static inline double as_double(uint64_t bits) {
+  double value;
+  memcpy(&value, &bits, sizeof value);
+  return value;
+}
+
 static inline uint64_t mul_hi(uint64_t a, uint64_t b) {
   return (uint64_t)((unsigned __int128)a * b >> 64);
 }

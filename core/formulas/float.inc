@@ -9,23 +9,26 @@ static inline T F(where)(uint8_t condition, T a, T b) { return condition ? a : b
 static inline T F(negate)(T a) { return -a; }
 static inline T F(copy_sign)(T a, T b) { return copysign(a, b); }
 
-// Takes the sign of the divisor.
-static inline T F(modulo)(T a, T b) {
-  T rest = fmod(a, b);
+// Takes the sign of the divisor. `rest` is fmod(a, b).
+static inline T F(modulo_from)(T rest, T b) {
   if (rest == 0) return copysign((T)0, b);
   return (rest < 0) != (b < 0) ? rest + b : rest;
 }
 
 // floor(a / b) is one too high when the division rounds up to a whole number, as in 1 // 0.1.
 // Taking the exact remainder away first leaves a quotient that is nearly whole.
-static inline T F(floor_divide)(T a, T b) {
-  if (b == 0) return a / b;
-  T rest = fmod(a, b);
+static inline T F(floor_divide_from)(T rest, T a, T b) {
   T quotient = F(divide)(a - rest, b);
   if (rest != 0 && (rest < 0) != (b < 0)) quotient -= 1;
   if (quotient == 0) return copysign((T)0, a / b);
   T whole = floor(quotient);
   return quotient - whole > (T)0.5F ? whole + 1 : whole;
+}
+
+static inline T F(modulo)(T a, T b) { return F(modulo_from)(fmod(a, b), b); }
+
+static inline T F(floor_divide)(T a, T b) {
+  return b == 0 ? a / b : F(floor_divide_from)(fmod(a, b), a, b);
 }
 
 static inline T F(minimum)(T a, T b) {

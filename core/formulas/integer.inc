@@ -50,13 +50,18 @@ static inline T F(bit_or)(T a, T b) { return (T)(a | b); }
 static inline T F(bit_xor)(T a, T b) { return (T)(a ^ b); }
 static inline T F(bit_not)(T a) { return (T)~a; }
 
-// As in NumPy, a count that is negative or too large shifts everything out.
+// As in NumPy, a count that is negative or too large shifts everything out. Shifting by some count
+// in any case, and no wider than is needed, lets these vectorise.
 static inline T F(shift_left)(T a, T b) {
-  return (uint64_t)b < (uint64_t)BITS ? (T)((uint64_t)a << b) : (T)0;
+  T count = (T)(b & (BITS - 1));
+  T shifted = BITS <= 32 ? (T)((uint32_t)a << count) : (T)((uint64_t)a << count);
+  return count == b ? shifted : (T)0;
 }
 
 static inline T F(shift_right)(T a, T b) {
-  return (uint64_t)b < (uint64_t)BITS ? (T)(a >> b) : (T)-F(is_negative)(a);
+  T count = (T)(b & (BITS - 1));
+  T shifted = (T)(a >> count);
+  return count == b ? shifted : (T)-F(is_negative)(a);
 }
 
 static inline float F(round_odd)(T a) {

@@ -26,7 +26,8 @@ tensa_status tensa_eye(int64_t size, tensa_dtype dtype, tensa_device *device, te
 static step_id emit_progression(tensa_expression *expression, const tensa_shape *shape,
                                 tensa_dtype wide, tensa_scalar first, tensa_scalar step) {
   step_id value = emit_convert(expression, emit_positions(expression, shape, 1, 0), wide);
-  value = emit_binary(expression, TENSA_OP_MULTIPLY, value, emit_scalar(expression, value, step));
+  if (wide != TENSA_INT64 || step.integer != 1)
+    value = emit_binary(expression, TENSA_OP_MULTIPLY, value, emit_scalar(expression, value, step));
   return emit_binary(expression, TENSA_OP_ADD, value, emit_scalar(expression, value, first));
 }
 
@@ -39,14 +40,10 @@ static tensa_status float_progression(double first, double step, int64_t count, 
   expression_start(&expression);
   step_id value =
       emit_progression(&expression, &shape, TENSA_FLOAT64, tensa_real(first), tensa_real(step));
-  if (last) {
-    step_id position = emit_positions(&expression, &shape, 1, 1 - count);
-    value = emit_where(&expression, emit_unary(&expression, TENSA_OP_NONZERO, position), value,
-                       emit_real(&expression, value, *last));
-  }
   TENSA_SCOPED tensa_tensor on_host = {0};
   TENSA_TRY(plan_compute(&expression, emit_cast(&expression, value, dtype), &shape, tensa_cpu(),
                          &on_host));
+  if (last) TENSA_TRY(tensa_set(&on_host, count - 1, tensa_real(*last)));
   return tensa_to_device(&on_host, device, out);
 }
 

@@ -122,16 +122,13 @@ static step_id compare_exactly(tensa_expression *expression, tensa_op op, step_i
   __int128 wanted_high = op == TENSA_OP_LT ? (isnan(number.real) ? below : above - 1) : below;
   if (has_low && wanted_low > low) low = wanted_low;
   if (has_high && wanted_high < high) high = wanted_high;
-  if (low > high) {
-    low = 1;
-    high = 0;
-  }
-  step_id from =
-      emit_binary(expression, TENSA_OP_GE, value, emit_integer(expression, value, (int64_t)low));
-  step_id to =
-      emit_binary(expression, TENSA_OP_LE, value, emit_integer(expression, value, (int64_t)high));
-  step_id inside = emit_binary(expression, TENSA_OP_AND, from, to);
-  return op == TENSA_OP_NE ? emit_with(expression, TENSA_OP_XOR, inside, 1) : inside;
+  // No value is below the lowest.
+  if (low > high)
+    return emit_binary(expression, op == TENSA_OP_NE ? TENSA_OP_GE : TENSA_OP_LT, value,
+                       emit_integer(expression, value, traits->lowest));
+  tensa_op test = has_low && has_high ? op : has_low ? TENSA_OP_GE : TENSA_OP_LE;
+  return emit_binary(expression, test, value,
+                     emit_integer(expression, value, (int64_t)(has_low ? low : high)));
 }
 
 static tensa_op mirrored(tensa_op comparison) {

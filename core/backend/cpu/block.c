@@ -7,7 +7,16 @@
 // In elements. It keeps every buffer aligned for any dtype, and most for whole vectors.
 enum { BUFFER_STEP = 8 };
 
+elementwise_kernel *kernel_with_one(const program *code, const program_step *step) {
+  if (step->kind != STEP_APPLY || step->arity != 2 ||
+      code->steps[step->arguments[1]].kind != STEP_CONSTANT)
+    return NULL;
+  return cpu_kernels.apply_one[step->slot][operand_dtype(code, step)];
+}
+
 elementwise_kernel *kernel_of(const program *code, const program_step *step) {
+  elementwise_kernel *with_one = kernel_with_one(code, step);
+  if (with_one) return with_one;
   tensa_dtype bits = bits_dtype(step->dtype);
   if (step->kind == STEP_BITCAST) return cpu_kernels.convert[bits][bits];
   if (step->kind == STEP_APPLY) return cpu_kernels.apply[step->slot][operand_dtype(code, step)];
@@ -57,9 +66,9 @@ int64_t block_capacity(const block_program *blocks, int64_t buffer_bytes, int64_
 static int step_cost(const program_step *step) {
   switch (step->kind == STEP_APPLY ? step->slot : TENSA_OP_COUNT) {
     TENSA_LIBRARY_OPS(OP_CASE)
-    case TENSA_OP_RANDOM:
+    case TENSA_OP_RANDOM: return 32;
     case TENSA_OP_FLOOR_DIVIDE:
-    case TENSA_OP_MODULO: return 32;
+    case TENSA_OP_MODULO: return 14;
     case TENSA_OP_DIVIDE:
     case TENSA_OP_SQRT: return 6;
     default: return step->kind == STEP_CONSTANT ? 0 : tensa_dtypes[step->dtype].size > 1 ? 2 : 1;

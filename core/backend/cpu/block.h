@@ -24,6 +24,9 @@ typedef struct {
 // NULL for a step that has no operands.
 elementwise_kernel *kernel_of(const program *code, const program_step *step);
 
+// NULL unless that kernel reads only one element of a constant second operand.
+elementwise_kernel *kernel_with_one(const program *code, const program_step *step);
+
 // Assigns buffers. The caller then sets `tiles`, and calls block_choose_readers.
 void block_compile(block_program *blocks, const plan *source);
 void block_choose_readers(block_program *blocks);

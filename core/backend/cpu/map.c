@@ -196,18 +196,22 @@ static bool run_directly(const plan *map) {
   const program *code = &map->code;
   const strided_loop *loop = &map->loop;
   const program_step *last = &code->steps[code->count - 1];
-  if (!loop_is_flat(loop) || code->count != loop->count) return false;
-  elementwise_kernel *kernel = kernel_of(code, last);
-  int64_t count = loop->shape.size[0];
-  if (!kernel || count > DIRECT_ELEMENTS) return false;
+  if (last->arity == 0 || !loop_is_flat(loop) || loop->shape.size[0] > DIRECT_ELEMENTS)
+    return false;
   const void *in[3];
   for (int i = 0; i < last->arity; i++) {
     const program_step *argument = &code->steps[last->arguments[i]];
-    if (argument->kind != STEP_LOAD) return false;
-    const loop_operand *input = &loop->operands[argument->slot + 1];
-    in[i] = operand_address(input, input->offset);
+    if (argument->kind == STEP_LOAD) {
+      const loop_operand *input = &loop->operands[argument->slot + 1];
+      in[i] = operand_address(input, input->offset);
+    } else if (i == 1 && kernel_with_one(code, last)) {
+      in[i] = &map->constants[argument->slot];
+    } else {
+      return false;
+    }
   }
-  kernel(operand_address(&loop->operands[0], loop->operands[0].offset), in, count);
+  kernel_of(code, last)(operand_address(&loop->operands[0], loop->operands[0].offset), in,
+                        loop->shape.size[0]);
   return true;
 }
 

@@ -46,7 +46,8 @@ static void finish_line(void *context, int64_t index, const char *line, const vo
   const softmax_job *job = task->job;
   int64_t length = job->lines.length, bytes = length * job->lines.size;
   char *weights = task->weights, *out = job->output + index * bytes;
-  cpu_kernels.subtract_one[job->dtype](weights, (const void *[]){line, largest}, length);
+  cpu_kernels.apply_one[TENSA_OP_SUBTRACT][job->dtype](weights, (const void *[]){line, largest},
+                                                       length);
   cpu_kernels.apply[TENSA_OP_EXP][job->dtype](weights, (const void *[]){weights}, length);
   for (int64_t at = 0; at < smaller(bytes, PREFETCHED_BYTES); at += CACHE_LINE)
     __builtin_prefetch(line + job->lines.stride + at);

@@ -12,6 +12,10 @@
 #define FLOAT_OPS(X)   TENSA_NUMBER_OPS(X) TENSA_REAL_OPS(X) TENSA_FLOAT_OPS(X)
 #define COMPLEX_OPS(X) TENSA_NUMBER_OPS(X) TENSA_COMPLEX_OPS(X)
 
+#define NUMBER_OPS_WITH_ONE(X)  X(ADD, add) X(SUBTRACT, subtract) X(MULTIPLY, multiply)
+#define INTEGER_OPS_WITH_ONE(X) NUMBER_OPS_WITH_ONE(X) X(SHIFT_LEFT, shift_left) X(SHIFT_RIGHT, shift_right)
+#define FLOAT_OPS_WITH_ONE(X)   NUMBER_OPS_WITH_ONE(X) X(DIVIDE, divide)
+
 #define INTEGER_TYPES(X) \
   X(UINT8, uint8, uint8_t)    X(INT8, int8, int8_t) \
   X(UINT16, uint16, uint16_t) X(INT16, int16, int16_t) \

@@ -6,7 +6,7 @@ INTEGER_TYPES(DEFINE_CONVERSION)
 FLOAT_TYPES(DEFINE_CONVERSION)
 
 REAL_FOLDS(DEFINE_FOLD)
-LOOP_WITH_ONE(F(subtract_one), F(subtract))
+FLOAT_OPS_WITH_ONE(DEFINE_WITH_ONE)
 LOOP_WITH_ONE(F(scale_down), TIMES_RECIPROCAL)
 
 #define MASK __typeof__(_Generic((T)0, float : (int32_t)0, default : (int64_t)0))
@@ -16,7 +16,7 @@ LOOP_WITH_ONE(F(scale_down), TIMES_RECIPROCAL)
 static void F(install)(kernel_table *table) {
   F(install_search)(table);
   REAL_FOLDS(INSTALL_FOLD)
-  table->subtract_one[ID] = F(subtract_one);
+  FLOAT_OPS_WITH_ONE(INSTALL_WITH_ONE)
   table->scale_down[ID] = F(scale_down);
   FLOAT_OPS(INSTALL_KERNEL)
   INTEGER_TYPES(INSTALL_CONVERSION)

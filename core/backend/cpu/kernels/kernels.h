@@ -14,6 +14,9 @@ enum { FOLD_INPUTS = 8, SEARCH_LINES = 4, SEARCH_COLUMNS = 1024 };
 // For functions that are only fast once a size or a function that they take is a constant.
 #define SPECIALISED static inline __attribute__((always_inline))
 
+// The pragma tells the compiler that `out` aliasing an input is harmless.
+#define EACH_ELEMENT _Pragma("omp simd") for (int64_t i = 0; i < count; i++)
+
 // All arrays are contiguous. `out` may be one of the inputs, but may not otherwise overlap them.
 typedef void elementwise_kernel(void *out, const void *const *in, int64_t count);
 
@@ -76,8 +79,10 @@ typedef struct {
   find_kernel *find[TENSA_DTYPE_COUNT];
   column_search_kernel *search_columns[TENSA_DTYPE_COUNT];
 
-  // For floats. The second operand is a single element; scale_down multiplies by its reciprocal.
-  elementwise_kernel *subtract_one[TENSA_DTYPE_COUNT], *scale_down[TENSA_DTYPE_COUNT];
+  // For some operations, a faster form whose second operand is a single element.
+  elementwise_kernel *apply_one[TENSA_OP_COUNT][TENSA_DTYPE_COUNT];
+  // For floats: multiplies by the reciprocal of such an operand.
+  elementwise_kernel *scale_down[TENSA_DTYPE_COUNT];
 
   blend_kernel *blend[RESIZE_FORMULA_COUNT];
 
@@ -113,11 +118,12 @@ static inline bool is_worth_streaming(int64_t bytes) {
 }
 
 // The files of this folder. Later ones may replace kernels of earlier ones.
-#define KERNEL_FILES(X, level)                                                                     \
-  X(elementwise, level)                                                                            \
-  X(conversions, level)                                                                            \
-  X(library, level)                                                                                \
-  X(exp, level) X(movement, level) X(shuffle, level) X(streaming, level) X(resize, level)
+// clang-format off
+#define KERNEL_FILES(X, level) \
+  X(elementwise, level) X(conversions, level) X(remainders, level) X(philox, level) \
+  X(library, level) X(exp, level) \
+  X(movement, level) X(shuffle, level) X(streaming, level) X(resize, level)
+// clang-format on
 
 #define DECLARE_INSTALLER(file, level) void install_##file##_##level(kernel_table *table);
 KERNEL_FILES(DECLARE_INSTALLER, baseline)

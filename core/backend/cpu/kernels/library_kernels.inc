@@ -74,9 +74,25 @@ static void F(power_kernel)(void *out, const void *const *in, int64_t count) {
   F(run)(F(power), F(pow_careful), out, in[0], in[1], count);
 }
 
+// Adding 0 makes the root of -0 positive, as pow has it.
+static void F(power_one)(void *results, const void *const *in, int64_t count) {
+  const T *a = in[0], exponent = *(const T *)in[1];
+  T *out = results, exponents[CHUNK];
+  if (exponent == 2) {
+    EACH_ELEMENT out[i] = a[i] * a[i];
+  } else if (exponent == (T)0.5) {
+    EACH_ELEMENT out[i] = a[i] == -(T)INFINITY ? (T)INFINITY : sqrt(a[i]) + 0;
+  } else {
+    for (int64_t i = 0; i < smaller(CHUNK, count); i++) exponents[i] = exponent;
+    for (int64_t at = 0; at < count; at += CHUNK)
+      F(power_kernel)(out + at, (const void *[]){a + at, exponents}, smaller(CHUNK, count - at));
+  }
+}
+
 static void F(install)(kernel_table *table) {
   TENSA_LIBRARY_OPS(INSTALL_KERNEL)
   table->apply[TENSA_OP_POWER][ID] = F(power_kernel);
+  table->apply_one[TENSA_OP_POWER][ID] = F(power_one);
 }
 
 #undef T

@@ -7,9 +7,6 @@
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
 // clang-format off
 
-// The pragma tells the compiler that `out` aliasing an input is harmless.
-#define EACH_ELEMENT _Pragma("omp simd") for (int64_t i = 0; i < count; i++)
-
 #define LOOP1(name, Out, A, formula) \
   static void name(void *out, const void *const *in, int64_t count) { \
     const A *a = in[0]; \
@@ -57,6 +54,9 @@
 // For the rows of the op table.
 #define DEFINE_KERNEL(id, formula, form, ...) form##_LOOP(F(formula##_kernel), F(formula))
 #define INSTALL_KERNEL(id, formula, ...) table->apply[TENSA_OP_##id][ID] = F(formula##_kernel);
+
+#define DEFINE_WITH_ONE(id, formula) LOOP_WITH_ONE(F(formula##_one), F(formula))
+#define INSTALL_WITH_ONE(id, formula) table->apply_one[TENSA_OP_##id][ID] = F(formula##_one);
 
 #define NUMBER_FOLDS(X) X(ADD, add) X(MULTIPLY, multiply)
 #define REAL_FOLDS(X) NUMBER_FOLDS(X) X(MINIMUM, minimum) X(MAXIMUM, maximum)
