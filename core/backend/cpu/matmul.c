@@ -1,6 +1,8 @@
 // Matrix products through OpenBLAS.
 // Its own threads would split a product differently for each thread count, and so round it
 // differently. It therefore runs single-threaded, on tiles of a fixed size, on tensa's pool.
+#include <string.h>
+
 #include "backend/cpu/cpu.h"
 #include "backend/cpu/openblas.h"
 #include "backend/cpu/tiling.h"
@@ -45,6 +47,31 @@ static void multiply_tile(const openblas_functions *blas, const matrix_product *
   }
 }
 
+// A general product would repack the matrix only to read it once. Returns false unless one side
+// is a real vector.
+static bool multiply_by_vector(const openblas_functions *blas, const matrix_product *product,
+                               const int64_t *offset, int rows, int columns) {
+  const loop_operand *operands = product->batches.operands;
+  const tensa_dtype_traits *traits = &tensa_dtypes[operands[0].dtype];
+  bool is_left = product->rows == 1;
+  if ((!is_left && product->columns > 1) || traits->kind != TENSA_KIND_FLOAT) return false;
+  const matrix_layout *vector = is_left ? &product->left : &product->right;
+  const matrix_layout *matrix = is_left ? &product->right : &product->left;
+  const void *x = operand_address(&operands[2 - is_left], offset[2 - is_left]);
+  const void *a = operand_address(&operands[1 + is_left], offset[1 + is_left]);
+  void *y = operand_address(&operands[0], offset[0]);
+  int length = is_left ? columns : rows, depth = (int)product->depth, lda = (int)matrix->leading;
+  int step = vector->transposed == is_left ? (int)vector->leading : 1;
+  CBLAS_ORDER order = matrix->transposed == is_left ? CblasRowMajor : CblasColMajor;
+  // Some versions scale what is there by 0, which leaves a NaN as it is.
+  memset(y, 0, (size_t)length * (size_t)traits->size);
+  if (operands[0].dtype == TENSA_FLOAT32)
+    blas->sgemv(order, CblasNoTrans, length, depth, 1, a, lda, x, step, 1, y, 1);
+  else
+    blas->dgemv(order, CblasNoTrans, length, depth, 1, a, lda, x, step, 1, y, 1);
+  return true;
+}
+
 static void multiply_tiles(void *context, int64_t first, int64_t end) {
   const product_job *job = context;
   const matrix_product *product = job->product;
@@ -57,8 +84,10 @@ static void multiply_tiles(void *context, int64_t first, int64_t end) {
     at.offset[0] += row * product->columns + column;
     at.offset[1] += row * (product->left.transposed ? 1 : product->left.leading);
     at.offset[2] += column * (product->right.transposed ? product->right.leading : 1);
-    multiply_tile(blas, product, at.offset, (int)smaller(job->tile_rows, product->rows - row),
-                  (int)smaller(job->tile_columns, product->columns - column));
+    int rows = (int)smaller(job->tile_rows, product->rows - row);
+    int columns = (int)smaller(job->tile_columns, product->columns - column);
+    if (!multiply_by_vector(blas, product, at.offset, rows, columns))
+      multiply_tile(blas, product, at.offset, rows, columns);
   }
   openblas_leave();
 }

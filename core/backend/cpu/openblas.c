@@ -59,9 +59,11 @@ static void load(void) {
   take_buffer = dlsym(library, "blas_memory_alloc");
   return_buffer = dlsym(library, "blas_memory_free");
   functions = (openblas_functions){dlsym(library, "cblas_sgemm"), dlsym(library, "cblas_dgemm"),
-                                   dlsym(library, "cblas_cgemm"), dlsym(library, "cblas_zgemm")};
+                                   dlsym(library, "cblas_cgemm"), dlsym(library, "cblas_zgemm"),
+                                   dlsym(library, "cblas_sgemv"), dlsym(library, "cblas_dgemv")};
   if (!set_threads || !get_config || !take_buffer || !return_buffer || !functions.sgemm ||
-      !functions.dgemm || !functions.cgemm || !functions.zgemm)
+      !functions.dgemm || !functions.cgemm || !functions.zgemm || !functions.sgemv ||
+      !functions.dgemv)
     return;
   set_threads(1);
   const char *setting = strstr(get_config(), "MAX_THREADS=");

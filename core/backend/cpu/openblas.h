@@ -12,6 +12,8 @@ typedef struct {
   __typeof__(cblas_dgemm) *dgemm;
   __typeof__(cblas_cgemm) *cgemm;
   __typeof__(cblas_zgemm) *zgemm;
+  __typeof__(cblas_sgemv) *sgemv;
+  __typeof__(cblas_dgemv) *dgemv;
 } openblas_functions;
 
 // Starts a job for up to `threads` threads. If this succeeds, openblas_end_job must follow.

@@ -13,7 +13,7 @@
 #define COMPLEX_OPS(X) TENSA_NUMBER_OPS(X) TENSA_COMPLEX_OPS(X)
 
 #define NUMBER_OPS_WITH_ONE(X)  X(ADD, add) X(SUBTRACT, subtract) X(MULTIPLY, multiply)
-#define INTEGER_OPS_WITH_ONE(X) NUMBER_OPS_WITH_ONE(X) X(SHIFT_LEFT, shift_left) X(SHIFT_RIGHT, shift_right)
+#define INTEGER_OPS_WITH_ONE(X) NUMBER_OPS_WITH_ONE(X) X(SHIFT_LEFT, shift_left)
 #define FLOAT_OPS_WITH_ONE(X)   NUMBER_OPS_WITH_ONE(X) X(DIVIDE, divide)
 
 #define INTEGER_TYPES(X) \
@@ -91,6 +91,17 @@
 #define ID TENSA_COMPLEX128
 #include "backend/cpu/kernels/complex_kernels.inc"
 
+// For a byte, 16 bits of the divisor's reciprocal are exact, and vectors hold twice as many.
+static void byte_quotients_one(void *out, const void *const *in, int64_t count) {
+  const uint8_t *a = in[0], divisor = *(const uint8_t *)in[1];
+  if (divisor < 2) {
+    quotients_one_uint8(out, in, count);
+    return;
+  }
+  const uint16_t reciprocal = (uint16_t)(UINT16_MAX / divisor + 1);
+  EACH_ELEMENT((uint8_t *)out)[i] = (uint8_t)((uint32_t)(uint16_t)a[i] * reciprocal >> 16);
+}
+
 #define T uint64_t
 LOOP3(random_kernel, T, random_below_uint64)
 #undef T
@@ -111,5 +122,6 @@ void SUFFIXED(install_elementwise, INSTRUCTION_SET)(kernel_table *table) {
   TENSA_NARROW_FLOATS(INSTALL_NARROW)
   install_complex64(table);
   install_complex128(table);
+  table->apply_one[TENSA_OP_FLOOR_DIVIDE][TENSA_UINT8] = byte_quotients_one;
   table->apply[TENSA_OP_RANDOM][TENSA_UINT64] = random_kernel;
 }

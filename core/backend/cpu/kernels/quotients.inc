@@ -1,4 +1,5 @@
-// `//` and `%` of the integer type T through floats, which unlike integers divide in vectors.
+// `//`, `%` and `>>` of the integer type T, in forms that vectorise. The first two go through
+// floats.
 //
 // a // b is the whole number nearest to (a + h - b / 2) / b, where h is a half with the sign of b.
 // That value is at least 1 / (2 |b|) away from a tie, so while the operands leave the float a few
@@ -49,9 +50,22 @@ QUICK_IF_SMALL(F(quotients_one), F(quick_quotients_one), F(floor_divide_one), 1)
 QUICK_IF_SMALL(F(remainders_one), F(quick_remainders_one), F(modulo_one), 1)
 #undef QUICK_IF_SMALL
 
+// A plain loop would widen every element to an int first.
+static void F(shift_right_one)(void *results, const void *const *in, int64_t count) {
+  typedef T vector __attribute__((vector_size(MASKED_BYTES), aligned(1), may_alias));
+  const int64_t width = sizeof(vector) / sizeof(T);
+  const T *a = in[0], places = *(const T *)in[1];
+  T *out = results;
+  int64_t at = 0;
+  for (; (uint64_t)places < 8 * sizeof(T) && at + width <= count; at += width)
+    *(vector *)(out + at) = *(const vector *)(a + at) >> (int)places;
+  for (; at < count; at++) out[at] = F(shift_right)(a[at], places);
+}
+
 static void F(install_quotients)(kernel_table *table) {
   table->apply[TENSA_OP_FLOOR_DIVIDE][ID] = F(quotients);
   table->apply[TENSA_OP_MODULO][ID] = F(remainders);
   table->apply_one[TENSA_OP_FLOOR_DIVIDE][ID] = F(quotients_one);
+  table->apply_one[TENSA_OP_SHIFT_RIGHT][ID] = F(shift_right_one);
   table->apply_one[TENSA_OP_MODULO][ID] = F(remainders_one);
 }
