@@ -5,12 +5,28 @@ FLOAT_OPS(DEFINE_KERNEL)
 INTEGER_TYPES(DEFINE_CONVERSION)
 FLOAT_TYPES(DEFINE_CONVERSION)
 
-REAL_FOLDS(DEFINE_FOLD)
 FLOAT_OPS_WITH_ONE(DEFINE_WITH_ONE)
 LOOP_WITH_ONE(F(scale_down), TIMES_RECIPROCAL)
 
 #define MASK __typeof__(_Generic((T)0, float : (int32_t)0, default : (int64_t)0))
 #include "backend/cpu/kernels/search.inc"
+
+// The formulas' bits. Given seven of those in a row, GCC weighs every way in which a NaN could win.
+SPECIALISED T F(unless_nan)(T a, T otherwise) {
+  union {
+    T value;
+    MASK bits;
+  } first = {a}, result = {otherwise};
+  result.bits ^= (result.bits ^ first.bits) & -(MASK)F(is_nan)(a);
+  return result.value;
+}
+
+SPECIALISED T F(least)(T a, T b) { return F(unless_nan)(a, a < b ? a : b); }
+SPECIALISED T F(greatest)(T a, T b) { return F(unless_nan)(a, a > b ? a : b); }
+
+NUMBER_FOLDS(DEFINE_FOLD)
+LOOP8(F(minimum_eight), T, F(least))
+LOOP8(F(maximum_eight), T, F(greatest))
 #undef MASK
 
 static void F(install)(kernel_table *table) {

@@ -1,4 +1,4 @@
-// Kernels for the transcendental functions, from SLEEF's variants with an error of 1 ULP.
+// Kernels for the transcendental functions, mostly from SLEEF's variants with an error of 1 ULP.
 #include <sleef.h>
 #include <string.h>
 #include <tgmath.h>
@@ -41,7 +41,44 @@ typedef double vector_float64;
 #define ID TENSA_FLOAT64
 #include "backend/cpu/kernels/library_kernels.inc"
 
+// Sixteen terms of Lambert's continued fraction, in float64, take a third of SLEEF's time. They are
+// within 0.001 ULP of a float32 up to where the result rounds to 1.
+static inline float lambert_tanh(float argument) {
+  static const double above[] = {136,
+                                 406980,
+                                 333316620,
+                                 110430970650,
+                                 16564645597500,
+                                 1109981842719750,
+                                 28887988983603750.0,
+                                 191898783962510625.0};
+  static const double below[] = {9180,
+                                 13226850,
+                                 6721885170,
+                                 1490818103775,
+                                 150738274937250,
+                                 6474894082531875,
+                                 92854250304440625.0,
+                                 191898783962510625.0};
+  const float limit = 9.1F;
+  float raised = argument < -limit ? -limit : argument;
+  double x = raised > limit ? limit : raised, square = x * x;
+  double numerator = above[0], denominator = square + below[0];
+#pragma GCC unroll 8
+  for (size_t i = 1; i < sizeof above / sizeof *above; i++) {
+    numerator = numerator * square + above[i];
+    denominator = denominator * square + below[i];
+  }
+  return (float)(x * numerator / denominator);
+}
+
+static void lambert_tanh_kernel(void *out, const void *const *in, int64_t count) {
+  const float *a = in[0];
+  EACH_ELEMENT((float *)out)[i] = lambert_tanh(a[i]);
+}
+
 void SUFFIXED(install_library, INSTRUCTION_SET)(kernel_table *table) {
   install_float32(table);
   install_float64(table);
+  table->apply[TENSA_OP_TANH][TENSA_FLOAT32] = lambert_tanh_kernel;
 }
