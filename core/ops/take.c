@@ -42,6 +42,27 @@ static tensa_status find_offsets(const tensa_tensor *tensor, const tensa_tensor 
   return plan_compute(&expression, offset, &positions->shape, tensa_device_of(tensor), out);
 }
 
+// On the host, one plain loop takes a fifth of the time of those plans. Leaves `out` without
+// storage if a position is out of range.
+static tensa_status find_offsets_on_host(const tensa_tensor *tensor, const tensa_tensor *positions,
+                                         int axis, tensa_origin origin, tensa_tensor *out) {
+  bool is_ready = positions->dtype == TENSA_INT64 && tensa_is_contiguous(positions);
+  TENSA_TRY(is_ready ? tensa_empty(&positions->shape, TENSA_INT64, tensa_cpu(), out)
+                     : tensa_cast(positions, TENSA_INT64, true, out));
+  const int64_t *given = tensa_host_data(is_ready ? positions : out);
+  const int64_t size = tensor->shape.size[axis], stride = tensor->strides[axis];
+  int64_t *offsets = tensa_host_data(out);
+  for (int64_t i = 0, count = tensa_element_count(&out->shape); i < count; i++) {
+    int64_t resolved = given[i] + (given[i] < 0 ? size : -(int64_t)origin);
+    if (resolved < 0 || resolved >= size) {
+      tensa_release(out);
+      break;
+    }
+    offsets[i] = resolved * stride;
+  }
+  return TENSA_OK;
+}
+
 tensa_status tensa_take(const tensa_tensor *tensor, const tensa_tensor *positions, int64_t axis,
                         tensa_origin origin, tensa_tensor *out) {
   int along = 0, added = positions->shape.ndim;
@@ -52,7 +73,9 @@ tensa_status tensa_take(const tensa_tensor *tensor, const tensa_tensor *position
   if (tensor->shape.ndim - 1 + added > TENSA_MAX_RANK)
     return TENSA_REJECT("a tensor has at most %d axes", TENSA_MAX_RANK);
   TENSA_SCOPED tensa_tensor offsets = {0};
-  TENSA_TRY(find_offsets(tensor, positions, along, origin, &offsets));
+  if (tensa_device_of(tensor)->is_host)
+    TENSA_TRY(find_offsets_on_host(tensor, positions, along, origin, &offsets));
+  if (!offsets.storage) TENSA_TRY(find_offsets(tensor, positions, along, origin, &offsets));
 
   // Lines up both operands with the result: {before..., positions..., after...}.
   tensa_tensor starts = *tensor;

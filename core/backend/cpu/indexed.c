@@ -6,46 +6,63 @@
 #include "backend/cpu/tiling.h"
 #include "base/integers.h"
 
-enum { BLOCK_ELEMENTS = 4096, MASK_CHUNKS = 256, SMALLEST_MASK_CHUNK = 1 << 16 };
+enum { BLOCK_ELEMENTS = 4096, FEW_COLUMNS = 4, MASK_CHUNKS = 256, SMALLEST_MASK_CHUNK = 1 << 16 };
 
 typedef struct {
   tiling tiles;
   copy_direction direction;
 } copy_job;
 
-static inline void transfer(char *dense, char *indexed, int64_t bytes, copy_direction direction) {
-  if (direction == GATHER)
-    memcpy(dense, indexed, (size_t)bytes);
-  else
-    memcpy(indexed, dense, (size_t)bytes);
+// Where each operand starts, and its stride in bytes.
+typedef struct {
+  char *start[3];
+  int64_t stride[3];
+} indexed_run;
+
+SPECIALISED void copy_run(indexed_run run, int64_t count, int64_t size, copy_direction direction) {
+#pragma GCC unroll 4
+  for (int64_t i = 0; i < count; i++) {
+    int64_t offset =
+        *(const int64_t *)(run.start[OFFSETS_OPERAND] + i * run.stride[OFFSETS_OPERAND]);
+    char *dense = run.start[DENSE_OPERAND] + i * run.stride[DENSE_OPERAND];
+    char *indexed = run.start[INDEXED_OPERAND] + (i * run.stride[INDEXED_OPERAND] + offset * size);
+    memcpy(direction == GATHER ? dense : indexed, direction == GATHER ? indexed : dense,
+           (size_t)size);
+  }
+}
+
+static bool has_whole_rows(const tiling *tiles) {
+  return column_stride(tiles, DENSE_OPERAND) == 1 && column_stride(tiles, INDEXED_OPERAND) == 1 &&
+         column_stride(tiles, OFFSETS_OPERAND) == 0;
 }
 
 SPECIALISED void copy_block(const copy_job *job, const block_cursor *at, int64_t size) {
   const tiling *tiles = &job->tiles;
-  const loop_operand *operands = tiles->loop->operands;
   const grid *grids = tiles->grids;
-  const copy_direction direction = job->direction;
-  int64_t columns = at->columns, across[3];
-  char *start[3];
+  const bool whole_rows = has_whole_rows(tiles), gathers = job->direction == GATHER;
+  // Runs go down the columns if those are few.
+  const bool goes_down =
+      !tiles->stacked_axes && at->columns <= FEW_COLUMNS && at->rows > at->columns;
+  char *first[3];
+  indexed_run run;
   for (int i = 0; i < 3; i++) {
-    start[i] = operand_address(&operands[i], at->offset[i]);
-    across[i] = column_stride(tiles, i);
+    first[i] = operand_address(&tiles->loop->operands[i], at->offset[i]);
+    run.stride[i] = goes_down ? grids[i].row_stride : grids[i].column_stride;
   }
-  bool whole_rows =
-      across[DENSE_OPERAND] == 1 && across[INDEXED_OPERAND] == 1 && across[OFFSETS_OPERAND] == 0;
-  for (int64_t row = 0; row < at->rows; row++) {
-    char *dense = start[DENSE_OPERAND] + row_offset(&grids[DENSE_OPERAND], row);
-    char *indexed = start[INDEXED_OPERAND] + row_offset(&grids[INDEXED_OPERAND], row);
-    const int64_t *offsets =
-        (const int64_t *)(start[OFFSETS_OPERAND] + row_offset(&grids[OFFSETS_OPERAND], row));
-    if (whole_rows) {
-      transfer(dense, indexed + *offsets * size, columns * size, direction);
-      continue;
-    }
-    for (int64_t column = 0; column < columns; column++) {
-      int64_t offset = column * across[INDEXED_OPERAND] + offsets[column * across[OFFSETS_OPERAND]];
-      transfer(dense + column * across[DENSE_OPERAND] * size, indexed + offset * size, size,
-               direction);
+  int64_t runs = goes_down ? at->columns : at->rows, length = goes_down ? at->rows : at->columns;
+  for (int64_t next = 0; next < runs; next++) {
+    for (int i = 0; i < 3; i++)
+      run.start[i] =
+          first[i] + (goes_down ? next * grids[i].column_stride : row_offset(&grids[i], next));
+    if (whole_rows && !goes_down) {
+      char *dense = run.start[DENSE_OPERAND];
+      char *indexed =
+          run.start[INDEXED_OPERAND] + *(const int64_t *)run.start[OFFSETS_OPERAND] * size;
+      memcpy(gathers ? dense : indexed, gathers ? indexed : dense, (size_t)(length * size));
+    } else if (gathers) {
+      copy_run(run, length, size, GATHER);
+    } else {
+      copy_run(run, length, size, SCATTER);
     }
   }
 }
@@ -70,7 +87,9 @@ tensa_status cpu_copy_indexed(tensa_device *device, const strided_loop *loop,
   (void)device;
   copy_job job = {.direction = direction};
   tiling_in_order(&job.tiles, loop, single_lane(loop), BLOCK_ELEMENTS, loop->shape.ndim - 2);
-  parallel_ranges(job.tiles.block_count, job.tiles.rows * job.tiles.columns * 16, copy_blocks,
+  int64_t element_cost = has_whole_rows(&job.tiles) ? 2 * job.tiles.grids[DENSE_OPERAND].size : 16;
+  parallel_ranges(job.tiles.block_count,
+                  job.tiles.rows * (job.tiles.columns * element_cost + CACHE_LINE), copy_blocks,
                   &job);
   return TENSA_OK;
 }
