@@ -29,13 +29,21 @@ static const tensa_tensor **push_parts(lua_State *L, int64_t count, const tensa_
   return parts;
 }
 
+// Making the result may run a finalizer, and only tensors on the stack are checked after that.
+static const tensa_tensor **unless_freed(lua_State *L, const tensa_tensor **parts, int64_t count) {
+  for (int64_t at = 0; at < count; at++)
+    if (!parts[at]->storage) raise_error(L, "a tensor has been freed during the call");
+  return parts;
+}
+
 static int join(lua_State *L) {
   take_arguments(L, 2);
   int64_t count = check_list(L, 1, "the tensors"), axis = optional_axis(L, 2);
   const tensa_tensor *few[FEW_PARTS], **parts = push_parts(L, count, few);
   bool stacks = current_binding(L)->variant == STACK;
   tensa_tensor *out = push_tensor(L);
-  RUN(L, (stacks ? tensa_stack : tensa_concat)(parts, count, axis, TENSA_FROM_ONE, out));
+  RUN(L, (stacks ? tensa_stack : tensa_concat)(unless_freed(L, parts, count), count, axis,
+                                               TENSA_FROM_ONE, out));
   return 1;
 }
 

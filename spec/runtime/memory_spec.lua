@@ -131,6 +131,24 @@ describe("memory", function()
     assert.is_true(tonumber(output) > 0, "no finalizer ran inside a call")
   end)
 
+  it("that a finalizer frees is noticed in a list of any length", function()
+    local output = process.run [[
+      for _, count in ipairs { 2, 20 } do
+        local errors = 0
+        for _ = 1, 5000 do
+          local parts = {}
+          for i = 1, count do parts[i] = tensa.ones { math.random(500, 1000) }[{ { 1, 500 } }] end
+          setmetatable({}, { __gc = function() parts[count]:free() end })
+          local ok, result = pcall(tensa.concat, parts, 1)
+          assert(ok and result.size == 500 * count or not ok and result:find "freed", result)
+          if not ok and result:find "during the call" then errors = errors + 1 end
+        end
+        print(errors > 0)
+      end
+    ]]
+    assert.equal("true\ntrue\n", output)
+  end)
+
   it("that a finalizer frees is noticed even if the finalizer then makes a tensor", function()
     local output = process.run [[
       collectgarbage("incremental", 1, 1000, 40)
