@@ -21,6 +21,8 @@ from workloads import Workload, WrongResult
 SIZES = ["1 KB", "10 KB", "100 KB", "1 MB", "10 MB", "100 MB", "1 GB"]
 FIRST_DECADE = 3
 BEHIND = 0.8
+EXTRA_TURNS = 3
+QUICK_SECONDS = 0.005
 
 
 class Outcome(NamedTuple):
@@ -36,7 +38,12 @@ def measure(case: Case, device: str, seconds: float) -> tuple[float, float]:
         workload = Workload("cliffs", case.spec, Path(folder))
         own = time_tensa(workload, device, seconds, check=True).seconds
         timer = timeit.Timer(workload.statement("numpy"), globals=workload.numpy_scope())
-        return own, best_seconds(timer, seconds)
+        other = best_seconds(timer, seconds)
+        # A slow spell of the machine can outlast one measurement, so quick cases take more turns.
+        for _ in range(EXTRA_TURNS if max(own, other) < QUICK_SECONDS else 0):
+            own = min(own, time_tensa(workload, device, seconds, check=False).seconds)
+            other = min(other, best_seconds(timer, seconds))
+        return own, other
 
 
 def summarise(title: str, outcomes: list[Outcome]) -> list[str]:
@@ -67,7 +74,7 @@ def main() -> None:
     add("--device", default="cpu", help="tensa's device")
     add("--seconds", type=float, default=0.04, help="spent on each measurement")
     options = parser.parse_args()
-    np.seterr(over="ignore")  # a long float16 sum is infinite on both sides
+    np.seterr(over="ignore", divide="ignore")  # some results are infinite on both sides
 
     random, outcomes, wrong = Random(options.seed), [], []
     for number in range(options.cases):

@@ -8,8 +8,16 @@ from typing import Any
 import numpy as np
 
 REALS = ["uint8", "uint8", "int16", "int32", "int64", "float16", "float32", "float32", "float64"]
-ANY_DTYPE = ["clone", "clone", "assign", "add", "where", "sum", "mean", "concat"]
-REAL_ONLY = ["cast", "cast", "compare", "max", "argmax"]
+ANY_DTYPE = ["clone", "clone", "assign", "add", "where", "sum", "mean", "concat", "take"]
+REAL_ONLY = ["cast", "cast", "compare", "max", "argmax", "number", "function", "sort"]
+WITH_NUMBER = {
+    "x * 3": "multiply",
+    "x // 3": "floor_divide",
+    "x % 3": "remainder",
+    "x:gt(3)": "greater",
+    "x:maximum(3)": "maximum",
+}
+FUNCTIONS = ["sqrt", "exp", "log", "sin", "tanh"]
 SHORT_AXES = [1, 2, 3, 3, 4, 5, 7, 16, 33]
 
 
@@ -100,6 +108,19 @@ class Case:
                 "numpy": f"x.argmax({axis})",
                 "from_one": True,
             }
+        if operation == "number":
+            lua, name = random.choice(list(WITH_NUMBER.items()))
+            return {"tensa": lua, "numpy": f"np.{name}(x, 3, order='C')"}
+        if operation == "function":
+            return self.call(random.choice(FUNCTIONS))
+        if operation == "sort":
+            numpy = f"np.asarray(np.sort(x, {axis}), order='C')"
+            return {"tensa": f"x:sort({axis + 1})", "numpy": numpy}
+        if operation == "take":
+            length = self.shape[axis]
+            self.lua_setup += f"; local i = tensa.range(0, {length - 1}) * 7919 % {length} + 1"
+            self.numpy_setup += f"; i = np.arange({length}) * 7919 % {length}"
+            return {"tensa": f"x:take(i, {axis + 1})", "numpy": f"x.take(i, {axis})"}
         if operation in ("sum", "mean", "max"):
             return self.reduce(operation, sorted(random.sample(range(rank), axis + 1)))
 
@@ -121,6 +142,15 @@ class Case:
             self.result_bytes *= 2
             lua, numpy = f"tensa.concat({{x, b}}, {axis + 1})", f"np.concatenate((x, b), {axis})"
         return {"tensa": lua, "numpy": f"np.asarray({numpy}, order='C')"}
+
+    def call(self, function: str) -> dict[str, Any]:
+        dtype = self.dtype if np.dtype(self.dtype).kind == "f" else "float32"
+        self.result_bytes = math.prod(self.shape) * np.dtype(dtype).itemsize
+        return {
+            "tensa": f"x:{function}()",
+            "numpy": f"np.{function}(x, dtype=np.{dtype}, order='C')",
+            "tolerance": 2e-3 if dtype == "float16" else 1e-4,
+        }
 
     def reduce(self, operation: str, axes: list[int]) -> dict[str, Any]:
         kept = math.prod(size for axis, size in enumerate(self.shape) if axis not in axes)
