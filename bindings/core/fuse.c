@@ -129,7 +129,7 @@ static int reject_reading(lua_State *L) {
 static int index_stand_in(lua_State *L) {
   const tensa_traced *value = &to_stand_in(L, 1)->value;
   if (lua_type(L, 2) != LUA_TSTRING) return reject_reading(L);
-  return push_member(L, &value->shape, NULL, value->dtype, value->device);
+  return push_member(L) ? 1 : push_field(L, &value->shape, NULL, value->dtype, value->device);
 }
 
 static int stand_in_length(lua_State *L) {

@@ -121,15 +121,12 @@ static bool is_just_past_end(const tensa_tensor *tensor, int64_t position) {
 
 static int read_index(lua_State *L) {
   int type = lua_type(L, 2);
-  if (type == LUA_TSTRING) {
-    lua_pushvalue(L, 2);
-    if (lua_rawget(L, METHODS_UPVALUE) == LUA_TFUNCTION) return 1; // as push_member would, sooner
-  }
+  if (type == LUA_TSTRING && push_member(L)) return 1;
   // Only a tensor has this metatable, and scripts cannot reach it to call this with anything else.
   const tensa_tensor *tensor = lua_touserdata(L, 1);
   if (type == LUA_TSTRING)
-    return push_member(L, tensor->storage ? &tensor->shape : NULL, tensor->strides, tensor->dtype,
-                       tensa_device_of(tensor));
+    return push_field(L, tensor->storage ? &tensor->shape : NULL, tensor->strides, tensor->dtype,
+                      tensa_device_of(tensor));
   if (!tensor->storage) raise_error(L, "the tensor has been freed");
   const tensa_tensor *mask = type == LUA_TUSERDATA ? to_mask(L) : NULL;
   if (mask) {
@@ -155,6 +152,10 @@ static tensa_tensor *check_assigned(lua_State *L, const tensa_tensor *target, in
   return push_literal_as(L, index, target->dtype);
 }
 
+static void release_if_literal(lua_State *L, tensa_tensor *value, int index) {
+  if (lua_type(L, index) != LUA_TUSERDATA) tensa_release(value);
+}
+
 void assign_value(lua_State *L, const tensa_tensor *target, int index) {
   tensa_scalar scalar;
   if (to_scalar(L, index, &scalar)) {
@@ -163,7 +164,7 @@ void assign_value(lua_State *L, const tensa_tensor *target, int index) {
   }
   tensa_tensor *value = check_assigned(L, target, index);
   RUN(L, tensa_assign(target, value));
-  if (lua_istable(L, index)) tensa_release(value);
+  release_if_literal(L, value, index);
 }
 
 static int write_index(lua_State *L) {
@@ -174,7 +175,7 @@ static int write_index(lua_State *L) {
   if (mask) {
     tensa_tensor *value = check_assigned(L, tensor, 3);
     RUN(L, tensa_mask_assign(tensor, mask, value));
-    if (lua_type(L, 3) != LUA_TUSERDATA) tensa_release(value);
+    release_if_literal(L, value, 3);
     return 0;
   }
   tensa_index index;

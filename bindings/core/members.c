@@ -51,12 +51,9 @@ static _Noreturn void reject_member(lua_State *L) {
               given);
 }
 
-int push_member(lua_State *L, const tensa_shape *shape, const int64_t *strides, tensa_dtype dtype,
-                const tensa_device *device) {
-  lua_pushvalue(L, 2);
-  int type = lua_rawget(L, METHODS_UPVALUE);
-  if (type == LUA_TFUNCTION) return 1;
-  if (type == LUA_TNIL) reject_member(L);
+int push_field(lua_State *L, const tensa_shape *shape, const int64_t *strides, tensa_dtype dtype,
+               const tensa_device *device) {
+  if (lua_isnil(L, -1)) reject_member(L);
   if (!shape) raise_error(L, "the tensor has been freed");
   switch (lua_tointeger(L, -1)) {
     case SHAPE: push_integers(L, shape->size, shape->ndim); break;

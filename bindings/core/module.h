@@ -22,10 +22,16 @@ void define_fuse_types(lua_State *L);
 void define_index_types(lua_State *L);
 void define_random_types(lua_State *L);
 
-// Pushes the method or the field that the string at index 2 names. A freed tensor has no `shape`,
-// and a stand-in no `strides`.
-int push_member(lua_State *L, const tensa_shape *shape, const int64_t *strides, tensa_dtype dtype,
-                const tensa_device *device);
+// Pushes what the string at index 2 names, and returns true if that is a method.
+static inline bool push_member(lua_State *L) {
+  lua_pushvalue(L, 2);
+  return lua_rawget(L, METHODS_UPVALUE) == LUA_TFUNCTION;
+}
+
+// Where it is not, pushes the field's value. A freed tensor has no `shape`, and a stand-in no
+// `strides`.
+int push_field(lua_State *L, const tensa_shape *shape, const int64_t *strides, tensa_dtype dtype,
+               const tensa_device *device);
 void define_fields(lua_State *L);
 
 int release_handle(lua_State *L);

@@ -69,6 +69,7 @@ void pace_collector(lua_State *L, collector *state) {
   if (state->debt < larger(state->step_bytes, state->heap_bytes) || !may_collect(L)) return;
   bool was_full_cycle = lua_gc(L, LUA_GCSTEP, (int)smaller(state->debt / 1024, INT_MAX));
   settle(L, state);
+  // In incremental mode a step goes over the whole heap, which is too slow to do often.
   state->step_bytes = was_full_cycle
                           ? AMPLE_STEP_BYTES
                           : smaller(AMPLE_STEP_BYTES, STEP_PER_HEAP_BYTE * state->heap_bytes);

@@ -16,7 +16,7 @@ describe("concat, stack and split", function()
     generate.trials(150, function()
       local dtype, shape = generate.moved_dtype(), generate.shape(1)
       local axis, tensors, arrays, sizes, whole = random(#shape), {}, {}, {}, nil
-      for i = 1, random(4) do
+      for i = 1, generate.choice { 1, 2, 3, 4, 8, 9, 12 } do
         sizes[i] = random(0, 4)
         tensors[i], arrays[i] = generate.view(dtype, resized(shape, axis, sizes[i]))
         whole = whole and array.concat(whole, arrays[i], axis) or arrays[i]

@@ -2,6 +2,7 @@ local array = require "spec.support.array"
 local check = require "spec.support.check"
 local dtypes = require "spec.support.dtypes"
 local generate = require "spec.support.generate"
+local operations = require "spec.support.operations"
 local tensa = require "tensa"
 
 -- Sizes and layouts that reach the tuned paths: shuffles, tiles, threads and streaming stores.
@@ -63,6 +64,42 @@ describe("copying", function()
   end)
 end)
 
+describe("several short axes", function()
+  local function short_shape() return array.list(5, function() return math.random(2, 5) end) end
+
+  it("are copied and converted in any order", function()
+    generate.trials(check.all_or(100, 10), function()
+      local shape = short_shape()
+      shape[math.random(5)] = generate.choice { 3, 17, 70 }
+      local t, a = generate.view(generate.moved_dtype(), shape)
+      check.result(t:clone(), a)
+      check.result(t:cast "float32", array.cast(a, "float32"))
+    end)
+  end)
+
+  it("are read from each of many inputs", function()
+    generate.trials(check.all_or(10, 1), function()
+      local shape, tensors = short_shape(), {}
+      local expected = array.build("int32", shape, function() return 0 end)
+      for i = 1, 30 do
+        local t, a = generate.view("int32", shape)
+        tensors[i], expected = t, operations.apply("bxor", expected, a)
+      end
+      local combine = tensa.fuse(function(total, ...)
+        for _, t in ipairs { ... } do total = total ~ t end
+        return total
+      end)
+      check.result(combine(table.unpack(tensors)), expected)
+    end)
+  end)
+
+  it("may end in rows of every other byte", function()
+    local t, a = generate.dense("uint8", { 9, 3, 141 })
+    local expected = array.select(array.reverse(a, { 2 }), { [3] = array.sequence(1, 141, 2) })
+    check.result(t:reverse(2)[{ {}, {}, { 1, -1, 2 } }]:clone(), expected)
+  end)
+end)
+
 describe("results above 8 MB", function()
   local shape = { 3, 467, 503, 3 }
   local pixels, a
@@ -87,6 +124,14 @@ describe("results above 8 MB", function()
   it("come from a change of channel order", function()
     local expected = array.permute(array.reverse(a, { 4 }), { 1, 4, 2, 3 })
     check_floats(pixels:reverse(4):permute(1, 4, 2, 3):cast "float32", expected)
+  end)
+
+  it("come from a view with several short axes", function()
+    local sides = { 44033, 3, 16 }
+    local count = array.count(sides)
+    local part = array.new("uint8", sides, table.move(a.values, 1, count, 1, {}))
+    local floats = pixels:flatten()[{ { 1, count } }]:cast("float32"):reshape(sides)
+    check_floats(floats:reverse(2):clone(), array.reverse(part, { 2 }))
   end)
 
   it("come from a transpose", function()

@@ -148,6 +148,26 @@ describe("reductions", function()
     end)
   end)
 
+  it("find extremes in short lines, and in lines that lie side by side", function()
+    local names = { "min", "max", "argmin", "argmax" }
+    generate.for_each(check.all_or(dtypes.real, { "float32" }), function(dtype)
+      for _, shape in ipairs { { 3, 5, 1100 }, { 1100, 3 }, { 9, 33 }, { 5, 130 }, { 70, 16 } } do
+        local t, a = generate.dense(dtype, shape, generate.coin() and generate.small or nil)
+        for _, name in ipairs(names) do check_reduction(name, t, a, { 2 }) end
+      end
+    end)
+  end)
+
+  it("find positions in a computed value, and in a huge broadcast", function()
+    local t, a = generate.dense("int32", { 4, 3, 5 }, generate.small)
+    local negated = operations.apply("negate", a)
+    local fused = tensa.fuse(function(x, ...) return (-x):argmax(...) end)
+    local computed = { argmax = function(_, ...) return fused(t, ...) end }
+    for axis = 1, 3 do check_reduction("argmax", computed, negated, { axis }) end
+    local row = tensor({ 1, 7, 7, 2 }, "int32")
+    holds(row:broadcast_to(1 << 21, 4):argmax(2)[{ { 1, -1, 1 << 20 } }], "int64", { 2, 2 })
+  end)
+
   it("find one extreme or NaN wherever it lies in a long tensor", function()
     for _, position in ipairs { 1, 2049, 131073, 299999, 300001 } do
       local t = tensa.zeros({ 300001 }, "float32", check.device)

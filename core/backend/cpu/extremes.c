@@ -159,7 +159,7 @@ bool search_for_extremes(const plan *reduction, tensa_op combine) {
   if ((combine != TENSA_OP_MINIMUM && combine != TENSA_OP_MAXIMUM) ||
       traits->kind >= TENSA_KIND_FLOAT || reduction->code.count > 1 ||
       reduction->code.steps[0].kind != STEP_LOAD || loop->shape.ndim != 2 || out->strides[0] != 1 ||
-      in->strides[1] != 1)
+      out->strides[1] != 0 || in->strides[1] != 1)
     return false;
   int64_t count = loop->shape.size[0], length = loop->shape.size[1], size = traits->size;
   if (count < SEARCH_LINES || length <= 2 * SHORT_LINE || length > PIECE_BYTES / size) return false;

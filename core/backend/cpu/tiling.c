@@ -2,9 +2,10 @@
 
 #include "base/integers.h"
 
-// A block with fewer elements costs about as much to start as to run. More rows than these are
-// better left evenly spaced, so that they can be shuffled.
-enum { WORTHWHILE_BLOCK = 256, ENOUGH_ROWS = 64 };
+// A block with fewer elements costs about as much to start as to run.
+enum { WORTHWHILE_BLOCK = 256 };
+// This many rows are better left evenly spaced, so that they can be shuffled.
+enum { ENOUGH_ROWS = 64 };
 // Whole vectors and whole groups of a shuffle, whatever the dtype.
 enum { EXTENT_STEP = 32 };
 
