@@ -46,10 +46,16 @@ typedef struct {
   // Replaces {outer, length, inner} of uint64, float32 or float64 by its running sums along length.
   tensa_status (*scan)(const tensa_tensor *values);
   // For each line of uint64 keys {lines, length}: the positions from 0 of its smallest ones, in
-  // stable order, as int64 {lines, kept}. The keys may be overwritten.
+  // stable order, as int64 {lines, kept}. The keys may be overwritten. NULL if there is a `sort`.
   tensa_status (*argsort)(const tensa_tensor *keys, const tensa_tensor *positions);
   // The int64 positions from 0 of the true elements of a bool vector; the caller has counted them.
   tensa_status (*find_true)(const tensa_tensor *mask, const tensa_tensor *positions);
+
+  // May be NULL if there is an `argsort`. Sorts a real dtype along the last axis, as tensa_sort
+  // does. All three tensors are row-major. Either result may be NULL, but results that keep only
+  // the start of each line include the positions.
+  tensa_status (*sort)(const tensa_tensor *lines, bool descending, int64_t origin,
+                       const tensa_tensor *values, const tensa_tensor *positions);
 
   // The next two are shortcuts that may be NULL, since plans can do the same. Their values are
   // {lines, length} with a last stride of 1, and their results are row-major.

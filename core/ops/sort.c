@@ -1,10 +1,11 @@
-// Sorting any real dtype through unsigned keys that have the same order.
+// Sorting any real dtype: by the backend's own sort, or through unsigned keys of the same order.
 #include <inttypes.h>
 
 #include "ops/indexed.h"
 #include "ops/promotion.h"
 #include "plan/lowering.h"
 #include "tensa/along_axis.h"
+#include "tensa/copy.h"
 #include "tensor/layout.h"
 
 // A float's magnitude bits order like its magnitude. Both zeros get the key 0.
@@ -60,6 +61,39 @@ static tensa_status combine_with(const tensa_tensor *order, tensa_op op, int64_t
   return tensa_apply(op, operands, out);
 }
 
+// Gives a result for lines the axes of the tensor that they came from, in row-major order.
+static tensa_status move_lines_back(tensa_tensor *lines, int axis, tensa_tensor *out) {
+  if (axis == lines->shape.ndim - 1) {
+    tensa_share(lines, out);
+    return TENSA_OK;
+  }
+  tensa_move_axis(lines, lines->shape.ndim - 1, axis);
+  return tensa_clone(lines, out);
+}
+
+static tensa_status sort_directly(const tensa_tensor *tensor, int axis, int64_t kept,
+                                  const tensa_ordering *ordering, tensa_tensor *values,
+                                  tensa_tensor *positions) {
+  tensa_device *device = tensa_device_of(tensor);
+  int last = tensor->shape.ndim - 1;
+  tensa_tensor moved = *tensor;
+  tensa_move_axis(&moved, axis, last);
+  tensa_shape shape = moved.shape;
+  shape.size[last] = kept;
+  bool needs_order = positions || !values || kept < moved.shape.size[last];
+  TENSA_SCOPED tensa_tensor lines = {0}, sorted = {0}, order = {0};
+  if (values) TENSA_TRY(tensa_empty(&shape, tensor->dtype, device, &sorted));
+  if (needs_order) TENSA_TRY(tensa_empty(&shape, TENSA_INT64, device, &order));
+  if (tensa_element_count(&shape) > 0) {
+    TENSA_TRY(tensa_contiguous(&moved, &lines));
+    TENSA_TRY(device->backend->sort(&lines, ordering->descending, ordering->origin,
+                                    values ? &sorted : NULL, needs_order ? &order : NULL));
+    tensa_release(&lines);
+  }
+  if (values) TENSA_TRY(move_lines_back(&sorted, axis, values));
+  return positions ? move_lines_back(&order, axis, positions) : TENSA_OK;
+}
+
 tensa_status tensa_sort(const tensa_tensor *tensor, const tensa_ordering *ordering,
                         tensa_tensor *values, tensa_tensor *positions) {
   int axis = 0;
@@ -69,6 +103,8 @@ tensa_status tensa_sort(const tensa_tensor *tensor, const tensa_ordering *orderi
   if (kept < 0 || kept > length)
     return TENSA_REJECT("k is %" PRId64 ", but axis %d has size %" PRId64, kept,
                         axis + (int)ordering->origin, length);
+  if (tensa_device_of(tensor)->backend->sort)
+    return sort_directly(tensor, axis, kept, ordering, values, positions);
 
   TENSA_SCOPED tensa_tensor order = {0}, offsets = {0};
   TENSA_TRY(find_order(tensor, axis, kept, ordering->descending, &order));

@@ -7,7 +7,7 @@ add_library(test_reference STATIC expect.c reference.c)
 target_link_libraries(test_reference PUBLIC tensa m)
 
 add_executable(kernels_test
-  kernels_test.c generate.c elementwise.c matmul.c movement.c reductions.c resize.c)
+  kernels_test.c generate.c elementwise.c matmul.c movement.c reductions.c resize.c sort.c)
 target_link_libraries(kernels_test PRIVATE test_reference)
 
 add_executable(narrow_floats_test narrow_floats_test.c)

@@ -13,6 +13,7 @@ void check_fused(int64_t budget);
 void check_reduce(int64_t budget);
 void check_argmax(int64_t budget);
 void check_softmax(int64_t budget);
+void check_sort(int64_t budget);
 void check_resize(int64_t budget);
 void check_matmul(int64_t budget);
 

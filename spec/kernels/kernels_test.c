@@ -20,6 +20,7 @@ static const struct {
     {"fused", check_fused},   {"reduce", check_reduce},
     {"argmax", check_argmax}, {"softmax", check_softmax},
     {"resize", check_resize}, {"matmul", check_matmul},
+    {"sort", check_sort},
 };
 
 // Now and then a case is large enough for threads, and in long runs, to overflow the caches.

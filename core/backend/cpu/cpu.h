@@ -9,7 +9,8 @@ tensa_status cpu_reduce(tensa_device *device, plan *reduction, tensa_op combine)
 tensa_status cpu_copy_indexed(tensa_device *device, const strided_loop *loop,
                               copy_direction direction);
 tensa_status cpu_scan(const tensa_tensor *values);
-tensa_status cpu_argsort(const tensa_tensor *keys, const tensa_tensor *positions);
+tensa_status cpu_sort(const tensa_tensor *lines, bool descending, int64_t origin,
+                      const tensa_tensor *values, const tensa_tensor *positions);
 tensa_status cpu_find_true(const tensa_tensor *mask, const tensa_tensor *positions);
 tensa_status cpu_find_extremes(const tensa_tensor *values, bool largest, int64_t origin,
                                const tensa_tensor *positions);

@@ -1,87 +1,93 @@
-// Stable sorting of unsigned keys, one line to a thread.
-#include <stdlib.h>
+// Stable sorting, one line to a thread. Values alone are sorted as keys and then turned back.
 #include <string.h>
 
 #include "backend/cpu/cpu.h"
+#include "backend/cpu/order.h"
 #include "base/integers.h"
 
-enum { INSERTION_LIMIT = 48, DIGIT_BITS = 8, DIGIT_VALUES = 1 << DIGIT_BITS };
+// Short lines are turned into keys together, up to about this many elements.
+enum { BATCH_ELEMENTS = 2048 };
 
 typedef struct {
-  uint64_t key;
-  int64_t position;
-} sort_item;
-
-typedef struct {
-  const uint64_t *keys;
+  line_order order;
+  const char *in;
+  char *values;
   int64_t *positions;
-  int64_t length, kept;
   atomic_bool out_of_memory;
 } sort_job;
 
-// Inserts into a sorted list of `count` items that has room for one more.
-static inline void insert(sort_item *items, int64_t count, sort_item item) {
-  for (; count > 0 && items[count - 1].key > item.key; count--) items[count] = items[count - 1];
-  items[count] = item;
+static key_format format_of(tensa_dtype dtype, bool descending) {
+  const tensa_dtype_traits *traits = &tensa_dtypes[dtype];
+  uint64_t sign = UINT64_C(1) << (8 * traits->size - 1);
+  key_format format = {.flipped = descending ? -1 : 0};
+  if (traits->kind == TENSA_KIND_FLOAT)
+    format.infinity = (int64_t)(sign - (UINT64_C(1) << (traits->precision - 1)));
+  else if (traits->lowest == 0)
+    format.flipped ^= (int64_t)sign;
+  return format;
 }
 
-// Most keys of a long line lose to the worst one kept so far, at the cost of one comparison.
-static void select_smallest(sort_item *best, int64_t kept, const uint64_t *keys, int64_t length) {
-  for (int64_t at = 0; at < kept; at++) insert(best, at, (sort_item){keys[at], at});
-  for (int64_t at = kept; at < length; at++)
-    if (keys[at] < best[kept - 1].key) insert(best, kept - 1, (sort_item){keys[at], at});
-}
-
-// Splits by the highest digit in which the keys differ, then sorts each bucket the same way. The
-// buckets soon fit the cache. Every level settles a digit, so there are at most eight.
-// NOLINTNEXTLINE(misc-no-recursion)
-static void radix_sort(sort_item *items, sort_item *spare, int64_t count) {
-  if (count <= INSERTION_LIMIT) {
-    for (int64_t at = 1; at < count; at++) insert(items, at, items[at]);
+// `scratch` has an int64 for each element: room for spare keys, and for keys wider than elements.
+static void sort_values(const line_order *order, char *out, const char *in, int64_t lines,
+                        char *scratch) {
+  const key_kernels *kernels = cpu_kernels.keys[order->size];
+  const int64_t length = order->length, count = lines * length, key_size = larger(order->size, 4);
+  if (lines == 1 && kernels->trend(in, length, order->format) == IN_ORDER) {
+    memcpy(out, in, (size_t)(length * order->size));
     return;
   }
-  uint64_t differing = 0;
-  for (int64_t at = 1; at < count; at++) differing |= items[at].key ^ items[0].key;
-  if (differing == 0) return;
-  int64_t shift = larger(64 - __builtin_clzll(differing) - DIGIT_BITS, 0);
+  sort_kernel *sort = key_size == 8 ? cpu_kernels.sort_int64 : cpu_kernels.sort_int32;
+  char *keys = key_size == order->size ? out : scratch + count * key_size;
+  bool lost_bits = kernels->encode(keys, in, count, order->format);
+  for (int64_t at = 0; at < count; at += length) sort(keys + at * key_size, scratch, length);
+  kernels->decode(out, keys, count, order->format);
+  for (int64_t at = 0; lost_bits && at < count; at += length)
+    kernels->restore(out + at * order->size, in + at * order->size, length, order->format);
+}
 
-  int64_t next[DIGIT_VALUES + 1] = {0};
-  for (int64_t at = 0; at < count; at++) next[(items[at].key >> shift) % DIGIT_VALUES + 1]++;
-  for (int digit = 1; digit < DIGIT_VALUES; digit++) next[digit] += next[digit - 1];
-  for (int64_t at = 0; at < count; at++)
-    spare[next[(items[at].key >> shift) % DIGIT_VALUES]++] = items[at];
-  memcpy(items, spare, (size_t)count * sizeof *items);
-  for (int64_t digit = 0, start = 0; digit < DIGIT_VALUES; start = next[digit++])
-    if (next[digit] - start > 1) radix_sort(items + start, spare, next[digit] - start);
+static void pick_values(const line_order *order, char *out, const char *in,
+                        const int64_t *positions, int64_t lines) {
+  const int64_t size = order->size;
+  for (int64_t line = 0; line < lines; line++, in += order->length * size)
+    for (int64_t at = 0; at < order->kept; at++, out += size)
+      memcpy(out, in + (*positions++ - order->origin) * size, (size_t)size);
 }
 
 static void sort_lines(void *context, int64_t first, int64_t end) {
   sort_job *job = context;
-  bool selects = job->kept <= INSERTION_LIMIT;
-  sort_item *items = calloc((size_t)(selects ? job->kept : 2 * job->length), sizeof *items);
-  if (!items) {
+  const line_order *order = &job->order;
+  int64_t batch = smaller(divide_up(BATCH_ELEMENTS, order->length), end - first);
+  int64_t room = job->positions ? order_scratch(order, batch) : batch * order->length;
+  TENSA_SCOPED tensa_tensor scratch = {0};
+  if (tensa_empty(&(tensa_shape){1, {room}}, TENSA_INT64, tensa_cpu(), &scratch) != TENSA_OK) {
     job->out_of_memory = true;
     return;
   }
-  for (int64_t line = first; line < end; line++) {
-    const uint64_t *keys = job->keys + line * job->length;
-    if (selects) {
-      select_smallest(items, job->kept, keys, job->length);
-    } else {
-      for (int64_t at = 0; at < job->length; at++) items[at] = (sort_item){keys[at], at};
-      radix_sort(items, items + job->length, job->length);
+  for (int64_t line = first; line < end; line += batch) {
+    int64_t lines = smaller(batch, end - line), done = line * order->kept;
+    const char *in = job->in + line * order->length * order->size;
+    if (!job->positions) {
+      sort_values(order, job->values + done * order->size, in, lines, tensa_host_data(&scratch));
+      continue;
     }
-    for (int64_t at = 0; at < job->kept; at++)
-      job->positions[line * job->kept + at] = items[at].position;
+    order_lines(order, job->positions + done, in, lines, tensa_host_data(&scratch));
+    if (job->values)
+      pick_values(order, job->values + done * order->size, in, job->positions + done, lines);
   }
-  free(items);
 }
 
-tensa_status cpu_argsort(const tensa_tensor *keys, const tensa_tensor *positions) {
-  sort_job job = {.keys = tensa_host_data(keys),
-                  .positions = tensa_host_data(positions),
-                  .length = keys->shape.size[1],
-                  .kept = positions->shape.size[1]};
-  parallel_ranges(keys->shape.size[0], job.length * 16 + job.kept * 256, sort_lines, &job);
+tensa_status cpu_sort(const tensa_tensor *lines, bool descending, int64_t origin,
+                      const tensa_tensor *values, const tensa_tensor *positions) {
+  int last = lines->shape.ndim - 1;
+  sort_job job = {.order = {.length = lines->shape.size[last],
+                            .kept = (positions ? positions : values)->shape.size[last],
+                            .origin = origin,
+                            .size = tensa_dtypes[lines->dtype].size,
+                            .format = format_of(lines->dtype, descending)},
+                  .in = tensa_host_data(lines),
+                  .values = values ? tensa_host_data(values) : NULL,
+                  .positions = positions ? tensa_host_data(positions) : NULL};
+  parallel_ranges(tensa_element_count(&lines->shape) / job.order.length,
+                  job.order.length * 16 + job.order.kept * 48, sort_lines, &job);
   return job.out_of_memory ? TENSA_FAIL(TENSA_NO_MEMORY, "not enough memory to sort") : TENSA_OK;
 }

@@ -14,6 +14,9 @@ enum { FOLD_INPUTS = 8, SEARCH_LINES = 4, SEARCH_COLUMNS = 1024 };
 // For functions that are only fast once a size or a function that they take is a constant.
 #define SPECIALISED static inline __attribute__((always_inline))
 
+// For short loops whose arrays belong in registers.
+#define UNROLLED _Pragma("GCC unroll 16")
+
 // The pragma tells the compiler that `out` aliasing an input is harmless.
 #define EACH_ELEMENT _Pragma("omp simd") for (int64_t i = 0; i < count; i++)
 
@@ -66,6 +69,32 @@ typedef void column_search_kernel(int32_t *positions, const char *in, int64_t ro
 typedef void blend_kernel(void *out, const char *in, int64_t stride, const int32_t *taps,
                           int64_t length);
 
+// Sorts signed integers in place. `spare` has room for as many.
+typedef void sort_kernel(void *values, void *spare, int64_t count);
+
+// How elements become keys: signed integers whose rising order is the one that is wanted.
+typedef struct {
+  int64_t infinity; // its bits, or 0 unless the elements are floats
+  int64_t flipped;  // the bits to invert at the end
+} key_format;
+
+// A reversed line has no ties.
+typedef enum { IN_ORDER = 1, REVERSED = 2, UNORDERED = IN_ORDER | REVERSED } line_trend;
+
+typedef struct {
+  // These keys are as wide as the elements, but at least int32. Returns whether there was a -0 or
+  // a NaN, whose bits `decode` cannot give back.
+  bool (*encode)(void *keys, const void *values, int64_t count, key_format format);
+  void (*encode_wide)(int64_t *keys, const void *values, int64_t count, key_format format);
+  // May work in place if the widths are the same.
+  void (*decode)(void *values, const void *keys, int64_t count, key_format format);
+  // Copies a line's zeros and NaNs, in their order, to where they belong in its sorted form.
+  void (*restore)(void *sorted, const void *values, int64_t count, key_format format);
+  line_trend (*trend)(const void *values, int64_t count, key_format format);
+} key_kernels;
+
+static inline int bit_length(uint64_t value) { return value ? 64 - __builtin_clzll(value) : 0; }
+
 typedef struct {
   elementwise_kernel *apply[TENSA_OP_COUNT][TENSA_DTYPE_COUNT];
   elementwise_kernel *convert[TENSA_DTYPE_COUNT][TENSA_DTYPE_COUNT]; // [to][from]
@@ -85,6 +114,9 @@ typedef struct {
   elementwise_kernel *scale_down[TENSA_DTYPE_COUNT];
 
   blend_kernel *blend[RESIZE_FORMULA_COUNT];
+
+  sort_kernel *sort_int32, *sort_int64;
+  const key_kernels *keys[sizeof(int64_t) + 1]; // by the size of an element
 
   // The grids have one element size, and do not overlap.
   void (*move)(char *out, const grid *to, const char *in, const grid *from, int64_t rows,
@@ -121,7 +153,7 @@ static inline bool is_worth_streaming(int64_t bytes) {
 // clang-format off
 #define KERNEL_FILES(X, level) \
   X(elementwise, level) X(conversions, level) X(remainders, level) X(philox, level) \
-  X(library, level) X(exp, level) \
+  X(library, level) X(exp, level) X(quicksort, level) X(sort_keys, level) \
   X(movement, level) X(shuffle, level) X(streaming, level) X(resize, level)
 // clang-format on
 
