@@ -7,17 +7,27 @@
 folder folder_for(tensa_op op, tensa_dtype dtype) {
   tensa_dtype computed = tensa_dtypes[dtype].computed;
   return (folder){cpu_kernels.apply[op][computed], cpu_kernels.fold_eight[op][computed],
-                  tensa_dtypes[dtype].size};
+                  cpu_kernels.fold_line[op][computed], tensa_dtypes[dtype].size};
 }
 
 static void combine(const folder *fold, void *out, const void *a, const void *b, int64_t count) {
   fold->of_two(out, (const void *[]){a, b}, count);
 }
 
+// Like NumPy's pairwise sum, this adds no more than sixteen or so numbers one after another.
+static bool suits_line_kernel(const folder *fold, int64_t count) {
+  int64_t steps = count * fold->size / FOLDED_LINE_BYTES;
+  return fold->of_line && steps >= 1 && steps <= 16;
+}
+
 const char *fold_rows(const folder *fold, char *scratch, const char *values, int64_t rows,
                       int64_t width) {
   const int64_t row_bytes = width * fold->size;
   for (; rows >= FOLD_INPUTS; values = scratch) {
+    if (width == 1 && suits_line_kernel(fold, rows)) {
+      fold->of_line(scratch, (const void *[]){values}, rows);
+      return scratch;
+    }
     int64_t share = rows / FOLD_INPUTS;
     const void *in[FOLD_INPUTS];
     for (int64_t i = 0; i < FOLD_INPUTS; i++) in[i] = values + i * share * row_bytes;

@@ -7,7 +7,7 @@
 #include "backend/cpu/kernels/kernels.h"
 
 typedef struct {
-  elementwise_kernel *of_two, *of_eight;
+  elementwise_kernel *of_two, *of_eight, *of_line;
   int64_t size; // of an element
 } folder;
 

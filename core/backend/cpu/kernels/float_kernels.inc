@@ -27,11 +27,19 @@ SPECIALISED T F(greatest)(T a, T b) { return F(unless_nan)(a, a > b ? a : b); }
 NUMBER_FOLDS(DEFINE_FOLD)
 LOOP8(F(minimum_eight), T, F(least))
 LOOP8(F(maximum_eight), T, F(greatest))
+
+#include "backend/cpu/kernels/fold_line.inc"
+LOOP_LINE(F(add_line), F(add))
+LOOP_LINE(F(minimum_line), F(least))
+LOOP_LINE(F(maximum_line), F(greatest))
 #undef MASK
 
 static void F(install)(kernel_table *table) {
   F(install_search)(table);
   REAL_FOLDS(INSTALL_FOLD)
+  table->fold_line[TENSA_OP_ADD][ID] = F(add_line);
+  table->fold_line[TENSA_OP_MINIMUM][ID] = F(minimum_line);
+  table->fold_line[TENSA_OP_MAXIMUM][ID] = F(maximum_line);
   FLOAT_OPS_WITH_ONE(INSTALL_WITH_ONE)
   table->scale_down[ID] = F(scale_down);
   FLOAT_OPS(INSTALL_KERNEL)

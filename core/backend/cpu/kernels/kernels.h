@@ -9,7 +9,7 @@
 #include "tensa/op_table.h"
 
 enum { CACHE_LINE = 64, VECTOR_BYTES = 16, MAX_WINDOWS = 6, MAX_VECTORS = 5 };
-enum { FOLD_INPUTS = 8, SEARCH_LINES = 4, SEARCH_COLUMNS = 1024 };
+enum { FOLD_INPUTS = 8, FOLDED_LINE_BYTES = 128, SEARCH_LINES = 4, SEARCH_COLUMNS = 1024 };
 
 // For functions that are only fast once a size or a function that they take is a constant.
 #define SPECIALISED static inline __attribute__((always_inline))
@@ -102,6 +102,10 @@ typedef struct {
   // These combine FOLD_INPUTS operands pairwise. The second adds 8 and 16-bit integers as int32.
   elementwise_kernel *fold_eight[TENSA_OP_COUNT][TENSA_DTYPE_COUNT];
   elementwise_kernel *add_eight_widened[TENSA_DTYPE_COUNT];
+
+  // May be NULL. Folds one line of at least FOLDED_LINE_BYTES, of which it takes that much per
+  // step.
+  elementwise_kernel *fold_line[TENSA_OP_COUNT][TENSA_DTYPE_COUNT];
 
   // These give the extreme of each of SEARCH_LINES operands, or a NaN if it has one.
   elementwise_kernel *largest[TENSA_DTYPE_COUNT], *smallest[TENSA_DTYPE_COUNT];

@@ -41,6 +41,11 @@
     EACH_ELEMENT ((T *)out)[i] = formula(a[i], b); \
   }
 
+#define LOOP_LINE(name, formula) \
+  static void name(void *out, const void *const *in, int64_t count) { \
+    *(T *)out = F(fold_line)(in[0], count, formula); \
+  }
+
 #define UNARY_LOOP(name, formula)      LOOP1(name, T, T, formula)
 #define TEST_LOOP(name, formula)       LOOP1(name, uint8_t, T, formula)
 #define SHORTENING_LOOP(name, formula) LOOP1(name, float, T, formula)
