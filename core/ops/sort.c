@@ -29,15 +29,21 @@ static step_id sort_key(tensa_expression *expression, const tensa_tensor *tensor
                      emit_integer(expression, key, descending ? ~flipped : flipped));
 }
 
+// Moves the axis last, and returns the shape of a result that keeps `kept` of it.
+static tensa_shape turn_into_lines(tensa_tensor *view, int axis, int64_t kept) {
+  tensa_move_axis(view, axis, view->shape.ndim - 1);
+  tensa_shape shape = view->shape;
+  shape.size[shape.ndim - 1] = kept;
+  return shape;
+}
+
 // Positions from 0, in the tensor's shape but with `kept` along the axis. Not row-major.
 static tensa_status find_order(const tensa_tensor *tensor, int axis, int64_t kept, bool descending,
                                tensa_tensor *out) {
   tensa_device *device = tensa_device_of(tensor);
   int last = tensor->shape.ndim - 1;
   tensa_tensor lines = *tensor;
-  tensa_move_axis(&lines, axis, last);
-  tensa_shape shape = lines.shape;
-  shape.size[last] = kept;
+  tensa_shape shape = turn_into_lines(&lines, axis, kept);
   TENSA_TRY(tensa_empty(&shape, TENSA_INT64, device, out));
   tensa_tensor positions = *out;
   tensa_move_axis(out, last, axis);
@@ -77,9 +83,7 @@ static tensa_status sort_directly(const tensa_tensor *tensor, int axis, int64_t 
   tensa_device *device = tensa_device_of(tensor);
   int last = tensor->shape.ndim - 1;
   tensa_tensor moved = *tensor;
-  tensa_move_axis(&moved, axis, last);
-  tensa_shape shape = moved.shape;
-  shape.size[last] = kept;
+  tensa_shape shape = turn_into_lines(&moved, axis, kept);
   bool needs_order = positions || !values || kept < moved.shape.size[last];
   TENSA_SCOPED tensa_tensor lines = {0}, sorted = {0}, order = {0};
   if (values) TENSA_TRY(tensa_empty(&shape, tensor->dtype, device, &sorted));

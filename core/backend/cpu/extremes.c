@@ -144,8 +144,8 @@ tensa_status cpu_find_extremes(const tensa_tensor *values, bool largest, int64_t
       .origin = origin,
   };
   int64_t count = values->shape.size[0], line_bytes = job.lines.length * job.lines.size;
-  bool in_pieces =
-      line_bytes > (count < SEARCH_LINES ? LONE_LINE_BYTES : SEARCH_LINES * PIECE_BYTES);
+  int longest = count < SEARCH_LINES ? LONE_LINE_BYTES : SEARCH_LINES * PIECE_BYTES;
+  bool in_pieces = line_bytes > longest;
   parallel_ranges(count, line_bytes + CACHE_LINE, in_pieces ? search_long_lines : search_lines,
                   &job);
   return TENSA_OK;

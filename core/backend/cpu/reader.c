@@ -56,7 +56,7 @@ static bool plan_groups(block_reader *reader, const grid *layout, int64_t column
   reader->group_bits = bits;
   reader->columns = columns;
   reader->highest = (uintptr_t)end - (uintptr_t)reach;
-  return VECTOR_BYTES / layout->size > pattern->window_count;
+  return pattern->window_count * layout->size < VECTOR_BYTES;
 }
 
 // One row, seen as a column of single elements.

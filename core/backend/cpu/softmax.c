@@ -33,9 +33,11 @@ typedef struct {
 _Static_assert(sizeof(softmax_task) <= WORKSPACE_BYTES, "the task outgrows its workspace");
 
 // Zeros round the weights up to whole vectors for each operand of the fold.
+enum { PADDING_STEP = 8 * FOLD_INPUTS };
+
 static const void *add_weights(softmax_task *task) {
   const line_set *lines = &task->job->lines;
-  int64_t padded = round_up_to(lines->length, FOLD_INPUTS * CACHE_LINE / sizeof(double));
+  int64_t padded = round_up_to(lines->length, PADDING_STEP);
   memset(task->weights + lines->length * lines->size, 0,
          (size_t)((padded - lines->length) * lines->size));
   return fold_rows(&task->job->sum, task->sums, task->weights, padded, 1);

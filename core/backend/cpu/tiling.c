@@ -19,19 +19,21 @@ static int highest_bit(uint32_t mask) { return 31 - __builtin_clz(mask); }
 static void stack_rows(const tiling *tiles, const int64_t *strides, int64_t *offsets,
                        grid *layout) {
   uint32_t left = tiles->stacked_axes;
+  bool is_even = true;
   for (int64_t covered = 1; covered < tiles->rows;) {
     int axis = left ? highest_bit(left) : tiles->row_axis;
     int64_t stride = strides[axis] * layout->size, end = covered * tiles->extent[axis];
     left &= ~(1U << axis);
     if (covered == 1) layout->row_stride = stride;
-    if (!layout->row_offsets && stride != covered * layout->row_stride) {
+    if (is_even && stride != covered * layout->row_stride) {
       for (int64_t row = 0; row < covered; row++) offsets[row] = row * layout->row_stride;
-      layout->row_offsets = offsets;
+      is_even = false;
     }
-    for (int64_t row = covered; layout->row_offsets && row < end; row++)
+    for (int64_t row = covered; !is_even && row < end; row++)
       offsets[row] = offsets[row - covered] + stride;
     covered = end;
   }
+  if (!is_even) layout->row_offsets = offsets;
 }
 
 static void describe_operand(tiling *tiles, int index) {

@@ -80,13 +80,15 @@ static void F(power_one)(void *results, const void *const *in, int64_t count) {
   T *out = results, exponents[CHUNK];
   if (exponent == 2) {
     EACH_ELEMENT out[i] = a[i] * a[i];
-  } else if (exponent == (T)0.5) {
-    EACH_ELEMENT out[i] = a[i] == -(T)INFINITY ? (T)INFINITY : sqrt(a[i]) + 0;
-  } else {
-    for (int64_t i = 0; i < smaller(CHUNK, count); i++) exponents[i] = exponent;
-    for (int64_t at = 0; at < count; at += CHUNK)
-      F(power_kernel)(out + at, (const void *[]){a + at, exponents}, smaller(CHUNK, count - at));
+    return;
   }
+  if (exponent == (T)0.5) {
+    EACH_ELEMENT out[i] = a[i] == -(T)INFINITY ? (T)INFINITY : sqrt(a[i]) + 0;
+    return;
+  }
+  for (int64_t i = 0; i < smaller(CHUNK, count); i++) exponents[i] = exponent;
+  for (int64_t at = 0; at < count; at += CHUNK)
+    F(power_kernel)(out + at, (const void *[]){a + at, exponents}, smaller(CHUNK, count - at));
 }
 
 static void F(install)(kernel_table *table) {

@@ -4,8 +4,10 @@
 // True if every divisor is finite and every quotient far from the largest whole numbers.
 static inline bool F(are_moderate)(const T *a, const T *b, int64_t count) {
   int extremes = 0;
-  for (int64_t i = 0; i < count; i++)
-    extremes |= !(fabs(a[i]) < fabs(b[i]) / (4 * EPSILON)) | (fabs(b[i]) == (T)INFINITY);
+  for (int64_t i = 0; i < count; i++) {
+    extremes |= !(fabs(a[i]) < fabs(b[i]) / (4 * EPSILON));
+    extremes |= F(is_infinite)(b[i]);
+  }
   return !extremes;
 }
 
