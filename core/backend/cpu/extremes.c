@@ -151,6 +151,9 @@ tensa_status cpu_find_extremes(const tensa_tensor *values, bool largest, int64_t
   return TENSA_OK;
 }
 
+// Folding across such lines is as quick, since it keeps no positions.
+enum { SHORT_INTEGER_LINE = 32 };
+
 // Floats are left out, because a search could choose the other one of 0 and -0 than a fold does.
 bool search_for_extremes(const plan *reduction, tensa_op combine) {
   const strided_loop *loop = &reduction->loop;
@@ -162,7 +165,8 @@ bool search_for_extremes(const plan *reduction, tensa_op combine) {
       out->strides[1] != 0 || in->strides[1] != 1)
     return false;
   int64_t count = loop->shape.size[0], length = loop->shape.size[1], size = traits->size;
-  if (count < SEARCH_LINES || length <= 2 * SHORT_LINE || length > PIECE_BYTES / size) return false;
+  if (count < SEARCH_LINES || length <= SHORT_INTEGER_LINE || length > PIECE_BYTES / size)
+    return false;
   value_job job = {
       .lines = {operand_address(in, in->offset), in->strides[0] * size, length, size},
       .extremes = (combine == TENSA_OP_MAXIMUM ? cpu_kernels.largest

@@ -32,8 +32,8 @@ static void sort_values(const line_order *order, char *out, const char *in, int6
                         char *scratch) {
   const key_kernels *kernels = cpu_kernels.keys[order->size];
   const int64_t length = order->length, count = lines * length, key_size = larger(order->size, 4);
-  if (lines == 1 && kernels->trend(in, length, order->format) == IN_ORDER) {
-    memcpy(out, in, (size_t)(length * order->size));
+  if (length == 1 || (lines == 1 && kernels->trend(in, length, order->format) == IN_ORDER)) {
+    memcpy(out, in, (size_t)(count * order->size));
     return;
   }
   sort_kernel *sort = key_size == 8 ? cpu_kernels.sort_int64 : cpu_kernels.sort_int32;

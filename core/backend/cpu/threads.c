@@ -9,7 +9,7 @@
 
 enum {
   // Waking the pool takes about as long as moving this much.
-  PARALLEL_BYTES = 1 << 20,
+  PARALLEL_BYTES = 2 << 20,
   // Enough to hide the start of a task, and few enough to share the work evenly.
   TASK_BYTES = 256 << 10,
   TASKS_PER_THREAD = 16,
