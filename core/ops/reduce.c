@@ -192,6 +192,37 @@ static tensa_status run_reducer(const reduction_job *job, const tensa_reduction 
   }
 }
 
+// Narrows the kept axes along which a plain input only repeats. Returns false if there are none.
+static bool drop_repeats(const reduction_job *job, tensa_tensor *out) {
+  const program_step *step = &job->expression->code.steps[job->input->step];
+  if (step->kind != STEP_LOAD || tensa_element_count(&job->input->shape) == 0) return false;
+  const tensa_tensor *input = &job->expression->inputs[step->slot];
+  bool repeats = false;
+  for (int axis = 0; axis < job->kept.ndim; axis++) {
+    if (job->kept.size[axis] == 1 || input->strides[axis] != 0) continue;
+    if (!repeats) *out = *input;
+    out->shape.size[axis] = 1;
+    repeats = true;
+  }
+  return repeats;
+}
+
+static tensa_status reduce_and_repeat(const reduction_job *job, const tensa_tensor *distinct,
+                                      const tensa_reduction *reduction, tensa_tensor *out) {
+  TENSA_TRY(expression_check(job->expression));
+  TENSA_SCOPED tensa_tensor results = {0};
+  SCOPED_EXPRESSION tensa_expression expression;
+  expression_start(&expression);
+  tensa_traced value;
+  TENSA_TRY(tensa_trace_input(&expression, distinct, &value));
+  reduction_job narrowed = {&expression, &value, job->axes, job->kept, job->count};
+  for (int axis = 0; axis < job->kept.ndim; axis++)
+    narrowed.kept.size[axis] = smaller(job->kept.size[axis], distinct->shape.size[axis]);
+  TENSA_TRY(run_reducer(&narrowed, reduction, &results));
+  TENSA_TRY(tensa_broadcast_to(&results, &job->kept));
+  return tensa_clone(&results, out);
+}
+
 tensa_status tensa_evaluate_reduction(tensa_expression *expression, const tensa_traced *value,
                                       const tensa_reduction *reduction, tensa_tensor *out) {
   reduction_job job = {.expression = expression, .input = value, .kept = value->shape, .count = 1};
@@ -202,7 +233,9 @@ tensa_status tensa_evaluate_reduction(tensa_expression *expression, const tensa_
     job.count *= value->shape.size[axis];
     job.kept.size[axis] = 1;
   }
-  TENSA_TRY(run_reducer(&job, reduction, out));
+  tensa_tensor distinct;
+  TENSA_TRY(drop_repeats(&job, &distinct) ? reduce_and_repeat(&job, &distinct, reduction, out)
+                                          : run_reducer(&job, reduction, out));
   return reduction->keepdims ? TENSA_OK : tensa_squeeze(out, reduction->axes);
 }
 

@@ -166,6 +166,7 @@ describe("reductions", function()
     for axis = 1, 3 do check_reduction("argmax", computed, negated, { axis }) end
     local row = tensor({ 1, 7, 7, 2 }, "int32")
     holds(row:broadcast_to(1 << 21, 4):argmax(2)[{ { 1, -1, 1 << 20 } }], "int64", { 2, 2 })
+    assert.equal(2, row:broadcast_to(1 << 21, 4):argmax())
   end)
 
   it("find one extreme or NaN wherever it lies in a long tensor", function()
