@@ -16,7 +16,6 @@ enum {
   STREAMING_RUN_BYTES = 128,
   // Each row of a block usually carries on where that row of the last block ended.
   STREAMED_ROWS = 128,
-  DIRECT_ELEMENTS = 8 << 10,
 };
 
 typedef struct {
@@ -167,54 +166,6 @@ static lane_split run_lanes(const plan *map) {
   return tiles->lanes;
 }
 
-static grid whole_grid(const strided_loop *loop, const loop_operand *operand) {
-  int64_t size = tensa_dtypes[operand->dtype].size;
-  return even_grid(size, operand->strides[0] * size, operand->strides[loop->shape.ndim - 1] * size);
-}
-
-// A small copy or fill with at most two axes is a single move.
-static bool move_at_once(const plan *map) {
-  const strided_loop *loop = &map->loop;
-  const loop_operand *output = &loop->operands[0], *input = &loop->operands[1];
-  const program_step *step = &map->code.steps[0];
-  int last = loop->shape.ndim - 1;
-  if (map->code.count > 1 || step->kind == STEP_POSITION || last > 1) return false;
-  int64_t rows = last > 0 ? loop->shape.size[0] : 1, columns = loop->shape.size[last];
-  bool is_fill = step->kind == STEP_CONSTANT;
-  bool needs_no_shuffle = is_fill || loop_is_flat(loop);
-  if (rows * columns >= (needs_no_shuffle ? DIRECT_ELEMENTS : SHUFFLE_MINIMUM)) return false;
-  grid to = whole_grid(loop, output);
-  grid from = is_fill ? even_grid(to.size, 0, 0) : whole_grid(loop, input);
-  cpu_kernels.move(operand_address(output, output->offset), &to,
-                   is_fill ? (const char *)map->constants : operand_address(input, input->offset),
-                   &from, rows, columns);
-  return true;
-}
-
-// One kernel on contiguous operands needs no blocks, unless it is worth sharing between threads.
-static bool run_directly(const plan *map) {
-  const program *code = &map->code;
-  const strided_loop *loop = &map->loop;
-  const program_step *last = &code->steps[code->count - 1];
-  if (last->arity == 0 || !loop_is_flat(loop) || loop->shape.size[0] > DIRECT_ELEMENTS)
-    return false;
-  const void *in[3];
-  for (int i = 0; i < last->arity; i++) {
-    const program_step *argument = &code->steps[last->arguments[i]];
-    if (argument->kind == STEP_LOAD) {
-      const loop_operand *input = &loop->operands[argument->slot + 1];
-      in[i] = operand_address(input, input->offset);
-    } else if (i == 1 && kernel_with_one(code, last)) {
-      in[i] = &map->constants[argument->slot];
-    } else {
-      return false;
-    }
-  }
-  kernel_of(code, last)(operand_address(&loop->operands[0], loop->operands[0].offset), in,
-                        loop->shape.size[0]);
-  return true;
-}
-
 // Long rows that are each read backwards make one unbroken run if they are taken from the last to
 // the first. Shorter ones would lose more by breaking up the output's run; see reader.c.
 static void follow_reversed_rows(strided_loop *loop) {
@@ -229,7 +180,7 @@ static void follow_reversed_rows(strided_loop *loop) {
 
 tensa_status cpu_map(tensa_device *device, const plan *map) {
   (void)device;
-  if (move_at_once(map) || run_directly(map)) return TENSA_OK;
+  if (run_without_blocks(map)) return TENSA_OK;
   if (!is_worth_lanes(&map->loop)) {
     run_lanes(map);
     return TENSA_OK;
