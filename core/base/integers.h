@@ -14,5 +14,6 @@ static inline int64_t divide_up(int64_t a, int64_t b) { return a / b + (a % b !=
 static inline int64_t round_up_to(int64_t a, int64_t b) { return divide_up(a, b) * b; }
 
 static inline bool has_bit(uint64_t mask, int bit) { return (mask >> bit & 1) != 0; }
+static inline int bit_length(uint64_t value) { return value ? 64 - __builtin_clzll(value) : 0; }
 
 #endif

@@ -69,12 +69,8 @@ static tensa_status combine_with(const tensa_tensor *order, tensa_op op, int64_t
 
 // Gives a result for lines the axes of the tensor that they came from, in row-major order.
 static tensa_status move_lines_back(tensa_tensor *lines, int axis, tensa_tensor *out) {
-  if (axis == lines->shape.ndim - 1) {
-    tensa_share(lines, out);
-    return TENSA_OK;
-  }
   tensa_move_axis(lines, lines->shape.ndim - 1, axis);
-  return tensa_clone(lines, out);
+  return tensa_contiguous(lines, out);
 }
 
 static tensa_status sort_directly(const tensa_tensor *tensor, int axis, int64_t kept,

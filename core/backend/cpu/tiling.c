@@ -13,15 +13,13 @@ static int64_t size_along(const tiling *tiles, int axis) {
   return axis == 0 ? tiles->lanes.length : tiles->loop->shape.size[axis];
 }
 
-static int highest_bit(uint32_t mask) { return 31 - __builtin_clz(mask); }
-
 // Lists the offsets of an operand's rows, from the first axis that spaces them unevenly.
 static void stack_rows(const tiling *tiles, const int64_t *strides, int64_t *offsets,
                        grid *layout) {
   uint32_t left = tiles->stacked_axes;
   bool is_even = true;
   for (int64_t covered = 1; covered < tiles->rows;) {
-    int axis = left ? highest_bit(left) : tiles->row_axis;
+    int axis = left ? bit_length(left) - 1 : tiles->row_axis;
     int64_t stride = strides[axis] * layout->size, end = covered * tiles->extent[axis];
     left &= ~(1U << axis);
     if (covered == 1) layout->row_stride = stride;
@@ -99,7 +97,7 @@ static int stack_axes(tiling *tiles, int axis, int64_t most_rows) {
   while (left && size_along(tiles, axis) <= most_rows / 2 / tiles->stacked_rows) {
     tiles->stacked_axes |= 1U << axis;
     tiles->stacked_rows *= size_along(tiles, axis);
-    axis = highest_bit(left);
+    axis = bit_length(left) - 1;
     left &= ~(1U << axis);
   }
   return axis;

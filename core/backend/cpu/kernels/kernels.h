@@ -93,8 +93,6 @@ typedef struct {
   line_trend (*trend)(const void *values, int64_t count, key_format format);
 } key_kernels;
 
-static inline int bit_length(uint64_t value) { return value ? 64 - __builtin_clzll(value) : 0; }
-
 typedef struct {
   elementwise_kernel *apply[TENSA_OP_COUNT][TENSA_DTYPE_COUNT];
   elementwise_kernel *convert[TENSA_DTYPE_COUNT][TENSA_DTYPE_COUNT]; // [to][from]

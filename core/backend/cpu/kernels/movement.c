@@ -56,7 +56,7 @@ SPECIALISED void copy_long_row(char *restrict out, const char *restrict in, cons
 }
 
 static void copy_rows(const grid_move *job) {
-  switch (63 - __builtin_clzll((uint64_t)(job->columns * job->to.size))) {
+  switch (bit_length((uint64_t)(job->columns * job->to.size)) - 1) {
     case 0: each_row(copy_both_ends, *job, 1); break;
     case 1: each_row(copy_both_ends, *job, 2); break;
     case 2: each_row(copy_both_ends, *job, 4); break;
