@@ -18,7 +18,10 @@ if(missing_tools)
   message(FATAL_ERROR "tensa needs build tools. On Debian or Ubuntu:\n  apt install ${missing_tools}")
 endif()
 
-project(tensa VERSION 0.1.0 LANGUAGES C)
+# LuaRocks needs the version in the rockspec's name, so everything else takes it from there.
+file(GLOB rockspec CONFIGURE_DEPENDS rockspec/tensa-*.rockspec)
+string(REGEX REPLACE ".*/tensa-([0-9.]+)-[0-9]+\\.rockspec$" "\\1" version "${rockspec}")
+project(tensa VERSION ${version} LANGUAGES C)
 
 option(TENSA_WERROR "Treat warnings as errors" OFF)
 option(TENSA_BUILD_TESTS "Build the C tests" OFF)
@@ -46,45 +49,24 @@ add_compile_definitions(_GNU_SOURCE)
 # A fused multiply-add rounds once where tensa promises two roundings.
 add_compile_options(-Wall -Wextra -ffp-contract=off $<$<BOOL:${TENSA_WERROR}>:-Werror>)
 
-# Makes the target dependency::NAME if both the header and the library are there. If they are not,
-# notes the Debian package, so that report_missing can name all of them at once.
-function(tensa_find name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "REQUIRED" "HEADER;PACKAGE" "LIBRARY;SUFFIXES")
-  find_path(${name}_INCLUDE_DIR ${arg_HEADER} PATH_SUFFIXES ${arg_SUFFIXES})
-  if(arg_LIBRARY)
-    find_library(${name}_LIBRARY NAMES ${arg_LIBRARY})
-  endif()
-  if(${name}_INCLUDE_DIR AND (${name}_LIBRARY OR NOT arg_LIBRARY))
-    add_library(dependency::${name} INTERFACE IMPORTED GLOBAL)
-    target_include_directories(dependency::${name} INTERFACE "${${name}_INCLUDE_DIR}")
-    target_link_libraries(dependency::${name} INTERFACE ${${name}_LIBRARY})
-    return()
-  endif()
-  set(need optional)
-  if(arg_REQUIRED)
-    set(need required)
-  endif()
-  set_property(GLOBAL APPEND PROPERTY missing_${need}_names ${name})
-  set_property(GLOBAL APPEND PROPERTY missing_${need}_packages ${arg_PACKAGE})
-endfunction()
-
-function(report_missing need severity opening)
-  get_property(names GLOBAL PROPERTY missing_${need}_names)
-  get_property(packages GLOBAL PROPERTY missing_${need}_packages)
-  if(names)
-    list(REMOVE_DUPLICATES packages)
-    list(JOIN names ", " names)
-    list(JOIN packages " " packages)
-    message(${severity} "${opening} ${names}. On Debian or Ubuntu:\n  apt install ${packages}")
-  endif()
-endfunction()
-
 # GCC copies a tensor's struct with `rep movs`, which takes longer to start than memcpy to finish.
 include(CheckCCompilerFlag)
 check_c_compiler_flag(-mstringop-strategy=libcall HAS_STRINGOP_STRATEGY)
 add_compile_options($<$<BOOL:${HAS_STRINGOP_STRATEGY}>:-mstringop-strategy=libcall>)
 
 find_package(Threads REQUIRED)
+include(core/dependencies.cmake)
+include(core/features.cmake)
+
+# Reads every folder below this one that has a CMakeLists.txt. Their order does not matter.
+function(add_every_subdirectory)
+  file(GLOB list_files CONFIGURE_DEPENDS */CMakeLists.txt)
+  foreach(list_file IN LISTS list_files)
+    get_filename_component(folder "${list_file}" DIRECTORY)
+    add_subdirectory("${folder}")
+  endforeach()
+endfunction()
+
 add_subdirectory(core)
 add_subdirectory(bindings)
 if(TENSA_BUILD_TESTS)
@@ -93,6 +75,7 @@ if(TENSA_BUILD_TESTS)
   add_subdirectory(spec/embed)
   add_subdirectory(spec/opencl)
   add_subdirectory(spec/kernels)
+  add_subdirectory(spec/fuzz)
 endif()
 
 report_missing(optional WARNING "Leaving out the parts of tensa that need")

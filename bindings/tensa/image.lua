@@ -1,12 +1,12 @@
 --- Declared and documented in meta/image.lua.
-local codecs = require "tensa.internal.media.codecs"
+local features = require "tensa.internal.features"
 local resizing = require "tensa.internal.resize"
 
 ---@type tensa.image
 local image = {}
-image.load = codecs.deferred("image", "load")
-image.decode = codecs.deferred("image", "decode")
-image.save = codecs.deferred("image", "save")
+image.load = features.deferred("image_file", "image.load")
+image.decode = features.deferred("image_file", "image.decode")
+image.save = features.deferred("image_file", "image.save")
 image.resize = resizing.resize
 image.center_crop = resizing.center_crop
 image.letterbox = resizing.letterbox

@@ -2,8 +2,8 @@
 local is_loaded, core = pcall(require, "tensa.internal.core")
 if not is_loaded then
   -- A binary rock may be on a machine that lacks the libraries that it was built with.
-  core = require("tensa.internal.errors").require_optional("tensa.internal.core", "tensors",
-    "libpthreadpool-dev libsleef-dev ocl-icd-opencl-dev")
+  error(("a library for tensors did not load (%s); install Debian's libpthreadpool-dev "
+    .. "libsleef-dev ocl-icd-opencl-dev, and build tensa again"):format(core:gsub("%s+", " ")), 0)
 end
 
 ---@type tensa

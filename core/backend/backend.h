@@ -27,10 +27,7 @@ enum { SOFTMAX_SHORTEST = 32, SOFTMAX_LONGEST_BYTES = 256 << 10 };
 
 typedef struct resize_pass resize_pass; // in resize_pass.h
 
-typedef struct {
-  tensa_status (*allocate)(tensa_device *device, int64_t bytes, void **memory);
-  void (*deallocate)(tensa_device *device, void *memory, int64_t bytes);
-
+struct backend_table {
   // Positions and lengths are in bytes. Both are finished with the host's memory on return.
   tensa_status (*upload)(tensa_storage *storage, int64_t at, int64_t length, const void *from);
   tensa_status (*download)(tensa_storage *storage, int64_t at, int64_t length, void *to);
@@ -72,14 +69,6 @@ typedef struct {
                                     bool *done);
 
   tensa_status (*resize)(const resize_pass *pass);
-} backend_table;
-
-struct tensa_device {
-  const backend_table *backend;
-  bool is_host;
-  char id[24];
-  char name[160];
-  device_memory memory;
 };
 
 // Rejects operands on different devices.

@@ -2,6 +2,7 @@
 #include "tensa/along_axis.h"
 
 #include "backend/backend.h"
+#include "backend/run.h"
 #include "ops/promotion.h"
 #include "plan/lowering.h"
 #include "tensa/copy.h"

@@ -1,6 +1,7 @@
 #include "ops/assign.h"
 
 #include "backend/backend.h"
+#include "backend/run.h"
 #include "plan/lowering.h"
 #include "tensa/create.h"
 #include "tensor/layout.h"

@@ -2,6 +2,7 @@
 #include "tensa/copy.h"
 
 #include "backend/backend.h"
+#include "backend/run.h"
 #include "plan/lowering.h"
 #include "tensor/layout.h"
 

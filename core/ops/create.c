@@ -4,8 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "backend/run.h"
 #include "plan/lowering.h"
-#include "plan/plan.h"
 #include "tensa/copy.h"
 
 tensa_status tensa_full(const tensa_shape *shape, tensa_scalar value, tensa_dtype dtype,

@@ -1,4 +1,5 @@
 // Selecting and assigning through a bool mask.
+#include "backend/run.h"
 #include "ops/assign.h"
 #include "ops/indexed.h"
 #include "tensa/pick.h"

@@ -1,6 +1,7 @@
 #include "tensa/matmul.h"
 
 #include "backend/backend.h"
+#include "backend/run.h"
 #include "base/integers.h"
 #include "ops/promotion.h"
 #include "tensa/copy.h"

@@ -4,9 +4,9 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "backend/run.h"
 #include "ops/promotion.h"
 #include "plan/lowering.h"
-#include "plan/plan.h"
 #include "tensa/along_axis.h"
 
 typedef struct {

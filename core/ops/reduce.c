@@ -2,10 +2,10 @@
 #include <inttypes.h>
 
 #include "backend/backend.h"
+#include "backend/run.h"
 #include "base/integers.h"
 #include "ops/reduction_job.h"
 #include "plan/lowering.h"
-#include "plan/plan.h"
 #include "tensa/copy.h"
 #include "tensa/create.h"
 

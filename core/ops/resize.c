@@ -3,6 +3,7 @@
 
 #include "backend/backend.h"
 #include "backend/resize_pass.h"
+#include "backend/run.h"
 #include "base/integers.h"
 #include "ops/resize_taps.h"
 #include "plan/lowering.h"

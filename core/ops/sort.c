@@ -1,6 +1,7 @@
 // Sorting any real dtype: by the backend's own sort, or through unsigned keys of the same order.
 #include <inttypes.h>
 
+#include "backend/run.h"
 #include "ops/indexed.h"
 #include "ops/promotion.h"
 #include "plan/lowering.h"

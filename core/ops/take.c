@@ -1,3 +1,4 @@
+#include "backend/run.h"
 #include "ops/indexed.h"
 #include "plan/lowering.h"
 #include "tensa/copy.h"

@@ -1,8 +1,5 @@
 #include "plan/plan.h"
 
-#include "backend/backend.h"
-#include "base/integers.h"
-
 typedef void operand_adder(strided_loop *loop, const tensa_tensor *tensor);
 
 // Copies the steps that `value` depends on, and gathers their inputs and constants.
@@ -49,73 +46,28 @@ static bool is_run_of(const tensa_tensor *tensor, int64_t count) {
   return run == count;
 }
 
-tensa_status plan_store(const tensa_expression *expression, step_id value,
-                        const tensa_tensor *target) {
-  TENSA_TRY(expression_check(expression));
+void plan_map(const tensa_expression *expression, step_id value, const tensa_tensor *target,
+              plan *out) {
   int64_t count = tensa_element_count(&target->shape);
-  if (count == 0) return TENSA_OK;
   // Simplifying would find a flat loop too, but takes longer than the work on a small tensor.
   bool is_flat = is_run_of(target, count);
   for (int slot = 0; is_flat && slot < expression->input_count; slot++)
     is_flat = is_run_of(&expression->inputs[slot], count);
   operand_adder *add = is_flat ? loop_add_flat : loop_add;
-  plan map;
   if (is_flat)
-    loop_start_flat(&map.loop, count);
+    loop_start_flat(&out->loop, count);
   else
-    loop_start(&map.loop, &target->shape);
-  add(&map.loop, target);
-  extract(expression, value, add, &map);
-  forget_dtype(&map);
-  if (!is_flat) loop_simplify(&map.loop, 0);
-  tensa_device *device = tensa_device_of(target);
-  return device->backend->map(device, &map);
+    loop_start(&out->loop, &target->shape);
+  add(&out->loop, target);
+  extract(expression, value, add, out);
+  forget_dtype(out);
+  if (!is_flat) loop_simplify(&out->loop, 0);
 }
 
-tensa_status plan_compute(const tensa_expression *expression, step_id value,
-                          const tensa_shape *shape, tensa_device *device, tensa_tensor *out) {
-  TENSA_TRY(tensa_empty(shape, dtype_of(expression, value), device, out));
-  return plan_store(expression, value, out);
-}
-
-static tensa_status reduce_into(const tensa_expression *expression, step_id value,
-                                const tensa_shape *shape, tensa_op combine,
-                                const tensa_tensor *target) {
-  plan reduction;
-  loop_start(&reduction.loop, shape);
-  loop_add(&reduction.loop, target);
-  extract(expression, value, loop_add, &reduction);
-  loop_simplify(&reduction.loop, loop_largest_input(&reduction.loop));
-  tensa_device *device = tensa_device_of(target);
-  return device->backend->reduce(device, &reduction, combine);
-}
-
-tensa_status plan_reduce(const tensa_expression *expression, step_id value,
-                         const tensa_shape *shape, uint32_t mask, tensa_op combine,
-                         tensa_device *device, tensa_tensor *out) {
-  tensa_shape kept = *shape;
-  for (int axis = 0; axis < shape->ndim; axis++)
-    if (has_bit(mask, axis)) kept.size[axis] = 1;
-  if (tensa_element_count(&kept) == tensa_element_count(shape))
-    return plan_compute(expression, value, &kept, device, out);
-  TENSA_TRY(expression_check(expression));
-  TENSA_TRY(tensa_empty(&kept, dtype_of(expression, value), device, out));
-  return reduce_into(expression, value, shape, combine, out);
-}
-
-tensa_status plan_make_partials(const plan *reduction, int64_t parts, tensa_tensor *out) {
-  const loop_operand *output = &reduction->loop.operands[0];
-  tensa_shape shape = {2, {parts, output->storage->bytes / tensa_dtypes[output->dtype].size}};
-  return tensa_empty(&shape, output->dtype, output->storage->device, out);
-}
-
-tensa_status plan_fold_partials(const plan *reduction, tensa_op combine,
-                                const tensa_tensor *partials) {
-  tensa_tensor output = *partials;
-  output.storage = reduction->loop.operands[0].storage;
-  output.shape.size[0] = 1;
-  SCOPED_EXPRESSION tensa_expression expression;
-  expression_start(&expression);
-  return reduce_into(&expression, emit_load(&expression, partials), &partials->shape, combine,
-                     &output);
+void plan_reduction(const tensa_expression *expression, step_id value, const tensa_shape *shape,
+                    const tensa_tensor *target, plan *out) {
+  loop_start(&out->loop, shape);
+  loop_add(&out->loop, target);
+  extract(expression, value, loop_add, out);
+  loop_simplify(&out->loop, loop_largest_input(&out->loop));
 }

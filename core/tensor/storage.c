@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "backend/backend.h"
 #include "base/integers.h"
 
 enum {
@@ -46,51 +45,51 @@ __attribute__((constructor)) static void guard_against_fork(void) {
 
 int64_t storage_cache_limit(int64_t total) { return smaller(total / 8, CACHE_CEILING); }
 
-static struct cached_buffer remove_cached(device_memory *books, int slot) {
-  struct cached_buffer buffer = books->cache[slot];
-  books->cached -= buffer.capacity;
-  books->cached_count--;
-  memmove(&books->cache[slot], &books->cache[slot + 1],
-          (size_t)(books->cached_count - slot) * sizeof buffer);
+static struct cached_buffer remove_cached(device_memory *pool, int slot) {
+  struct cached_buffer buffer = pool->cache[slot];
+  pool->cached -= buffer.capacity;
+  pool->cached_count--;
+  memmove(&pool->cache[slot], &pool->cache[slot + 1],
+          (size_t)(pool->cached_count - slot) * sizeof buffer);
   return buffer;
 }
 
 static void deallocate(tensa_device *device, void *memory, int64_t capacity) {
   set_usable(device, memory, capacity, capacity);
-  device->backend->deallocate(device, memory, capacity);
+  device->memory.deallocate(device, memory, capacity);
 }
 
 static void trim_cache(tensa_device *device, int64_t bytes, int slots) {
-  device_memory *books = &device->memory;
-  while (books->cached > larger(bytes, 0) || books->cached_count > slots) {
-    struct cached_buffer oldest = remove_cached(books, 0);
+  device_memory *pool = &device->memory;
+  while (pool->cached > larger(bytes, 0) || pool->cached_count > slots) {
+    struct cached_buffer oldest = remove_cached(pool, 0);
     deallocate(device, oldest.memory, oldest.capacity);
   }
 }
 
 // The closest fit that wastes at most a quarter. Among equals the newest is likeliest to be warm.
-static int find_cached(const device_memory *books, int64_t capacity) {
+static int find_cached(const device_memory *pool, int64_t capacity) {
   int best = -1;
-  for (int slot = 0; slot < books->cached_count; slot++) {
-    int64_t found = books->cache[slot].capacity;
+  for (int slot = 0; slot < pool->cached_count; slot++) {
+    int64_t found = pool->cache[slot].capacity;
     if (found < capacity || found - capacity > capacity / 4) continue;
-    if (best < 0 || found <= books->cache[best].capacity) best = slot;
+    if (best < 0 || found <= pool->cache[best].capacity) best = slot;
   }
   return best;
 }
 
 static bool reuse_buffer(tensa_storage *storage) {
-  device_memory *books = &storage->device->memory;
+  device_memory *pool = &storage->device->memory;
   lock_caches();
-  int slot = find_cached(books, storage->capacity);
+  int slot = find_cached(pool, storage->capacity);
   if (slot >= 0) {
-    struct cached_buffer buffer = remove_cached(books, slot);
+    struct cached_buffer buffer = remove_cached(pool, slot);
     storage->memory = buffer.memory;
     storage->capacity = buffer.capacity;
   } else {
     // Buffers of the wrong sizes may add half to the program's own peak, and no more.
-    int64_t live = books->live + storage->capacity;
-    int64_t peak = larger(books->peak, live);
+    int64_t live = pool->live + storage->capacity;
+    int64_t peak = larger(pool->peak, live);
     trim_cache(storage->device, peak + peak / 2 - live, CACHE_SLOTS);
   }
   unlock_caches();
@@ -100,34 +99,34 @@ static bool reuse_buffer(tensa_storage *storage) {
 static tensa_status acquire_buffer(tensa_storage *storage) {
   tensa_device *device = storage->device;
   if (reuse_buffer(storage)) return TENSA_OK;
-  tensa_status status = device->backend->allocate(device, storage->capacity, &storage->memory);
+  tensa_status status = device->memory.allocate(device, storage->capacity, &storage->memory);
   if (status != TENSA_NO_MEMORY) return status;
   lock_caches();
   trim_cache(device, 0, 0);
   unlock_caches();
-  return device->backend->allocate(device, storage->capacity, &storage->memory);
+  return device->memory.allocate(device, storage->capacity, &storage->memory);
 }
 
 static void retire_buffer(const tensa_storage *storage) {
   tensa_device *device = storage->device;
-  device_memory *books = &device->memory;
-  if (storage->capacity > books->cache_limit) {
+  device_memory *pool = &device->memory;
+  if (storage->capacity > pool->cache_limit) {
     deallocate(device, storage->memory, storage->capacity);
     return;
   }
   set_usable(device, storage->memory, 0, storage->capacity);
   lock_caches();
-  trim_cache(device, books->cache_limit - storage->capacity, CACHE_SLOTS - 1);
-  books->cache[books->cached_count++] = (struct cached_buffer){storage->memory, storage->capacity};
-  books->cached += storage->capacity;
+  trim_cache(device, pool->cache_limit - storage->capacity, CACHE_SLOTS - 1);
+  pool->cache[pool->cached_count++] = (struct cached_buffer){storage->memory, storage->capacity};
+  pool->cached += storage->capacity;
   unlock_caches();
 }
 
-static void account(device_memory *books, int64_t change) {
+static void account(device_memory *pool, int64_t change) {
   atomic_fetch_add(&live_everywhere, change);
-  long long live = atomic_fetch_add(&books->live, change) + change;
-  long long peak = books->peak;
-  while (live > peak && !atomic_compare_exchange_weak(&books->peak, &peak, live)) continue;
+  long long live = atomic_fetch_add(&pool->live, change) + change;
+  long long peak = pool->peak;
+  while (live > peak && !atomic_compare_exchange_weak(&pool->peak, &peak, live)) continue;
 }
 
 tensa_status storage_create(tensa_device *device, int64_t bytes, tensa_storage **out) {

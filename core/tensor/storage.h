@@ -26,8 +26,10 @@ struct tensa_storage {
 
 enum { CACHE_SLOTS = 128 };
 
-// A device's books. Storage keeps them; a backend only sets the limit.
+// A device's allocator, statistics and cache. A backend sets only the two functions and the limit.
 typedef struct {
+  tensa_status (*allocate)(tensa_device *device, int64_t bytes, void **memory);
+  void (*deallocate)(tensa_device *device, void *memory, int64_t bytes);
   atomic_llong live, peak;
   int64_t cache_limit, cached;
   int cached_count;
@@ -37,14 +39,24 @@ typedef struct {
   } cache[CACHE_SLOTS]; // oldest first
 } device_memory;
 
+typedef struct backend_table backend_table; // what computes on a device, in backend/backend.h
+
+struct tensa_device {
+  const backend_table *backend;
+  bool is_host;
+  char id[24];
+  char name[160];
+  device_memory memory;
+};
+
 // How much a device with `total` bytes of memory may keep in its cache.
 int64_t storage_cache_limit(int64_t total);
 
 tensa_status storage_create(tensa_device *device, int64_t bytes, tensa_storage **out);
 
 // Wraps writable host memory, which is aligned to its elements and has nothing readable after it.
-// It stays out of the books and the cache, and is given back on the last release, never on failure.
-// Exported for tensa's own modules.
+// It stays out of the statistics and the cache, and is given back on the last release, never on
+// failure. Exported for tensa's own modules.
 __attribute__((visibility("default"))) tensa_status
 storage_borrow(void *memory, int64_t bytes, storage_loan loan, tensa_storage **out);
 

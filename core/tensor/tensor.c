@@ -1,6 +1,5 @@
 #include "tensa/tensor.h"
 
-#include "backend/backend.h"
 #include "tensor/layout.h"
 #include "tensor/storage.h"
 

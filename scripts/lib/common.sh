@@ -4,11 +4,16 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 build=${TENSA_BUILD_DIR:-$root/build}
 
+packages_in() {
+  sed -n "s/^$1://p" "$root/scripts/lib/packages.txt"
+  [[ $1 != features ]] || grep -oE '\b[a-z0-9.+-]+-dev\b' "$root/core/features.cmake" | sort -u
+}
+
 # Installs whichever Debian packages of the named groups of packages.txt are missing.
 install_packages() {
   local group package missing=() as_root=()
   for group; do
-    for package in $(sed -n "s/^$group://p" "$root/scripts/lib/packages.txt" | xargs); do
+    for package in $(packages_in "$group"); do
       [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
         missing+=("$package")
     done

@@ -9,7 +9,7 @@ set(example "${PROJECT_SOURCE_DIR}/scripts/examples/embed")
 function(add_host name source)
   add_executable(${name} "${source}")
   target_link_libraries(${name} PRIVATE
-    tensa_public dependency::DLPack dependency::LuaLibrary Threads::Threads)
+    tensa_public feature::embed dependency::LuaLibrary Threads::Threads)
   add_test(NAME ${name} COMMAND ${name} ${ARGN})
   set_tests_properties(${name} PROPERTIES TIMEOUT 120 ENVIRONMENT
     "LUA_PATH_5_4=${TENSA_STAGE}/?.lua\;${TENSA_STAGE}/?/init.lua;LUA_CPATH_5_4=${TENSA_STAGE}/?.so")

@@ -103,7 +103,7 @@ static void lets_a_tensor_outlive_its_state(void) {
 static void opens_once_and_only_when_needed(void) {
   lua_State *L = luaL_newstate();
   luaL_openlibs(L);
-  run(L, "return require 'tensa'.ones {1}, require 'tensa.internal.disk'.version");
+  run(L, "return require 'tensa'.ones {1}, require 'tensa'.version");
   EXPECT(tensa_is_tensor(L, 1) && strcmp(lua_tostring(L, 2), tensa_version()) == 0);
   run(L, "require, package = nil");
   succeed(L, tensa_open(L));

@@ -1,10 +1,10 @@
 // Takes the start of a media file, or EXIF or XMP data. This covers what tensa reads itself before
 // a codec is called; the codecs are replaced by checks on what they are handed.
-#include "audio/codec.h"
+#include "codecs/audio/codec.h"
+#include "codecs/image/jpeg_markers.h"
+#include "codecs/image/orientation.h"
 #include "fuzz.h"
-#include "image/jpeg_markers.h"
-#include "image/orientation.h"
-#include "media/format.h"
+#include "io/signatures.h"
 
 static byte_span file;
 

@@ -1,6 +1,6 @@
 // Takes the dict of a .npy header.
+#include "formats/npy.h"
 #include "fuzz.h"
-#include "io/npy.h"
 
 enum { PREFIX_BYTES = 10 };
 

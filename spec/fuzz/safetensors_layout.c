@@ -1,6 +1,6 @@
 // Takes the JSON header of a safetensors file.
+#include "formats/safetensors.h"
 #include "fuzz.h"
-#include "io/safetensors.h"
 
 static int64_t offset_of(const json_t *fields, size_t which) {
   return json_integer_value(json_array_get(json_object_get(fields, "data_offsets"), which));

@@ -92,33 +92,4 @@ function errors.public(name, action)
   end
 end
 
---- Calls one of the C modules' argument checks, whose own name would mean nothing to a user.
----@param check function
----@param ... any
----@return any
-function errors.checked(check, ...)
-  local ok, result = pcall(check, ...)
-  if not ok then
-    error((result:gsub("^[%w_]+: ", "")), 0)
-  end
-  return result
-end
-
---- Loads a module that is built only where its library is found.
----@param module string
----@param purpose string
----@param debian_packages string separated by spaces
----@return table
-function errors.require_optional(module, purpose, debian_packages)
-  local loaded, result = pcall(require, module)
-  if loaded then
-    return result
-  end
-  local cause = "tensa was built without support for " .. purpose
-  if package.searchpath(module, package.cpath) then
-    cause = ("a library for %s did not load (%s)"):format(purpose, (result:gsub("%s+", " ")))
-  end
-  error(("%s; install Debian's %s, and build tensa again"):format(cause, debian_packages), 0)
-end
-
 return errors

@@ -57,8 +57,6 @@ static tensa_status synchronize(tensa_device *device) {
 }
 
 static const backend_table cpu_backend = {
-    .allocate = allocate,
-    .deallocate = deallocate,
     .upload = upload,
     .download = download,
     .synchronize = synchronize,
@@ -74,7 +72,12 @@ static const backend_table cpu_backend = {
     .resize = cpu_resize,
 };
 
-static tensa_device cpu = {.backend = &cpu_backend, .is_host = true, .id = "cpu"};
+static tensa_device cpu = {
+    .backend = &cpu_backend,
+    .is_host = true,
+    .id = "cpu",
+    .memory = {.allocate = allocate, .deallocate = deallocate},
+};
 
 kernel_table cpu_kernels;
 

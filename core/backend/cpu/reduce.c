@@ -4,6 +4,7 @@
 #include "backend/cpu/block.h"
 #include "backend/cpu/fold.h"
 #include "backend/cpu/workspace.h"
+#include "backend/run.h"
 #include "base/integers.h"
 
 enum {

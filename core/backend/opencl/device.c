@@ -56,7 +56,7 @@ static int add_devices(cl_platform_id platform, int count) {
   for (cl_uint d = 0; d < found && count < MAX_DEVICES; d++) {
     opencl_device *device = &devices[count++];
     snprintf(device->base.id, sizeof device->base.id, "opencl:%d", count);
-    device->base.backend = &opencl_backend;
+    opencl_set_backend(device);
     device->platform = platform;
     device->id = ids[d];
     pthread_mutex_init(&device->mutex, NULL);

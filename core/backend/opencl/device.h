@@ -55,7 +55,7 @@ tensa_status opencl_prepare(opencl_device *device);
 // Waits for the event, if there is one, then releases it and leaves NULL.
 cl_int opencl_await(cl_event *event);
 
-extern const backend_table opencl_backend;
+void opencl_set_backend(opencl_device *device);
 
 tensa_status opencl_upload(tensa_storage *storage, int64_t at, int64_t length, const void *from);
 tensa_status opencl_download(tensa_storage *storage, int64_t at, int64_t length, void *to);

@@ -3,7 +3,8 @@
 
 #include "backend/opencl/device.h"
 
-// Queued kernels keep released buffers alive, unseen by the books. This much may be outstanding.
+// Queued kernels keep released buffers alive, unseen by the statistics. This much may be
+// outstanding.
 enum { MOST_UNSETTLED_BYTES = 64 << 20 };
 
 static void settle(opencl_device *device) {
@@ -56,9 +57,7 @@ static tensa_status synchronize(tensa_device *base) {
   return opencl_check(device, clFinish(device->queue), "finish its work");
 }
 
-const backend_table opencl_backend = {
-    .allocate = allocate,
-    .deallocate = deallocate,
+static const backend_table opencl_backend = {
     .upload = opencl_upload,
     .download = opencl_download,
     .synchronize = synchronize,
@@ -71,3 +70,9 @@ const backend_table opencl_backend = {
     .multiply_matrices = opencl_multiply_matrices,
     .resize = opencl_resize,
 };
+
+void opencl_set_backend(opencl_device *device) {
+  device->base.backend = &opencl_backend;
+  device->base.memory.allocate = allocate;
+  device->base.memory.deallocate = deallocate;
+}

@@ -1,6 +1,7 @@
 // Choosing the kernel and the work sizes for a reduction.
 #include "backend/opencl/classes.h"
 #include "backend/opencl/launch.h"
+#include "backend/run.h"
 #include "base/integers.h"
 
 enum {

@@ -1,8 +1,9 @@
 --- The short-time Fourier transform.
-local checks = require "tensa.internal.checks"
-local tensa = require "tensa"
 local arguments = require "tensa.internal.audio.arguments"
+local checks = require "tensa.internal.checks"
 local errors = require "tensa.internal.errors"
+local features = require "tensa.internal.features"
+local tensa = require "tensa"
 
 local OPTIONS = { "n_fft", "hop_length", "window", "center" }
 local DEFAULTS = { n_fft = 2048, window = "hann", center = true }
@@ -48,8 +49,7 @@ end
 ---@param hop integer
 ---@return tensa.Tensor
 local function by_fft(samples, window, hop)
-  local fourier = errors.require_optional("tensa.internal.fourier", "Fourier transforms",
-    "libkissfft-dev")
+  local fourier = features.load "fourier"
   local spectra <close> = fourier.frame_spectra(samples, window, hop)
   return spectra:transpose():contiguous()
 end

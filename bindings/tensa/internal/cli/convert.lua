@@ -1,10 +1,10 @@
 local arguments = require "tensa.internal.files.arguments"
-local disk = require "tensa.internal.disk"
 local errors = require "tensa.internal.errors"
 local formats = require "tensa.internal.files.formats"
 local handle = require "tensa.internal.files.handle"
 local input = require "tensa.internal.cli.input"
 local terminal = require "tensa.internal.cli.terminal"
+local types = require "tensa.internal.types"
 
 local function declare(parser)
   input.declare(parser, "IN")
@@ -17,7 +17,7 @@ end
 local function plan_entries(entries, dtype)
   local specs = {}
   for _, entry in ipairs(entries) do
-    local is_cast = dtype and disk.is_float(entry.dtype)
+    local is_cast = dtype and types.is_float(entry.dtype)
     specs[entry.name] = { dtype = is_cast and dtype or entry.dtype, shape = entry.shape }
   end
   return arguments.entries(specs, "specs", arguments.spec_entry)

@@ -65,7 +65,7 @@ local function run_command(words)
   if misuse then
     stop(MISUSE, misuse:gsub("\n+", "; ") .. " (see tensa --help)")
   elseif options.version then
-    terminal.print("tensa " .. require "tensa.internal.disk".version)
+    terminal.print("tensa " .. require "tensa".version)
   elseif command then
     status = command.run(options)
   else

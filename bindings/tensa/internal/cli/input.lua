@@ -1,8 +1,8 @@
 --- What subcommands take: a tensor file, counts and dtypes.
 local arguments = require "tensa.internal.files.arguments"
-local disk = require "tensa.internal.disk"
 local errors = require "tensa.internal.errors"
 local formats = require "tensa.internal.files.formats"
+local types = require "tensa.internal.types"
 
 local input = {}
 
@@ -22,7 +22,7 @@ function input.declare_count(parser, name, description)
 end
 
 local function check_float(dtype)
-  local ok, result = pcall(errors.checked, disk.is_float, dtype)
+  local ok, result = pcall(types.is_float, dtype)
   if ok and result then
     return dtype
   end

@@ -1,7 +1,7 @@
-local disk = require "tensa.internal.disk"
 local errors = require "tensa.internal.errors"
 local formats = require "tensa.internal.files.formats"
 local input = require "tensa.internal.cli.input"
+local types = require "tensa.internal.types"
 
 local SOME_INPUTS_FAILED = 3
 
@@ -15,7 +15,7 @@ local function parse_shard(text)
 end
 
 local function parse_device(text)
-  local ok, result = pcall(errors.checked, disk.device_id, text)
+  local ok, result = pcall(types.device_id, text)
   if ok then
     return result
   end

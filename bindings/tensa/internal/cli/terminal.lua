@@ -1,5 +1,5 @@
 --- What the command shows: results on stdout, errors and progress on stderr.
-local disk = require "tensa.internal.disk"
+local console = require "tensa.internal.console"
 local errors = require "tensa.internal.errors"
 
 local terminal = {}
@@ -77,7 +77,7 @@ end
 --- A line that `show` rewrites and closing erases. Silent unless stderr is a terminal.
 ---@return {show: fun(text: string)}
 function terminal.progress()
-  local is_shown = disk.stderr_is_terminal()
+  local is_shown = console.is_terminal(io.stderr)
   local function show(text)
     if is_shown then
       io.stderr:write(CLEAR_LINE, text)

@@ -2,6 +2,7 @@
 local checks = require "tensa.internal.checks"
 local disk = require "tensa.internal.disk"
 local errors = require "tensa.internal.errors"
+local types = require "tensa.internal.types"
 
 local fail, show = errors.fail, errors.show
 local expect, byte_count = checks.expect, checks.positive_integer
@@ -18,7 +19,7 @@ function arguments.sorted_keys(map)
   for key in pairs(map) do
     keys[#keys + 1] = key
   end
-  table.sort(keys, disk.precedes)
+  table.sort(keys, types.precedes)
   return keys
 end
 
@@ -43,7 +44,7 @@ local function boolean(value, what)
 end
 
 local function device(value)
-  return errors.checked(disk.device_id, value)
+  return types.device_id(value)
 end
 
 local function metadata(value, what)
@@ -94,7 +95,7 @@ end
 ---@param tensor any
 ---@return tensa.files.Entry
 function arguments.tensor_entry(tensor)
-  return errors.checked(disk.tensor_entry, tensor)
+  return disk.tensor_entry(tensor)
 end
 
 ---@param spec any
@@ -106,7 +107,7 @@ function arguments.spec_entry(spec)
       fail("unknown field %s; a spec has a dtype and a shape", show(key))
     end
   end
-  return errors.checked(disk.spec_entry, spec)
+  return disk.spec_entry(spec)
 end
 
 --- Describes each value of a table by name, in order of name.

@@ -2,9 +2,10 @@
 local content = require "tensa.internal.files.content"
 local disk = require "tensa.internal.disk"
 local errors = require "tensa.internal.errors"
+local features = require "tensa.internal.features"
 local flat = require "tensa.internal.files.flat"
+local native = features.load "npz"
 
-local native = errors.require_optional("tensa.internal.npz", ".npz files", "libzip-dev")
 
 local npz = {}
 

@@ -3,9 +3,11 @@ local arguments = require "tensa.internal.files.arguments"
 local content = require "tensa.internal.files.content"
 local disk = require "tensa.internal.disk"
 local errors = require "tensa.internal.errors"
+local features = require "tensa.internal.features"
 local flat = require "tensa.internal.files.flat"
+local types = require "tensa.internal.types"
+local json = features.load "json"
 
-local json = errors.require_optional("tensa.internal.json", "safetensors", "libjansson-dev")
 
 local safetensors = { json = json }
 
@@ -63,7 +65,7 @@ function safetensors.lay_out(entries, metadata)
     if a.element_bytes ~= b.element_bytes then
       return a.element_bytes > b.element_bytes
     end
-    return disk.precedes(a.name, b.name)
+    return types.precedes(a.name, b.name)
   end)
   flat.assign_offsets(placed)
   local members = {}

@@ -3,8 +3,9 @@
 local Spool = require "tensa.internal.jobs.spool"
 local disk = require "tensa.internal.disk"
 local errors = require "tensa.internal.errors"
+local features = require "tensa.internal.features"
 local lfs = require "lfs"
-local sha256 = errors.require_optional("tensa.internal.sha256", "jobs", "libmd-dev")
+local sha256 = features.load "sha256"
 
 local LIST_PIECE_BYTES, LONGEST_LINE = 1 << 16, 1 << 20
 

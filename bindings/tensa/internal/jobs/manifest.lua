@@ -1,7 +1,8 @@
 --- The text in a job's folder: the header that identifies the job, and a record for each input.
 --- docs/jobs.md specifies both, and every later release must read what this writes.
 local errors = require "tensa.internal.errors"
-local json = errors.require_optional("tensa.internal.json", "jobs", "libjansson-dev")
+local features = require "tensa.internal.features"
+local json = features.load "json"
 
 ---@class tensa.jobs.Record
 ---@field input string
@@ -76,7 +77,7 @@ end
 ---@param text string
 ---@param job tensa.jobs.Job
 function manifest.check_header(text, job)
-  local stored, wanted = errors.checked(json.decode, text), json.decode(manifest.header(job))
+  local stored, wanted = json.decode(text), json.decode(manifest.header(job))
   if type(stored) ~= "table" or stored.format ~= FORMAT then
     errors.fail "tensa did not write this file; choose another folder"
   elseif stored.version ~= VERSION then
@@ -106,7 +107,7 @@ end
 function manifest.records(lines)
   local records = {}
   for line in lines:gmatch "[^\n]+" do
-    records[#records + 1] = errors.checked(json.decode, line)
+    records[#records + 1] = json.decode(line)
   end
   return records
 end

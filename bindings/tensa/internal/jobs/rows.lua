@@ -1,8 +1,8 @@
 --- Writes rows into a tensor file as they come, so that they are never joined in memory.
 local arguments = require "tensa.internal.files.arguments"
-local disk = require "tensa.internal.disk"
 local errors = require "tensa.internal.errors"
 local formats = require "tensa.internal.files.formats"
+local types = require "tensa.internal.types"
 
 --- Results of some inputs of a batch, each tensor with a row for each of them.
 ---@class tensa.jobs.Piece
@@ -49,7 +49,7 @@ function rows.create(path, like, count, options)
   for name, tensor in pairs(like) do
     local shape = tensor.shape
     shape[1] = count
-    local dtype = disk.is_float(tensor.dtype) and options.dtype or tensor.dtype
+    local dtype = types.is_float(tensor.dtype) and options.dtype or tensor.dtype
     specs[name] = { dtype = dtype, shape = shape }
   end
   local entries = errors.within(path, arguments.entries, specs, "specs", arguments.spec_entry)

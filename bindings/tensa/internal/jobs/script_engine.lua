@@ -2,8 +2,9 @@
 local Pool = require "tensa.internal.jobs.pool"
 local disk = require "tensa.internal.disk"
 local errors = require "tensa.internal.errors"
+local features = require "tensa.internal.features"
 local lfs = require "lfs"
-local sha256 = errors.require_optional("tensa.internal.sha256", "jobs", "libmd-dev")
+local sha256 = features.load "sha256"
 
 -- Paths beyond the current batch keep the workers busy at its end, and when batches are small.
 local PATHS_AHEAD_PER_WORKER = 4

@@ -1,6 +1,8 @@
 --- Finds a model's preprocessing config, and hands out its settings with their types checked.
 local disk = require "tensa.internal.disk"
 local errors = require "tensa.internal.errors"
+local features = require "tensa.internal.features"
+local types = require "tensa.internal.types"
 
 ---@class tensa.internal.Config
 ---@field path string
@@ -19,10 +21,10 @@ local NESTED_KEYS = { "image_processor", "feature_extractor", "audio_processor" 
 ---@param text string
 ---@return table
 local function decode(text)
-  local json = errors.require_optional("tensa.internal.json", "JSON", "libjansson-dev")
+  local json = features.load "json"
   text = text:gsub("^\u{FEFF}", "")
   -- A null must not look like a missing key: it switches a step off, where that takes the default.
-  local values = errors.checked(json.decode, text, true)
+  local values = json.decode(text, true)
   if not text:find "^%s*{" then
     errors.fail "a config must be a JSON object"
   end
@@ -148,7 +150,7 @@ local function show(value, room)
     entries[#entries + 1] = label .. show(entry, room // 2)
   end
   if not value[1] then
-    table.sort(entries, disk.precedes)
+    table.sort(entries, types.precedes)
   end
   return "{" .. table.concat(entries, ", ") .. "}"
 end
@@ -218,7 +220,7 @@ function Config:reject_unread_steps()
   for key in pairs(self.values) do
     steps[#steps + 1] = tostring(key):match "^do_.*"
   end
-  table.sort(steps, disk.precedes)
+  table.sort(steps, types.precedes)
   self:reject_unread(steps)
 end
 

@@ -1,6 +1,6 @@
 --- The pipeline of every image recipe: decode, resize, crop, rescale, normalise, pad.
-local codecs = require "tensa.internal.media.codecs"
 local errors = require "tensa.internal.errors"
+local features = require "tensa.internal.features"
 local picture_batch = require "tensa.internal.picture_batch"
 local tensa = require "tensa"
 
@@ -56,7 +56,7 @@ local function split_batches(inputs)
   local singles, positions = {}, {}
   for position, input in ipairs(inputs) do
     if type(input) == "string" then
-      codecs.load "image" -- raises, and says what to install, in a build without them
+      features.load "image_file" -- raises, and says what to install, in a build without them
     elseif input.ndim == 4 and #input > MOST_PICTURES - #singles then
       errors.fail("a batch has at most %d pictures, but input %d adds %d", MOST_PICTURES, position,
         #input)
@@ -109,12 +109,7 @@ function pictures.pipeline(steps)
         errors.show(request.rate))
     end
     local singles, positions = split_batches(inputs)
-    local ok, result, outcomes =
-      pcall(picture_batch.run, singles, steps, values, request.keeps_going)
-    if not ok then
-      error((result:gsub("^run: ", "")), 0)
-    end
-    local batch <close> = result
+    local batch <close>, outcomes = picture_batch.run(singles, steps, values, request.keeps_going)
     local sizes, failures = {}, {}
     for at, outcome in ipairs(outcomes) do
       if type(outcome) == "string" then

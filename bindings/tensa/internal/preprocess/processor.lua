@@ -1,8 +1,8 @@
 --- The callable object that users get, and what the command needs from one besides.
 local checks = require "tensa.internal.checks"
-local disk = require "tensa.internal.disk"
 local errors = require "tensa.internal.errors"
 local locale = require "tensa.internal.locale"
+local types = require "tensa.internal.types"
 
 ---@alias tensa.internal.Input string|tensa.Tensor
 ---@alias tensa.internal.Outputs table<string, tensa.Tensor>
@@ -49,7 +49,7 @@ local function as_list(inputs)
     local input = inputs[position]
     if not is_input(input) then
       errors.fail("input %d must be a path or a tensor, got %s", position, errors.show(input))
-    elseif type(input) ~= "string" and not pcall(disk.tensor_entry, input) then
+    elseif types.is_freed(input) then
       errors.fail("input %d has been freed", position)
     end
     list[position] = input
@@ -89,7 +89,7 @@ local metatable = {
 ---@return tensa.Processor
 function processor.new(name, pipeline, device)
   local self = setmetatable({}, metatable)
-  device = device == nil and "cpu" or errors.checked(disk.device_id, device)
+  device = device == nil and "cpu" or types.device_id(device)
   states[self] = { name = name, pipeline = pipeline, device = device }
   return self --[[@as tensa.Processor]]
 end
@@ -125,7 +125,7 @@ local function spell(value)
   for key, entry in pairs(value) do
     entries[#entries + 1] = key .. "=" .. spell(entry)
   end
-  table.sort(entries, disk.precedes)
+  table.sort(entries, types.precedes)
   return "{" .. table.concat(entries, ", ") .. "}"
 end
 

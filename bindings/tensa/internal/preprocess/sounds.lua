@@ -1,8 +1,8 @@
 --- What the audio recipes share: their common settings, loading, padding and masks.
 local arguments = require "tensa.internal.audio.arguments"
 local checks = require "tensa.internal.checks"
-local codecs = require "tensa.internal.media.codecs"
 local errors = require "tensa.internal.errors"
+local features = require "tensa.internal.features"
 local tensa = require "tensa"
 
 ---@class tensa.internal.SoundSettings
@@ -88,7 +88,7 @@ local function load_each(inputs, rate, longest)
     end
   end
   if #paths > 0 then
-    for at, outcome in ipairs(codecs.load "audio".load_each(paths, rate, longest)) do
+    for at, outcome in ipairs(features.load "audio_file".load_each(paths, rate, longest)) do
       outcomes[positions[at]] = outcome
     end
   end

@@ -1,9 +1,9 @@
 --- How the REPL echoes values. Tables are read raw, and the text stays short whatever their size.
 local _ENV = require "tensa.internal.repl.builtins" -- luacheck: ignore 211
-local disk = require "tensa.internal.disk"
 local errors = require "tensa.internal.errors"
 local lexer = require "tensa.internal.repl.lexer"
 local locale = require "tensa.internal.locale"
+local types = require "tensa.internal.types"
 
 local LINE_WIDTH = 80
 local MOST_DEPTH, MOST_IN_TABLE, MOST_IN_ALL = 6, 200, 1000
@@ -50,7 +50,7 @@ local function comes_before(a, b)
   if rank_a ~= rank_b then
     return rank_a < rank_b
   end
-  return type(a) == "number" and a < b or type(a) == "string" and disk.precedes(a, b)
+  return type(a) == "number" and a < b or type(a) == "string" and types.precedes(a, b)
 end
 
 --- How many positions from 1 are filled, the first of the other keys, and the count of all keys.

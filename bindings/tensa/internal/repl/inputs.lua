@@ -1,7 +1,7 @@
 --- Where the REPL's lines come from: a terminal, with editing and history, or a pipe.
 local _ENV = require "tensa.internal.repl.builtins" -- luacheck: ignore 211
 local console = require "tensa.internal.console"
-local errors = require "tensa.internal.errors"
+local features = require "tensa.internal.features"
 
 local inputs = {}
 
@@ -36,7 +36,7 @@ end
 ---@return tensa.repl.Input
 function inputs.terminal(completer)
   local line_editor =
-    errors.require_optional("tensa.internal.line_editor", "line editing", "libedit-dev")
+    features.load "line_editor"
   local editor, path, lines = line_editor.open(), history_path(), {}
   if path then
     local folder = ""

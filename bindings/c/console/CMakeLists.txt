@@ -1,0 +1,1 @@
+add_lua_module(console LINKS Threads::Threads)

@@ -1,0 +1,1 @@
+add_lua_module(disk LINKS tensa_npy)

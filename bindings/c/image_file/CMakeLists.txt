@@ -1,0 +1,1 @@
+add_lua_module(image_file OPTIONAL LINKS tensa_image_codecs)

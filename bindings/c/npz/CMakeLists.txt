@@ -1,0 +1,1 @@
+add_lua_module(npz OPTIONAL LINKS tensa_npz)

@@ -1,0 +1,1 @@
+add_lua_module(sha256 OPTIONAL)

@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(tensa_lua_support STATIC ${sources})
+target_include_directories(tensa_lua_support PUBLIC ..)
+target_compile_options(tensa_lua_support PUBLIC -fno-plt)
+target_link_libraries(tensa_lua_support PUBLIC tensa dependency::Lua PRIVATE tensa_npy)

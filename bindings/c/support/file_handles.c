@@ -1,0 +1,28 @@
+#include "support/file_handles.h"
+
+#include "support/values.h"
+
+void push_entry(lua_State *L, const stored_tensor *stored) {
+  int64_t bytes = 0;
+  check_status(L, stored_bytes(stored, &bytes));
+  lua_createtable(L, 0, 6);
+  lua_pushstring(L, tensa_dtypes[stored->dtype].name);
+  lua_setfield(L, -2, "dtype");
+  push_integers(L, stored->shape.size, stored->shape.ndim);
+  lua_setfield(L, -2, "shape");
+  lua_pushinteger(L, bytes);
+  lua_setfield(L, -2, "bytes");
+  lua_pushinteger(L, tensa_dtypes[stored->dtype].size);
+  lua_setfield(L, -2, "element_bytes");
+}
+
+stored_tensor check_entry(lua_State *L, int index) {
+  stored_tensor stored = {0};
+  int top = lua_gettop(L);
+  lua_getfield(L, index, "dtype");
+  stored.dtype = check_dtype(L, top + 1);
+  lua_getfield(L, index, "shape");
+  check_shape(L, top + 2, &stored.shape);
+  lua_settop(L, top);
+  return stored;
+}

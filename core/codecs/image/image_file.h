@@ -1,0 +1,28 @@
+// JPEG, PNG and WebP files. These functions may run on several threads at once.
+#ifndef TENSA_CODECS_IMAGE_IMAGE_FILE_H
+#define TENSA_CODECS_IMAGE_IMAGE_FILE_H
+
+#include "tensa/tensor.h"
+
+// Each value is a number of channels.
+typedef enum { TENSA_GRAY = 1, TENSA_RGB = 3, TENSA_RGBA = 4 } tensa_image_mode;
+
+enum { TENSA_DEFAULT_MAX_PIXELS = 500000000, TENSA_DEFAULT_JPEG_QUALITY = 75 };
+
+typedef struct {
+  tensa_image_mode mode;
+  tensa_dtype dtype; // uint8 or uint16
+  bool upright;      // applies the EXIF orientation
+  int64_t max_pixels;
+} tensa_image_options;
+
+// These give a row-major CPU tensor {height, width, channels}, or leave `out` as it was.
+tensa_status tensa_image_load(const char *path, const tensa_image_options *options,
+                              tensa_tensor *out);
+tensa_status tensa_image_decode(const void *bytes, size_t size, const tensa_image_options *options,
+                                tensa_tensor *out);
+
+// The path's extension picks PNG or JPEG. A failure leaves any old file whole.
+tensa_status tensa_image_save(const char *path, const tensa_tensor *image, int64_t quality);
+
+#endif

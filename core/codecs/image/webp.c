@@ -1,0 +1,71 @@
+// WebP through libwebp. An animation gives its first frame, and a still image counts as one frame.
+#include <errno.h>
+#include <webp/decode.h>
+#include <webp/demux.h>
+
+#include "codecs/image/codec.h"
+#include "codecs/image/orientation.h"
+
+static tensa_status corrupt(void) { return BAD_FILE("cannot decode the WebP: it is corrupt"); }
+
+static byte_span find_chunk(const WebPDemuxer *container, const char *name) {
+  WebPChunkIterator found;
+  if (!WebPDemuxGetChunk(container, name, 1, &found)) return (byte_span){0};
+  byte_span content = {found.chunk.bytes, found.chunk.size};
+  WebPDemuxReleaseChunkIterator(&found);
+  return content;
+}
+
+// What a frame leaves uncovered is black, and transparent if the file has alpha.
+static void clear_canvas(const tensa_tensor *canvas, bool has_alpha) {
+  uint8_t *samples = tensa_host_data(canvas);
+  size_t count = (size_t)tensa_element_count(&canvas->shape);
+  memset(samples, 0, count);
+  if (canvas->shape.size[2] == 4 && !has_alpha)
+    for (size_t at = 3; at < count; at += 4) samples[at] = 255;
+}
+
+static tensa_status draw_frame(const WebPIterator *frame, const tensa_tensor *canvas) {
+  int64_t channels = canvas->shape.size[2];
+  uint8_t *corner = pixel_row(canvas, frame->y_offset) + frame->x_offset * channels;
+  size_t room = (size_t)(pixel_row(canvas, canvas->shape.size[0]) - corner);
+  int stride = (int)(canvas->shape.size[1] * channels);
+  WebPDecoderConfig config;
+  if (!WebPInitDecoderConfig(&config))
+    return BAD_FILE("libwebp is not the version that tensa was built for");
+  config.output.colorspace = channels == 4 ? MODE_RGBA : MODE_RGB;
+  config.output.is_external_memory = true;
+  config.output.u.RGBA = (WebPRGBABuffer){.rgba = corner, .stride = stride, .size = room};
+  VP8StatusCode outcome = WebPDecode(frame->fragment.bytes, frame->fragment.size, &config);
+  if (outcome == VP8_STATUS_OUT_OF_MEMORY) return OUT_OF_MEMORY();
+  return outcome == VP8_STATUS_OK ? TENSA_OK : corrupt();
+}
+
+static tensa_status read_webp(const WebPDemuxer *container, const tensa_image_options *options,
+                              stored_image *out) {
+  int64_t height = WebPDemuxGetI(container, WEBP_FF_CANVAS_HEIGHT);
+  int64_t width = WebPDemuxGetI(container, WEBP_FF_CANVAS_WIDTH);
+  uint32_t flags = WebPDemuxGetI(container, WEBP_FF_FORMAT_FLAGS);
+  TENSA_TRY(
+      allocate_pixels(height, width, color_channels(options), TENSA_UINT8, options, &out->pixels));
+  if (flags & ANIMATION_FLAG) clear_canvas(&out->pixels, flags & ALPHA_FLAG);
+  WebPIterator frame; // the demuxer has checked that it lies within the canvas
+  if (!WebPDemuxGetFrame(container, 1, &frame)) return corrupt();
+  tensa_status status = draw_frame(&frame, &out->pixels);
+  WebPDemuxReleaseIterator(&frame);
+  TENSA_TRY(status);
+  return read_orientation(find_chunk(container, "EXIF"), find_chunk(container, "XMP "),
+                          &out->orientation);
+}
+
+tensa_status decode_webp(byte_span file, const tensa_image_options *options, stored_image *out) {
+  size_t claimed = 8 + unsigned_at(file, 4, 4, false);
+  if (claimed > file.size)
+    return BAD_FILE("the WebP is truncated: it has %zu of %zu bytes", file.size, claimed);
+  errno = 0; // the only sign of why the demuxer failed
+  WebPDemuxer *container = WebPDemux(&(WebPData){file.data, claimed});
+  if (!container) return errno == ENOMEM ? OUT_OF_MEMORY() : corrupt();
+  tensa_status status = read_webp(container, options, out);
+  WebPDemuxDelete(container);
+  return status;
+}

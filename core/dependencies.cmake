@@ -1,0 +1,71 @@
+# Finding system libraries, and naming the packages of those that are missing.
+
+# Makes the target dependency::NAME if both the header and the library are there. If they are not,
+# notes the Debian package, so that report_missing can name all of them at once.
+function(tensa_find name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "REQUIRED" "HEADER;PACKAGE" "LIBRARY;SUFFIXES")
+  find_path(${name}_INCLUDE_DIR ${arg_HEADER} PATH_SUFFIXES ${arg_SUFFIXES})
+  if(arg_LIBRARY)
+    find_library(${name}_LIBRARY NAMES ${arg_LIBRARY})
+  endif()
+  if(${name}_INCLUDE_DIR AND (${name}_LIBRARY OR NOT arg_LIBRARY))
+    add_library(dependency::${name} INTERFACE IMPORTED GLOBAL)
+    target_include_directories(dependency::${name} INTERFACE "${${name}_INCLUDE_DIR}")
+    target_link_libraries(dependency::${name} INTERFACE ${${name}_LIBRARY})
+    return()
+  endif()
+  set(need optional)
+  if(arg_REQUIRED)
+    set(need required)
+  endif()
+  set_property(GLOBAL APPEND PROPERTY missing_${need}_names ${name})
+  set_property(GLOBAL APPEND PROPERTY missing_${need}_packages ${arg_PACKAGE})
+endfunction()
+
+function(report_missing need severity opening)
+  get_property(names GLOBAL PROPERTY missing_${need}_names)
+  get_property(packages GLOBAL PROPERTY missing_${need}_packages)
+  if(names)
+    list(REMOVE_DUPLICATES packages)
+    list(JOIN names ", " names)
+    list(JOIN packages " " packages)
+    message(${severity} "${opening} ${names}. On Debian or Ubuntu:\n  apt install ${packages}")
+  endif()
+endfunction()
+
+# Declares an optional feature: its name, what messages call it, and then a header, a library (or -
+# for none) and a Debian package for each thing that it needs. Makes the target feature::NAME if all
+# of them are there.
+function(tensa_feature name purpose)
+  set(rest ${ARGN})
+  while(rest)
+    list(POP_FRONT rest header library package)
+    if(library STREQUAL "-")
+      get_filename_component(library ${header} NAME_WE)
+      tensa_find(${library} HEADER ${header} PACKAGE ${package})
+    elseif(NOT TARGET dependency::${library})
+      tensa_find(${library} HEADER ${header} LIBRARY ${library} PACKAGE ${package})
+    endif()
+    list(APPEND targets dependency::${library})
+    list(APPEND packages ${package})
+  endwhile()
+  list(REMOVE_DUPLICATES packages)
+  list(JOIN packages " " packages)
+  set_property(GLOBAL APPEND_STRING PROPERTY feature_rows
+    "  ${name} = { purpose = \"${purpose}\", packages = \"${packages}\" },\n")
+  foreach(target IN LISTS targets)
+    if(NOT TARGET ${target})
+      return()
+    endif()
+  endforeach()
+  add_library(feature::${name} INTERFACE IMPORTED GLOBAL)
+  target_link_libraries(feature::${name} INTERFACE ${targets})
+endfunction()
+
+tensa_find(pthreadpool REQUIRED HEADER pthreadpool.h LIBRARY pthreadpool PACKAGE libpthreadpool-dev)
+tensa_find(SLEEF REQUIRED HEADER sleef.h LIBRARY sleef PACKAGE libsleef-dev)
+tensa_find(OpenCL REQUIRED HEADER CL/cl.h LIBRARY OpenCL PACKAGE ocl-icd-opencl-dev)
+# Only the header: the library is loaded at the first matrix product.
+tensa_find(OpenBLAS REQUIRED HEADER openblas_config.h SUFFIXES openblas PACKAGE libopenblas-dev)
+# Modules take Lua's functions from the program that loads them, so only the headers are needed.
+tensa_find(Lua REQUIRED HEADER lauxlib.h SUFFIXES lua5.4 lua54 lua-5.4 PACKAGE liblua5.4-dev)

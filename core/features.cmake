@@ -1,0 +1,35 @@
+# The optional features. Each is a Lua C module of the same name, in bindings/c, that is built only
+# if its libraries are found. The build's warning, the error at run time and the packages that the
+# scripts install all come from here.
+
+tensa_feature(npz ".npz files"
+  zip.h zip libzip-dev)
+
+tensa_feature(json "safetensors and JSON"
+  jansson.h jansson libjansson-dev)
+
+tensa_feature(sha256 "jobs"
+  sha2.h md libmd-dev)
+
+tensa_feature(image_file "image files"
+  jpeglib.h jpeg libjpeg-dev
+  png.h png libpng-dev
+  webp/demux.h webpdemux libwebp-dev
+  webp/decode.h webp libwebp-dev
+  libexif/exif-data.h exif libexif-dev)
+
+tensa_feature(audio_file "audio files"
+  sndfile.h sndfile libsndfile1-dev
+  mpg123.h mpg123 libmpg123-dev
+  ogg/ogg.h ogg libogg-dev
+  soxr.h soxr libsoxr-dev)
+
+tensa_feature(fourier "Fourier transforms"
+  kissfft/kiss_fftr.h kissfft-float libkissfft-dev)
+
+# Not GNU Readline, whose licence would bind everyone who ships tensa.
+tensa_feature(line_editor "line editing"
+  histedit.h edit libedit-dev)
+
+tensa_feature(embed "embedding"
+  dlpack/dlpack.h - libdlpack-dev)

@@ -1,0 +1,33 @@
+// Telling what a file is from its first bytes, whatever its name says.
+#ifndef TENSA_IO_SIGNATURES_H
+#define TENSA_IO_SIGNATURES_H
+
+#include "io/bytes.h"
+
+// One bit each, so that formats make sets.
+typedef enum {
+  FORMAT_OTHER = 0, // has a name, but no decoder
+  FORMAT_JPEG = 1 << 0,
+  FORMAT_PNG = 1 << 1,
+  FORMAT_WEBP = 1 << 2,
+  FORMAT_WAV = 1 << 3,
+  FORMAT_FLAC = 1 << 4,
+  FORMAT_OGG = 1 << 5,
+  FORMAT_MP3 = 1 << 6,
+  FORMAT_ID3_TAGGED = 1 << 7, // the real format starts after the tag
+  FORMAT_UNKNOWN = 1 << 8,
+} media_format;
+
+typedef struct {
+  unsigned members;
+  const char *description; // completes "expected ..."
+} format_set;
+
+enum { FORMAT_HEAD_SIZE = 512 }; // as much as recognition looks at
+
+// Fails with a message that says what the bytes are instead.
+tensa_status expect_format(byte_span bytes, const format_set *expected, media_format *out);
+
+bool starts_with_mpeg_frame(byte_span bytes);
+
+#endif

@@ -1,0 +1,1 @@
+add_core_library(signal FEATURE fourier)
