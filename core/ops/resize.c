@@ -33,8 +33,8 @@ static step_id emit_restored(tensa_expression *expression, step_id color, step_i
 
 typedef step_id alpha_formula(tensa_expression *expression, step_id color, step_id alpha);
 
-static tensa_tensor last_channel(const tensa_tensor *pictures) {
-  tensa_tensor view = *pictures;
+static tensa_tensor last_channel(const tensa_tensor *images) {
+  tensa_tensor view = *images;
   tensa_narrow(&view, CHANNEL_AXIS, view.shape.size[CHANNEL_AXIS] - 1, 1);
   return view;
 }
@@ -51,7 +51,7 @@ static tensa_status apply_alpha(alpha_formula *formula, const tensa_tensor *from
   return tensa_assign(&new_alpha, &alpha);
 }
 
-// ---- The passes. Pictures here are {count, height, width, channels}.
+// ---- The passes. Images here are {count, height, width, channels}.
 
 static resize_formula formula_for(tensa_convention convention, tensa_dtype input) {
   if (input == TENSA_FLOAT32) return convention == TENSA_PILLOW ? WEIGH_FLOATS : LERP_FLOATS;
@@ -59,10 +59,10 @@ static resize_formula formula_for(tensa_convention convention, tensa_dtype input
   return convention == TENSA_PILLOW ? PILLOW_BYTES : LERP_BYTES;
 }
 
-static bool has_packed_rows(const tensa_tensor *pictures) {
-  int64_t channels = pictures->shape.size[CHANNEL_AXIS];
-  return (channels == 1 || pictures->strides[CHANNEL_AXIS] == 1) &&
-         pictures->strides[COLUMN_AXIS] == channels;
+static bool has_packed_rows(const tensa_tensor *images) {
+  int64_t channels = images->shape.size[CHANNEL_AXIS];
+  return (channels == 1 || images->strides[CHANNEL_AXIS] == 1) &&
+         images->strides[COLUMN_AXIS] == channels;
 }
 
 static tensa_status run_pass(const tensa_tensor *from, const tensa_tensor *taps, bool is_vertical,
@@ -78,9 +78,9 @@ static tensa_status run_pass(const tensa_tensor *from, const tensa_tensor *taps,
 
 static int axis_of(const resized_axis *axis) { return axis->is_vertical ? ROW_AXIS : COLUMN_AXIS; }
 
-static tensa_status run_passes(const tensa_tensor *pictures, const resized_axis axes[2],
+static tensa_status run_passes(const tensa_tensor *images, const resized_axis axes[2],
                                const tensa_resizing *how, const tensa_tensor *to) {
-  tensa_tensor from = *pictures;
+  tensa_tensor from = *images;
   TENSA_SCOPED tensa_tensor first_taps = {0}, second_taps = {0}, halfway = {0};
   tensa_tensor *taps[] = {&first_taps, &second_taps};
   for (int i = 0; i < 2; i++) {
@@ -102,11 +102,10 @@ static tensa_status run_passes(const tensa_tensor *pictures, const resized_axis 
   return run_pass(&halfway, &second_taps, axes[1].is_vertical, how->convention, to);
 }
 
-static tensa_status resize_into(const tensa_tensor *pictures, resized_axis rows,
-                                resized_axis columns, const tensa_resizing *how,
-                                const tensa_tensor *to) {
+static tensa_status resize_into(const tensa_tensor *images, resized_axis rows, resized_axis columns,
+                                const tensa_resizing *how, const tensa_tensor *to) {
   if (rows.from == rows.to && columns.from == columns.to) {
-    tensa_tensor kept = *pictures;
+    tensa_tensor kept = *images;
     tensa_narrow(&kept, ROW_AXIS, rows.first, rows.count);
     tensa_narrow(&kept, COLUMN_AXIS, columns.first, columns.count);
     return tensa_assign(to, &kept);
@@ -115,19 +114,19 @@ static tensa_status resize_into(const tensa_tensor *pictures, resized_axis rows,
   bool rows_first =
       how->convention == TENSA_PILLOW && rows.from > 100 * columns.from && rows.to < rows.from;
   resized_axis axes[] = {rows_first ? rows : columns, rows_first ? columns : rows};
-  if (!how->alpha || how->filter == TENSA_NEAREST) return run_passes(pictures, axes, how, to);
+  if (!how->alpha || how->filter == TENSA_NEAREST) return run_passes(images, axes, how, to);
 
   TENSA_SCOPED tensa_tensor weighed = {0}, resized = {0};
-  TENSA_TRY(tensa_empty(&pictures->shape, to->dtype, tensa_device_of(to), &weighed));
+  TENSA_TRY(tensa_empty(&images->shape, to->dtype, tensa_device_of(to), &weighed));
   TENSA_TRY(tensa_empty(&to->shape, to->dtype, tensa_device_of(to), &resized));
-  TENSA_TRY(apply_alpha(emit_premultiplied, pictures, &weighed));
+  TENSA_TRY(apply_alpha(emit_premultiplied, images, &weighed));
   TENSA_TRY(run_passes(&weighed, axes, how, &resized));
   return apply_alpha(emit_restored, &resized, to);
 }
 
 // ---- The crop
 
-// Narrows `target` to the part of the crop that lies on the picture.
+// Narrows `target` to the part of the crop that lies on the image.
 static resized_axis clip_crop(tensa_tensor *target, int axis, int64_t from, int64_t to,
                               int64_t offset) {
   int64_t first = larger(offset, 0), count = smaller(target->shape.size[axis], to);
@@ -135,35 +134,34 @@ static resized_axis clip_crop(tensa_tensor *target, int axis, int64_t from, int6
   return (resized_axis){axis == ROW_AXIS, from, to, first, count};
 }
 
-static tensa_status check_resizing(const tensa_tensor *picture, const tensa_resizing *how) {
+static tensa_status check_resizing(const tensa_tensor *image, const tensa_resizing *how) {
   if (how->fit == TENSA_FIT_UNCHANGED) return TENSA_OK;
-  if (picture->dtype != TENSA_UINT8 && picture->dtype != TENSA_FLOAT32)
-    return TENSA_REJECT("the picture must be uint8 or float32, got %s; cast it first",
-                        tensa_dtypes[picture->dtype].name);
+  if (image->dtype != TENSA_UINT8 && image->dtype != TENSA_FLOAT32)
+    return TENSA_REJECT("the image must be uint8 or float32, got %s; cast it first",
+                        tensa_dtypes[image->dtype].name);
   if (how->convention != TENSA_PILLOW && how->filter != TENSA_BILINEAR)
     return TENSA_REJECT("the conventions opencv and tensorflow have only the filter bilinear");
-  if (how->alpha && picture->shape.size[picture->shape.ndim - 1] < 2)
+  if (how->alpha && image->shape.size[image->shape.ndim - 1] < 2)
     return TENSA_REJECT("alpha needs at least two channels, got shape %s",
-                        tensa_shape_text(&picture->shape).text);
+                        tensa_shape_text(&image->shape).text);
   return TENSA_OK;
 }
 
-tensa_status tensa_resize(const tensa_tensor *picture, const tensa_resizing *how,
-                          tensa_tensor *out) {
+tensa_status tensa_resize(const tensa_tensor *image, const tensa_resizing *how, tensa_tensor *out) {
   tensa_placement place;
   element_bytes unused;
-  TENSA_TRY(tensa_place(&picture->shape, how, &place));
-  TENSA_TRY(check_resizing(picture, how));
-  tensa_dtype dtype = how->convention == TENSA_TENSORFLOW ? TENSA_FLOAT32 : picture->dtype;
+  TENSA_TRY(tensa_place(&image->shape, how, &place));
+  TENSA_TRY(check_resizing(image, how));
+  tensa_dtype dtype = how->convention == TENSA_TENSORFLOW ? TENSA_FLOAT32 : image->dtype;
   TENSA_TRY(tensa_scalar_store(how->fill, dtype, &unused));
-  tensa_shape shape = picture->shape;
+  tensa_shape shape = image->shape;
   shape.size[shape.ndim - 3] = place.cropped.height;
   shape.size[shape.ndim - 2] = place.cropped.width;
-  TENSA_TRY(tensa_empty(&shape, dtype, tensa_device_of(picture), out));
+  TENSA_TRY(tensa_empty(&shape, dtype, tensa_device_of(image), out));
   if (place.cropped.height > place.resized.height || place.cropped.width > place.resized.width)
     TENSA_TRY(tensa_fill(out, how->fill));
 
-  tensa_tensor from = *picture, to = *out;
+  tensa_tensor from = *image, to = *out;
   if (shape.ndim == 3) {
     TENSA_TRY(tensa_expand_dims(&from, 0, TENSA_FROM_ZERO));
     TENSA_TRY(tensa_expand_dims(&to, 0, TENSA_FROM_ZERO));

@@ -46,12 +46,12 @@ static tensa_status resized_extent(tensa_extent old, const tensa_resizing *how,
   out->resized = old;
   if (how->fit == TENSA_FIT_UNCHANGED) return TENSA_OK;
   if (smaller(old.height, old.width) < 1 || larger(old.height, old.width) > LONGEST_SIDE)
-    return TENSA_REJECT("cannot resize a picture of %" PRId64 " x %" PRId64
+    return TENSA_REJECT("cannot resize an image of %" PRId64 " x %" PRId64
                         "; each side must be from 1 to %" PRId64,
                         old.height, old.width, LONGEST_SIDE);
   real_extent size = fitted((real_extent){(double)old.height, (double)old.width}, how, &out->scale);
   if (fmin(size.height, size.width) < 1 || fmax(size.height, size.width) > (double)LONGEST_SIDE)
-    return TENSA_REJECT("a picture of %" PRId64 " x %" PRId64
+    return TENSA_REJECT("an image of %" PRId64 " x %" PRId64
                         " would become %.0f x %.0f; each side must be from 1 to %" PRId64,
                         old.height, old.width, size.height, size.width, LONGEST_SIDE);
   out->resized = (tensa_extent){(int64_t)size.height, (int64_t)size.width};
@@ -68,7 +68,7 @@ static int64_t crop_offset(int64_t size, int64_t crop, tensa_crop_rounding round
 tensa_status tensa_place(const tensa_shape *shape, const tensa_resizing *how,
                          tensa_placement *out) {
   if (shape->ndim != 3 && shape->ndim != 4)
-    return TENSA_REJECT("the picture must have shape {height, width, channels} or {count, height, "
+    return TENSA_REJECT("the image must have shape {height, width, channels} or {count, height, "
                         "width, channels}, got %s",
                         tensa_shape_text(shape).text);
   const int64_t *sides = &shape->size[shape->ndim - 3];

@@ -35,7 +35,7 @@ static bool same_extent(tensa_extent a, tensa_extent b) {
 static tensa_status view_as_rgb(const tensa_tensor *picture, tensa_tensor *out) {
   int64_t channels = picture->shape.ndim == 3 ? picture->shape.size[2] : 0;
   if (picture->dtype != TENSA_UINT8 || (channels != 1 && channels != 3 && channels != 4))
-    return TENSA_REJECT("a picture must be uint8 {height, width, channels} with 1, 3 or 4 "
+    return TENSA_REJECT("an image must be uint8 {height, width, channels} with 1, 3 or 4 "
                         "channels, got %s %s",
                         tensa_dtypes[picture->dtype].name, tensa_shape_text(&picture->shape).text);
   tensa_share(picture, out);

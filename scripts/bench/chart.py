@@ -10,7 +10,7 @@ GROUPS = {
     "movement": "Movement",
     "small": "Small calls",
     "arithmetic": "Arithmetic",
-    "pictures": "Pictures",
+    "images": "Images",
 }
 # Mid tones, which read on both light and dark pages; the background is left clear.
 INK, AHEAD, BEHIND = "#777e87", "#2f81d6", "#e0662b"

@@ -1,6 +1,6 @@
 """Runs each library in a process of its own, and prints the comparison as Markdown tables.
 
-The groups are movement, small, arithmetic, pictures, opencl and scaling.
+The groups are movement, small, arithmetic, images, opencl and scaling.
 For a random sweep against NumPy, see `scripts/bench/run cliffs --help`.
 """
 
@@ -11,7 +11,7 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from pictures import measure_pictures
+from images import measure_images
 from report import print_report
 from results import CPU_BACKEND, CUDA, GROWN, PEERS, REUSED, Results, Row
 from timing import HERE, output_of, time_tensa
@@ -105,14 +105,14 @@ class Bench:
             for workload in load_workloads(self.folder)
             if not options.words or any(word in workload.title for word in options.words)
         ]
-        has_pictures = not options.words or "pictures" in options.words
-        if not chosen and not has_pictures:
+        has_images = not options.words or "images" in options.words
+        if not chosen and not has_images:
             raise SystemExit(f"No group or workload matches {' or '.join(options.words)}.")
         if workloads := [each for each in chosen if each.group not in ("opencl", "scaling")]:
             self.against_peers(workloads)
-        if has_pictures:
+        if has_images:
             settings = (options.device, options.seconds, options.rounds)
-            self.results.rows += measure_pictures(self.folder, *settings)
+            self.results.rows += measure_images(self.folder, *settings)
         if workloads := [each for each in chosen if each.group == "opencl"]:
             self.on_opencl(workloads)
         for workload in chosen:

@@ -58,15 +58,15 @@ def print_group(results: Results, group: str, libraries: list[str], columns: lis
             )
 
 
-def print_pictures(results: Results) -> None:
-    rows = results.group("pictures")
+def print_images(results: Results) -> None:
+    rows = results.group("images")
     lines = [
         [row.name, f"{own * 1e3:.2f}", peer, f"{time * 1e3:.2f}", f"{time / own:.2f}x"]
         for row in rows
         for peer, time in row.seconds.items()
         if peer != "tensa" and (own := row.seconds["tensa"])
     ]
-    print_table(["pictures (ms)", "tensa", "peer", "its time", "vs peer"], lines)
+    print_table(["images (ms)", "tensa", "peer", "its time", "vs peer"], lines)
     peaks = [f"{name} {peak / 1e6:.1f} MB" for row in rows for name, peak in row.peaks.items()]
     print(f"\nPeak memory of the fresh process: {', '.join(peaks)}.")
 
@@ -131,8 +131,8 @@ def print_report(results: Results) -> None:
     for group, columns in {"movement": large, "small": ["vs NumPy"], "arithmetic": large}.items():
         if results.group(group):
             print_group(results, group, ["tensa", *PEERS.values()], columns)
-    if results.group("pictures"):
-        print_pictures(results)
+    if results.group("images"):
+        print_images(results)
     if results.device_name:
         print_opencl(results)
     elif results.device_name is not None:

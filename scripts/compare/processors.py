@@ -64,17 +64,17 @@ def call(constructor: str, argument: object, paths: list[Path], output: str) -> 
     return f"{processor}{{{inputs}}}.{output}"
 
 
-def compare_config(score: Score, config: Path, pictures: list[Path], device: str) -> None:
+def compare_config(score: Score, config: Path, images: list[Path], device: str) -> None:
     reference = AutoImageProcessor.from_pretrained(config, backend="pil")
     calls, expected = [], []
-    for batch in [[path] for path in pictures] + [pictures[::4]]:
+    for batch in [[path] for path in images] + [images[::4]]:
         for name, value in reference(list(map(upright, batch)), return_tensors="np").items():
             calls.append(call("from_config", config, batch, name))
             expected.append(value)
     score.check(config.name, run_tensa(calls, device), expected)
 
 
-def compare_variants(score: Score, family: str, picture: Path, device: str) -> None:
+def compare_variants(score: Score, family: str, img: Path, device: str) -> None:
     """tensa may refuse a config, but must never give something that transformers does not."""
     with tempfile.TemporaryDirectory() as folder:
         calls, expected = [], []
@@ -83,10 +83,10 @@ def compare_variants(score: Score, family: str, picture: Path, device: str) -> N
             config.write_text(
                 json.dumps({"feature_extractor_type": f"{family}FeatureExtractor", **settings})
             )
-            calls.append(OR_REFUSED % call("from_config", config, [picture], "pixel_values"))
+            calls.append(OR_REFUSED % call("from_config", config, [img], "pixel_values"))
             try:
                 reference = AutoImageProcessor.from_pretrained(config, backend="pil")
-                expected.append(reference(upright(picture), return_tensors="np").pixel_values)
+                expected.append(reference(upright(img), return_tensors="np").pixel_values)
             except (ValueError, TypeError, AttributeError):
                 expected.append(np.zeros(0, np.float32))
         results = run_tensa(calls, device)
@@ -97,23 +97,23 @@ def compare_variants(score: Score, family: str, picture: Path, device: str) -> N
     score.check(f"{family} variants", kept, [expected[i] for i in accepted if results[i].size])
 
 
-def imagenet(picture: Image.Image) -> Array:
-    return np.asarray(ResNet50_Weights.IMAGENET1K_V1.transforms()(picture))
+def imagenet(img: Image.Image) -> Array:
+    return np.asarray(ResNet50_Weights.IMAGENET1K_V1.transforms()(img))
 
 
-def yolo(picture: Image.Image) -> Array:
-    scale = min(640 / picture.height, 640 / picture.width)
-    height, width = round(picture.height * scale), round(picture.width * scale)
+def yolo(img: Image.Image) -> Array:
+    scale = min(640 / img.height, 640 / img.width)
+    height, width = round(img.height * scale), round(img.width * scale)
     top, left = (640 - height) // 2, (640 - width) // 2
     boxed = np.full((640, 640, 3), 114, np.float32)
     boxed[top : top + height, left : left + width] = cv2.resize(
-        np.asarray(picture), (width, height)
+        np.asarray(img), (width, height)
     )
     return (boxed / 255).transpose(2, 0, 1)
 
 
-def caffe(picture: Image.Image) -> Array:
-    levels = np.asarray(picture.resize((224, 224), Image.Resampling.NEAREST), np.float32)
+def caffe(img: Image.Image) -> Array:
+    levels = np.asarray(img.resize((224, 224), Image.Resampling.NEAREST), np.float32)
     return levels[..., ::-1] - np.array([103.939, 116.779, 123.68], np.float32)
 
 
@@ -124,17 +124,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--configs", type=Path, nargs="*", default=[])
-    parser.add_argument("--pictures", type=Path, nargs="+", required=True)
+    parser.add_argument("--images", type=Path, nargs="+", required=True)
     options = parser.parse_args()
     warn_about_pillow()
     score = Score()
     for config in options.configs:
-        compare_config(score, config, options.pictures, options.device)
+        compare_config(score, config, options.images, options.device)
     for family in FAMILIES:
-        compare_variants(score, family, options.pictures[-1], options.device)
+        compare_variants(score, family, options.images[-1], options.device)
     for preset in PRESETS:
-        code = call("preset", preset.__name__, options.pictures, "pixel_values")
-        expected = [preset(upright(path)) for path in options.pictures]
+        code = call("preset", preset.__name__, options.images, "pixel_values")
+        expected = [preset(upright(path)) for path in options.images]
         score.check(preset.__name__, list(run_tensa([code], options.device)[0]), expected)
     score.finish()
 

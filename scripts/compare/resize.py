@@ -29,23 +29,23 @@ EDGE_CASES = [
 ]
 
 
-def pillow(name: str, picture: Array, height: int, width: int) -> Array:
+def pillow(name: str, img: Array, height: int, width: int) -> Array:
     size, resample = (width, height), Image.Resampling[name.upper()]
-    planes = [Image.fromarray(plane).resize(size, resample) for plane in picture.transpose(2, 0, 1)]
+    planes = [Image.fromarray(plane).resize(size, resample) for plane in img.transpose(2, 0, 1)]
     return np.stack(planes, axis=2)
 
 
-def pillow_alpha(name: str, picture: Array, height: int, width: int) -> Array:
+def pillow_alpha(name: str, img: Array, height: int, width: int) -> Array:
     resample = Image.Resampling[name.upper()]
-    return np.asarray(Image.fromarray(picture).resize((width, height), resample))
+    return np.asarray(Image.fromarray(img).resize((width, height), resample))
 
 
-def opencv(picture: Array, height: int, width: int) -> Array:
-    return np.asarray(cv2.resize(picture, (width, height))).reshape(height, width, -1)
+def opencv(img: Array, height: int, width: int) -> Array:
+    return np.asarray(cv2.resize(img, (width, height))).reshape(height, width, -1)
 
 
-def tensorflow(picture: Array, height: int, width: int) -> Array:
-    return np.asarray(tf.image.resize(picture, (height, width)))
+def tensorflow(img: Array, height: int, width: int) -> Array:
+    return np.asarray(tf.image.resize(img, (height, width)))
 
 
 def main() -> None:
@@ -63,18 +63,18 @@ def main() -> None:
         ]
 
     def compare(
-        options: str, pictures: list[Array], reference: Callable[..., Array], tolerance: float = 0
+        options: str, images: list[Array], reference: Callable[..., Array], tolerance: float = 0
     ) -> None:
         calls = [
             f"image.resize(input({i}), {{height = {height}, width = {width}, {options}}})"
             for i, (_, _, height, width) in enumerate(shapes)
         ]
-        expected = [reference(x, *shape[2:]) for x, shape in zip(pictures, shapes, strict=True)]
-        name = f"{pictures[0].dtype}, {options}"
-        score.check(name, run_tensa(calls, device, pictures), expected, tolerance)
+        expected = [reference(x, *shape[2:]) for x, shape in zip(images, shapes, strict=True)]
+        name = f"{images[0].dtype}, {options}"
+        score.check(name, run_tensa(calls, device, images), expected, tolerance)
 
     levels, translucent = noise([1, 2, 3, 4, 5]), noise([2, 4])
-    floats = [picture.astype(np.float32) / 255 for picture in levels]
+    floats = [img.astype(np.float32) / 255 for img in levels]
     for name in FILTERS:
         compare(f"filter = '{name}'", levels, partial(pillow, name))
         compare(f"filter = '{name}', alpha = true", translucent, partial(pillow_alpha, name))

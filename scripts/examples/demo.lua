@@ -1,5 +1,5 @@
 -- The two ends of the job that scripts/run shows.
--- Usage: tensa demo.lua paint FOLDER    saves a few pictures
+-- Usage: tensa demo.lua paint FOLDER    saves a few images
 --        tensa demo.lua draw BATCH      prints the first row of a batch
 local image = require "tensa.image"
 local tensa = require "tensa"
@@ -23,7 +23,7 @@ function actions.paint(folder)
     local path = ("%s/sunrise-%d.%s"):format(folder, number, number % 2 == 0 and "png" or "jpg")
     image.save(path, sunrise(240 + 60 * number, 680 - 40 * number))
   end
-  print(("Painted six pictures of different sizes in %s/."):format(folder))
+  print(("Painted six images of different sizes in %s/."):format(folder))
 end
 
 ---@param path string

@@ -186,7 +186,7 @@ describe("tensa.fuse", function()
     holds(fused(t), "float32", { -2, 16 })
   end)
 
-  it("passes other values through, and shows a stand-in's shape", function()
+  it("passes other values through, and shows a tracer's shape", function()
     local t = check.counting { 2, 3 }
     local seen, doubled, word = tensa.fuse(
       function(x, text) return { x.shape, x.ndim, x.size, x.dtype, x.device, #x }, x + x, text end
@@ -242,7 +242,7 @@ describe("tensa.fuse", function()
     raises("fuse", function() tensa.fuse(3) end, "function", "3")
   end)
 
-  it("does not let a stand-in outlive its call", function()
+  it("does not let a tracer outlive its call", function()
     local kept
     assert.error_matches(function()
       tensa.fuse(function(x)

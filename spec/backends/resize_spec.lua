@@ -36,10 +36,10 @@ end
 
 local function each_shape(dtype, options, expected_of, result_dtype, tolerance)
   for _, shape in ipairs(SHAPES) do
-    local picture = noise(shape[1], shape[2], shape[3], dtype)
+    local img = noise(shape[1], shape[2], shape[3], dtype)
     options.height, options.width = shape[4], shape[5]
-    local expected = expected_of(picture:to_table(), shape[4], shape[5], options.filter)
-    assert_close(expected, image.resize(picture, options), result_dtype or dtype, tolerance)
+    local expected = expected_of(img:to_table(), shape[4], shape[5], options.filter)
+    assert_close(expected, image.resize(img, options), result_dtype or dtype, tolerance)
   end
 end
 
@@ -71,11 +71,11 @@ describe("image.resize", function()
   end)
 
   it("gives floats the same bits as the CPU", function()
-    local picture = noise(40, 50, 3, "float32")
+    local img = noise(40, 50, 3, "float32")
     for _, options in ipairs { { filter = "lanczos" }, { convention = "tensorflow" } } do
       options.shortest_edge = 23
-      local expected = image.resize(picture:to "cpu", options)
-      assert.equal(expected:to_bytes(), image.resize(picture, options):to_bytes())
+      local expected = image.resize(img:to "cpu", options)
+      assert.equal(expected:to_bytes(), image.resize(img, options):to_bytes())
     end
   end)
 
@@ -88,21 +88,21 @@ describe("image.resize", function()
 
   it("premultiplies by alpha as Pillow does", function()
     for _, channels in ipairs { 2, 4 } do
-      local picture = noise(21, 34, channels)
-      local rows = picture:to_table()
+      local img = noise(21, 34, channels)
+      local rows = img:to_table()
       local options = { height = 30, width = 15, filter = "bicubic", alpha = true }
       local weighed = reference.pillow(reference.premultiply(rows), 30, 15, "bicubic")
-      assert_close(reference.unpremultiply(weighed), image.resize(picture, options), "uint8")
+      assert_close(reference.unpremultiply(weighed), image.resize(img, options), "uint8")
       options.filter = "nearest"
       local picked = reference.pillow(rows, 30, 15, "nearest")
-      assert_close(picked, image.resize(picture, options), "uint8")
-      assert_close(rows, image.resize(picture, { shortest_edge = 21, alpha = true }), "uint8")
+      assert_close(picked, image.resize(img, options), "uint8")
+      assert_close(rows, image.resize(img, { shortest_edge = 21, alpha = true }), "uint8")
     end
   end)
 
   it("hides the colour of transparent floats", function()
-    local picture = tensa.tensor({ { { 0.25, 1 }, { 9, 0 }, { 9, 0 }, { 9, 0 } } }, nil, device)
-    local resized = image.resize(picture, { height = 1, width = 2, filter = "box", alpha = true })
+    local img = tensa.tensor({ { { 0.25, 1 }, { 9, 0 }, { 9, 0 }, { 9, 0 } } }, nil, device)
+    local resized = image.resize(img, { height = 1, width = 2, filter = "box", alpha = true })
     assert_close({ { { 0.25, 0.5 }, { 0, 0 } } }, resized, "float32")
   end)
 
@@ -112,21 +112,21 @@ describe("image.resize", function()
   end)
 
   it("takes any view", function()
-    local picture = noise(40, 44, 3)
+    local img = noise(40, 44, 3)
     for _, view in ipairs {
-      picture[{ { 3, 38 }, { 5, 30 } }],
-      picture:reverse(1),
-      picture:reverse(2, 3),
-      picture[{ { 1, -1, 2 }, {}, { 2 } }],
-      picture:permute(3, 1, 2):clone():permute(2, 3, 1),
-      picture[{ { 1 } }]:broadcast_to(35, 44, 3),
+      img[{ { 3, 38 }, { 5, 30 } }],
+      img:reverse(1),
+      img:reverse(2, 3),
+      img[{ { 1, -1, 2 }, {}, { 2 } }],
+      img:permute(3, 1, 2):clone():permute(2, 3, 1),
+      img[{ { 1 } }]:broadcast_to(35, 44, 3),
     } do
       local resized = image.resize(view, { height = 17, width = 19, filter = "bicubic" })
       assert_close(reference.pillow(view:to_table(), 17, 19, "bicubic"), resized, "uint8")
     end
   end)
 
-  it("resizes each picture of a batch", function()
+  it("resizes each image of a batch", function()
     local batch = noise(3 * 20, 24, 3):reshape(3, 20, 24, 3):reverse(1)
     local resized = image.resize(batch, { height = 11, width = 37 })
     for i = 1, 3 do
@@ -136,28 +136,28 @@ describe("image.resize", function()
   end)
 
   it("gives the same bytes when it is large enough for threads", function()
-    local picture = noise(6, 30, 3)
-    local batch = picture:broadcast_to(2000, 6, 30, 3)
+    local img = noise(6, 30, 3)
+    local batch = img:broadcast_to(2000, 6, 30, 3)
     local resized = image.resize(batch, { height = 5, width = 20, filter = "lanczos" })
-    local expected = reference.pillow(picture:to_table(), 5, 20, "lanczos")
+    local expected = reference.pillow(img:to_table(), 5, 20, "lanczos")
     assert.is_true(resized:eq(tensa.tensor(expected, "uint8", device)):all())
   end)
 
   it("names what is wrong", function()
-    local picture, resize = noise(4, 6, 1), image.resize
-    raises("image.resize: the options must give either", resize, picture)
-    raises("either height and width, or", resize, picture, { height = 2 })
-    raises("either height and width, or", resize, picture, { width = 2, shortest_edge = 2 })
-    raises("height must be positive, got 0", resize, picture, { height = 0, width = 2 })
-    raises("filter must be one of", resize, picture, { shortest_edge = 2, filter = "area" })
-    raises('unknown option "size"', resize, picture, { size = 2 })
-    raises("got {4, 6}", resize, picture:squeeze(), { shortest_edge = 2 })
-    raises("uint8 or float32, got int32", resize, picture:cast "int32", { shortest_edge = 2 })
-    raises("a picture of 0 x 6", resize, picture[{ { 1, 0 } }], { shortest_edge = 2 })
-    raises("would become", resize, picture, { shortest_edge = math.maxinteger })
-    raises("two channels", resize, picture, { shortest_edge = 2, alpha = true })
+    local img, resize = noise(4, 6, 1), image.resize
+    raises("image.resize: the options must give either", resize, img)
+    raises("either height and width, or", resize, img, { height = 2 })
+    raises("either height and width, or", resize, img, { width = 2, shortest_edge = 2 })
+    raises("height must be positive, got 0", resize, img, { height = 0, width = 2 })
+    raises("filter must be one of", resize, img, { shortest_edge = 2, filter = "area" })
+    raises('unknown option "size"', resize, img, { size = 2 })
+    raises("got {4, 6}", resize, img:squeeze(), { shortest_edge = 2 })
+    raises("uint8 or float32, got int32", resize, img:cast "int32", { shortest_edge = 2 })
+    raises("an image of 0 x 6", resize, img[{ { 1, 0 } }], { shortest_edge = 2 })
+    raises("would become", resize, img, { shortest_edge = math.maxinteger })
+    raises("two channels", resize, img, { shortest_edge = 2, alpha = true })
     local cubic = { shortest_edge = 2, filter = "bicubic", convention = "opencv" }
-    raises("only the filter bilinear", resize, picture, cubic)
+    raises("only the filter bilinear", resize, img, cubic)
   end)
 end)
 
@@ -183,14 +183,14 @@ describe("image.center_crop", function()
   end)
 
   it("crops one axis while it pads the other", function()
-    local picture = tensa.tensor({ { { 1 }, { 2 }, { 3 } } }, "float16", device)
-    assert_close({ { { 0 } }, { { 2 } }, { { 0 } } }, image.center_crop(picture, 3, 1), "float16")
+    local img = tensa.tensor({ { { 1 }, { 2 }, { 3 } } }, "float16", device)
+    assert_close({ { { 0 } }, { { 2 } }, { { 0 } } }, image.center_crop(img, 3, 1), "float16")
   end)
 
   it("copies", function()
-    local picture = tensa.ones({ 2, 2, 1 }, "uint8", device)
-    image.center_crop(picture, 2, 2):assign(0)
-    assert.equal(4, picture:sum())
+    local img = tensa.ones({ 2, 2, 1 }, "uint8", device)
+    image.center_crop(img, 2, 2):assign(0)
+    assert.equal(4, img:sum())
   end)
 
   it("names what is wrong", function()
@@ -201,24 +201,24 @@ end)
 
 describe("image.letterbox", function()
   it("centres OpenCV's resize on grey, with the odd pixel after it", function()
-    local picture = noise(21, 64, 3) -- 10.5 rows round to 10
-    local boxed, placement = image.letterbox(picture, 33, 32)
+    local img = noise(21, 64, 3) -- 10.5 rows round to 10
+    local boxed, placement = image.letterbox(img, 33, 32)
     assert.same({ scale = 0.5, top = 11, left = 0 }, placement)
-    local inside = tensa.tensor(reference.opencv(picture:to_table(), 10, 32))
+    local inside = tensa.tensor(reference.opencv(img:to_table(), 10, 32))
     local expected = inside:pad({ { 11, 12 }, { 0, 0 }, { 0, 0 } }, { value = 114 })
     assert_close(expected:to_table(), boxed, "uint8")
   end)
 
   it("enlarges, and pads with any value", function()
-    local picture = tensa.ones({ 2, 1, 1 }, "float32", device)
-    local boxed, placement = image.letterbox(picture, 4, 5, { value = 0.5 })
+    local img = tensa.ones({ 2, 1, 1 }, "float32", device)
+    local boxed, placement = image.letterbox(img, 4, 5, { value = 0.5 })
     assert.same({ scale = 2, top = 0, left = 1 }, placement)
     assert.same({ 0.5, 1, 1, 0.5, 0.5 }, boxed[4]:flatten():to_table())
   end)
 
   it("names what is wrong", function()
     local strip = noise(1, 400, 1)
-    raises("letterbox: a picture of 1 x 400 would become 0 x 64", image.letterbox, strip, 64, 64)
+    raises("letterbox: an image of 1 x 400 would become 0 x 64", image.letterbox, strip, 64, 64)
     raises("300", image.letterbox, noise(2, 2, 1), 4, 4, { value = 300 })
   end)
 end)

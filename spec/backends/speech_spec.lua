@@ -1,7 +1,7 @@
 local check = require "spec.support.check"
 local fixtures = require "spec.media.fixtures"
 local preprocess = require "tensa.preprocess"
-local sound = require "spec.media.sound"
+local signal = require "spec.media.signal"
 local tensa = require "tensa"
 
 local function map(list, f)
@@ -34,9 +34,9 @@ describe("the speech processors", function()
     local SMALL = '"sampling_rate": 8000, "chunk_length": 1, "n_fft": 32, "feature_size": 6'
 
     local function log_mel(chunk, hop)
-      local spectra = sound.spectra(sound.reflected(chunk, 16), sound.window(32, 0.5), hop)
+      local spectra = signal.spectra(signal.reflected(chunk, 16), signal.window(32, 0.5), hop)
       local loudest = -math.huge
-      local levels = map(sound.mel_filters(8000, 32, 6, 0, 8000), function(filter)
+      local levels = map(signal.mel_filters(8000, 32, 6, 0, 8000), function(filter)
         local row = {}
         for frame = 1, #chunk // hop do
           local sum = 0
@@ -54,21 +54,22 @@ describe("the speech processors", function()
     end
 
     it("cuts and pads to a chunk, and floors each clip by its own loudest band", function()
-      local loud = map(sound.noise(970), function(x) return 64 * x end)
-      local clips = { sound.noise(8100), loud, sound.noise(7990), { 0.0 } }
+      local loud = map(signal.noise(970), function(x) return 64 * x end)
+      local clips = { signal.noise(8100), loud, signal.noise(7990), { 0.0 } }
       local outputs = run("whisper", SMALL, clips, 8000)
       assert.is_nil(outputs.attention_mask)
       agrees(outputs.input_features,
-        map(clips, function(clip) return log_mel(sound.padded(clip, 8000, 0), 160) end), 1e-4)
+        map(clips, function(clip) return log_mel(signal.padded(clip, 8000, 0), 160) end), 1e-4)
     end)
 
     for side, expected in pairs { right = { 1, 1, 0, 0, 0 }, left = { 0, 0, 0, 0, 1 } } do
       it("pads with a value on the " .. side .. ", and masks the frames", function()
-        local clip = sound.noise(3000)
+        local clip = signal.noise(3000)
         local outputs = run("whisper", SMALL .. (', "padding_side": "%s", '):format(side)
           .. '"hop_length": 1500, "padding_value": 0.5, "return_attention_mask": true',
           { clip }, 8000)
-        agrees(outputs.input_features, { log_mel(sound.padded(clip, 8000, 0.5, side), 1500) }, 1e-4)
+        agrees(outputs.input_features,
+          { log_mel(signal.padded(clip, 8000, 0.5, side), 1500) }, 1e-4)
         check.holds(outputs.attention_mask, "int32", { expected })
       end)
     end

@@ -1,6 +1,6 @@
 local audio = require "tensa.audio"
 local check = require "spec.support.check"
-local sound = require "spec.media.sound"
+local signal = require "spec.media.signal"
 local tensa = require "tensa"
 
 local function agrees(samples, options, expected)
@@ -24,56 +24,56 @@ describe("audio.stft", function()
   } do
     local length, hop = case.n_fft, case.hop_length
     it(("takes frames of %d every %d from %d samples"):format(length, hop, case.count), function()
-      local values = sound.noise(case.count)
+      local values = signal.noise(case.count)
       agrees(check.tensor(values), { n_fft = length, hop_length = hop },
-        sound.spectra(sound.reflected(values, length // 2), sound.window(length, 0.5), hop))
+        signal.spectra(signal.reflected(values, length // 2), signal.window(length, 0.5), hop))
     end)
   end
 
   it("defaults to frames of 2048, a quarter of a frame apart", function()
     if check.on_cpu then -- elsewhere, CLBlast would compile for seconds
-      assert.same({ 1025, 3 }, audio.stft(check.tensor(sound.noise(1024))).shape)
+      assert.same({ 1025, 3 }, audio.stft(check.tensor(signal.noise(1024))).shape)
     end
-    assert.same({ 10, 11 }, audio.stft(check.tensor(sound.noise(40)), { n_fft = 18 }).shape)
+    assert.same({ 10, 11 }, audio.stft(check.tensor(signal.noise(40)), { n_fft = 18 }).shape)
     agrees(check.tensor { 0.5, -1 }, { n_fft = 1 },
       { { { re = 0.5, im = 0 }, { re = -1, im = 0 } } })
   end)
 
   it("takes windows by name and as weights, and frames that are not centred", function()
-    local values, weights = sound.noise(50), sound.noise(12)
+    local values, weights = signal.noise(50), signal.noise(12)
     for window, expected in pairs {
-      hamming = sound.window(12, 0.54),
-      boxcar = sound.window(12, 1),
+      hamming = signal.window(12, 0.54),
+      boxcar = signal.window(12, 1),
       [weights] = weights,
       [check.tensor(weights, "float64")] = weights,
     } do
       agrees(check.tensor(values), { n_fft = 12, window = window, center = false },
-        sound.spectra(values, expected, 3))
+        signal.spectra(values, expected, 3))
     end
   end)
 
   it("takes any view of any float dtype", function()
-    local view = check.tensor(sound.noise(80)):slice { -1, 1, -2 }
+    local view = check.tensor(signal.noise(80)):slice { -1, 1, -2 }
     for _, samples in ipairs { view, view:cast "float64", view:cast "float16" } do
       agrees(samples, { n_fft = 8, center = false },
-        sound.spectra(samples:to_table(), sound.window(8, 0.5), 2))
+        signal.spectra(samples:to_table(), signal.window(8, 0.5), 2))
     end
   end)
 
   it("joins blocks of bins and of frames #large", function()
-    local values = sound.noise(2900 + 1450)
+    local values = signal.noise(2900 + 1450)
     local spectra = audio.stft(check.tensor(values),
       { n_fft = 2900, hop_length = 1, center = false })
     for _, frame in ipairs { 1446, 1447 } do
-      local expected = sound.spectra(table.move(values, frame, frame + 2899, 1, {}),
-        sound.window(2900, 0.5), 1)
+      local expected = signal.spectra(table.move(values, frame, frame + 2899, 1, {}),
+        signal.window(2900, 0.5), 1)
       local column = spectra:slice({}, { frame }):to "cpu"
       assert.is_true((column - tensa.tensor(expected, "complex128")):abs():max() < 5e-4)
     end
   end)
 
   it("names what is wrong", function()
-    local samples = check.tensor(sound.noise(10))
+    local samples = check.tensor(signal.noise(10))
     local function raises(value, options, ...)
       check.raises("audio.stft", function() audio.stft(value, options) end, ...)
     end

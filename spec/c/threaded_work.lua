@@ -26,15 +26,15 @@ if os.getenv "TENSA_TEST_CORE_ONLY" then return end -- for a cross build, which 
 -- The codecs and the other libraries must not share anything between states either.
 local audio, image = require "tensa.audio", require "tensa.image"
 local base = os.tmpname()
-local picture = tensa.full({ 30, 40, 3 }, number, "uint8", device)
+local img = tensa.full({ 30, 40, 3 }, number, "uint8", device)
 for _, extension in ipairs { ".npy", ".npz", ".safetensors" } do
-  tensa.save(base .. extension, extension == ".npy" and picture or { picture = picture })
+  tensa.save(base .. extension, extension == ".npy" and img or { img = img })
   local loaded = tensa.load(base .. extension, { device = device })
-  assert(picture:equal(extension == ".npy" and loaded or loaded.picture))
+  assert(img:equal(extension == ".npy" and loaded or loaded.img))
   os.remove(base .. extension)
 end
 for _, extension in ipairs { ".png", ".jpg" } do
-  image.save(base .. extension, picture:to "cpu", { quality = 100 })
+  image.save(base .. extension, img:to "cpu", { quality = 100 })
   assert(image.resize(image.load(base .. extension), { shortest_edge = 9 }):max() == number)
   os.remove(base .. extension)
 end

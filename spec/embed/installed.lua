@@ -1,21 +1,21 @@
--- For scripts/test-install: uses each part of tensa, and leaves picture.png behind.
+-- For scripts/test-install: uses each part of tensa, and leaves image.png behind.
 -- Usage: installed.lua PREFIX
 local tensa = require "tensa"
 local audio = require "tensa.audio"
 local image = require "tensa.image"
 local preprocess = require "tensa.preprocess"
 
-local picture = tensa.range(0, 11, 1, "uint8"):reshape(2, 2, 3)
-assert(picture:to "opencl":sum() == 66)
+local img = tensa.range(0, 11, 1, "uint8"):reshape(2, 2, 3)
+assert(img:to "opencl":sum() == 66)
 assert(tensa.matmul(tensa.ones { 2, 3 }, tensa.ones { 3, 1 }):equal { { 3 }, { 3 } })
 
 for _, path in ipairs { "tensors.npz", "tensors.safetensors" } do
-  tensa.save(path, { picture = picture })
-  assert(tensa.load(path).picture:equal(picture))
+  tensa.save(path, { img = img })
+  assert(tensa.load(path).img:equal(img))
 end
 
-image.save("picture.png", picture)
-assert(#preprocess.preset "imagenet" "picture.png".pixel_values[1] == 3)
+image.save("image.png", img)
+assert(#preprocess.preset "imagenet" "image.png".pixel_values[1] == 3)
 
 local format = ("<I2I2I4I4I2I2"):pack(1, 1, 8000, 16000, 2, 16)
 local chunks = ("<c4c4s4c4s4"):pack("WAVE", "fmt ", format, "data", ("\0"):rep(128))

@@ -195,9 +195,9 @@ static void stays_inside_the_loan(lua_State *L) {
       "}\n"
       "for _, channels in ipairs {1, 3, 4} do\n"
       "  for _, work in ipairs(works) do\n"
-      "    local picture <close> = t:reshape(-1, 256, channels)\n"
-      "    local expected = work(picture:clone())\n"
-      "    assert(work(picture):equal(expected))\n"
+      "    local image <close> = t:reshape(-1, 256, channels)\n"
+      "    local expected = work(image:clone())\n"
+      "    assert(work(image):equal(expected))\n"
       "  end\n"
       "end\n"
       "t = nil; collectgarbage()");

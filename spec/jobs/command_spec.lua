@@ -29,7 +29,7 @@ describe("tensa preprocess", function()
   end)
 
   it("pads within each batch, skips other extensions and records bad files", function()
-    at:write("in/bad.jpg", "not a picture")
+    at:write("in/bad.jpg", "not an image")
     at:write("in/notes.txt", "")
     local output, errors, status = run("-o", "out")
     assert.same({ "out: 3 rows; 1 input failed\n", 3 }, { output, status })

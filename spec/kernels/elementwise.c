@@ -166,7 +166,7 @@ static void fuse_step(tensa_expression *expression, tensa_traced *value,
   }
 }
 
-// The pattern of normalising a picture: a cast to a float, some arithmetic, and perhaps a cast.
+// The pattern of normalising an image: a cast to a float, some arithmetic, and perhaps a cast.
 void check_fused(int64_t budget) {
   static const tensa_dtype floats[] = {TENSA_FLOAT32, TENSA_FLOAT32, TENSA_FLOAT32, TENSA_FLOAT64,
                                        TENSA_FLOAT16};

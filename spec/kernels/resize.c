@@ -93,16 +93,16 @@ static double two_tap_value(output_line line, const double *in, int64_t stride) 
   return floor((floor(a / 0x1p16) + floor(b / 0x1p16) + 2) / 4);
 }
 
-// Replaces float64 pictures, {count, height, width, channels}, with ones resized along an axis.
-static void resize_axis(tensa_tensor *pictures, output_line line) {
+// Replaces float64 images, {count, height, width, channels}, with ones resized along an axis.
+static void resize_axis(tensa_tensor *images, output_line line) {
   bool is_pillow = line.how->convention == TENSA_PILLOW;
   if (is_pillow && line.from == line.to) return;
-  tensa_shape shape = pictures->shape;
+  tensa_shape shape = images->shape;
   shape.size[line.axis] = line.to;
   tensa_tensor resized = new_tensor(&shape, TENSA_FLOAT64);
   TENSA_SCOPED tensa_tensor weights = new_tensor(&(tensa_shape){1, {line.from}}, TENSA_FLOAT64);
   taps used = {.weights = tensa_host_data(&weights)};
-  const double *in = tensa_host_data(pictures);
+  const double *in = tensa_host_data(images);
   double *out = tensa_host_data(&resized);
   int64_t inner = shape.size[3] * (line.axis == ROWS ? shape.size[COLUMNS] : 1);
   int64_t outer = count_of(&resized) / inner / line.to;
@@ -115,22 +115,22 @@ static void resize_axis(tensa_tensor *pictures, output_line line) {
             is_pillow ? pillow_value(line, &used, along, inner) : two_tap_value(line, along, inner);
       }
   }
-  tensa_release(pictures);
-  *pictures = resized;
+  tensa_release(images);
+  *images = resized;
 }
 
 static tensa_tensor naive_resize(const tensa_tensor *source, const tensa_resizing *how) {
-  tensa_tensor pictures = naive_cast(source, TENSA_FLOAT64, false);
+  tensa_tensor images = naive_cast(source, TENSA_FLOAT64, false);
   bool has_bytes = source->dtype == TENSA_UINT8;
   output_line rows = {how, has_bytes, ROWS, source->shape.size[ROWS], how->size.height, 0};
   output_line columns = {how, has_bytes, COLUMNS, source->shape.size[COLUMNS], how->size.width, 0};
   bool rows_first =
       how->convention == TENSA_PILLOW && rows.from > 100 * columns.from && rows.to < rows.from;
-  resize_axis(&pictures, rows_first ? rows : columns);
-  resize_axis(&pictures, rows_first ? columns : rows);
-  tensa_narrow(&pictures, ROWS, (rows.to - how->crop.height) / 2, how->crop.height);
-  tensa_narrow(&pictures, COLUMNS, (columns.to - how->crop.width) / 2, how->crop.width);
-  return pictures;
+  resize_axis(&images, rows_first ? rows : columns);
+  resize_axis(&images, rows_first ? columns : rows);
+  tensa_narrow(&images, ROWS, (rows.to - how->crop.height) / 2, how->crop.height);
+  tensa_narrow(&images, COLUMNS, (columns.to - how->crop.width) / 2, how->crop.width);
+  return images;
 }
 
 static int64_t any_new_side(int64_t side) {

@@ -31,7 +31,7 @@ describe("in 2 GB, #capped", function()
     at:write("a.json", '{"size": 22000}')
     capped.refuses(at, "not enough memory",
       "preprocess.from_config('a.json', { family = 'vit' })(repeated(2, 2, 3))")
-    capped.refuses(at, "at most 16777216 pictures",
+    capped.refuses(at, "at most 16777216 images",
       "preprocess.preset 'yolo' (repeated(1 << 30, 2, 2, 3))")
   end)
 

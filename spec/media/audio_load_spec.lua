@@ -6,7 +6,7 @@ local raises, patch = fixtures.raises, fixtures.patch
 
 describe("audio.load", function()
   local files
-  lazy_setup(function() files = fixtures.make "make_sounds.py" end)
+  lazy_setup(function() files = fixtures.make "make_audio.py" end)
   lazy_teardown(function() files:remove() end)
 
   local function refuses(bytes, cause)

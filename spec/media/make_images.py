@@ -1,4 +1,4 @@
-"""Writes pictures to FOLDER/GROUP/NAME, and their pixels to FOLDER/expected/GROUP/NAME.VARIANT.
+"""Writes images to FOLDER/GROUP/NAME, and their pixels to FOLDER/expected/GROUP/NAME.VARIANT.
 
 The pixels are Pillow's, after a line that gives their shape, unless a case says otherwise.
 """
@@ -23,7 +23,7 @@ def noise(channels, depth=8):
     return random.integers(0, 1 << depth, (HEIGHT, WIDTH, channels), np.uint16)
 
 
-def picture(mode):
+def img(mode):
     samples = noise(Image.getmodebands(mode)).astype(np.uint8)
     return Image.frombytes(mode, (WIDTH, HEIGHT), samples.tobytes())
 
@@ -45,7 +45,7 @@ def expect(name, variant, pixels):
 
 
 def add(name, content, like=None):
-    """`like` is a clean file that shows the same picture."""
+    """`like` is a clean file that shows the same image."""
     write(name, content)
     image = Image.open(io.BytesIO(like or content))
     expect(name, "stored", image.convert("RGB"))
@@ -83,7 +83,7 @@ def add_pngs():
         alphas = chunk(b"tRNS", random.bytes(1 << depth - 1))
         add(f"png/palette{depth}", png(noise(1, depth), 3, depth, False, palette))
         add(f"png/palette{depth}-trns", png(noise(1, depth), 3, depth, True, palette + alphas))
-    add("png/animated", encode(picture("RGBA"), "PNG", save_all=True, append_images=[RGBA]))
+    add("png/animated", encode(img("RGBA"), "PNG", save_all=True, append_images=[RGBA]))
 
 
 def add_png(color_type, samples, depth, interlaced, keyed):
@@ -116,7 +116,7 @@ def add_jpegs():
         add(f"jpeg/{option}", cjpeg(f"-{option}"))
     add("jpeg/restarts", cjpeg("-restart", "1"))
     add("jpeg/progressive-arithmetic", cjpeg("-progressive", "-arithmetic"))
-    cmyk = encode(picture("CMYK"), "JPEG")
+    cmyk = encode(img("CMYK"), "JPEG")
     adobe = cmyk.index(b"Adobe")
     add("jpeg/cmyk", cmyk)
     add("jpeg/ycck", cmyk[: adobe + 11] + b"\2" + cmyk[adobe + 12 :])
@@ -141,7 +141,7 @@ def small_first_frame(image):
 
 def add_webps():
     for image in (RGB, RGBA):
-        later = {"save_all": True, "append_images": [picture(image.mode)]}
+        later = {"save_all": True, "append_images": [img(image.mode)]}
         add(f"webp/lossy-{image.mode}", encode(image, "WEBP"))
         add(f"webp/lossless-{image.mode}", encode(image, "WEBP", lossless=True))
         add(f"webp/animated-{image.mode}", encode(image, "WEBP", **later))
@@ -188,7 +188,7 @@ def add_quirks():
     clean_png, webp = png(samples, 2, 8), encode(RGB, "WEBP")
     for kind, clean in {"jpeg": JPEG, "png": clean_png, "webp": webp}.items():
         add(f"quirk/trailer-{kind}", clean + b"\0\0\0\x18ftypmp42\xff\xd8\xff" * 40, clean)
-    add("quirk/mpo", encode(RGB, "MPO", save_all=True, append_images=[picture("RGB")]))
+    add("quirk/mpo", encode(RGB, "MPO", save_all=True, append_images=[img("RGB")]))
     add("quirk/between-markers", JPEG.replace(b"\xff\xdb", b"junk\xff\xdb", 1), JPEG)
     add("quirk/before-end", JPEG[:-2] + bytes(30) + JPEG[-2:], JPEG)
     add("quirk/jfif-version", JPEG.replace(b"JFIF\0\1", b"JFIF\0\2"), JPEG)
@@ -206,7 +206,7 @@ def add_quirks():
         add(f"quirk/ancillary-{kind}", png(samples, 2, 8, False, extra, extra), clean_png)
 
 
-RGB, RGBA = picture("RGB"), picture("RGBA")
+RGB, RGBA = img("RGB"), img("RGBA")
 JPEG = encode(RGB, "JPEG")
 add_pngs()
 add_jpegs()

@@ -1,6 +1,6 @@
 local audio = require "tensa.audio"
 local fixtures = require "spec.media.fixtures"
-local sound = require "spec.media.sound"
+local signal = require "spec.media.signal"
 local tensa = require "tensa"
 
 local function agrees(options, expected)
@@ -11,15 +11,15 @@ end
 
 describe("audio.mel_filters", function()
   it("defaults to 128 filters up to half the rate", function()
-    agrees({ rate = 22050 }, sound.mel_filters(22050, 2048, 128, 0, 11025))
+    agrees({ rate = 22050 }, signal.mel_filters(22050, 2048, 128, 0, 11025))
   end)
 
   it("takes a range on either side of 1 kHz, and odd lengths", function()
     for _, range in ipairs { { 0, 8000 }, { 20.5, 900 }, { 1500, 7600 } } do
       agrees({ rate = 16000, n_fft = 401, n_mels = 10, fmin = range[1], fmax = range[2] },
-        sound.mel_filters(16000, 401, 10, range[1], range[2]))
+        signal.mel_filters(16000, 401, 10, range[1], range[2]))
     end
-    agrees({ rate = 8000, n_fft = 16, n_mels = 1 }, sound.mel_filters(8000, 16, 1, 0, 4000))
+    agrees({ rate = 8000, n_fft = 16, n_mels = 1 }, signal.mel_filters(8000, 16, 1, 0, 4000))
   end)
 
   it("gives each filter an area of 1", function()

@@ -1,7 +1,7 @@
 local fixtures = require "spec.media.fixtures"
 local preprocess = require "tensa.preprocess"
 local processors = require "tensa.internal.preprocess.processor"
-local sound = require "spec.media.sound"
+local signal = require "spec.media.signal"
 local tensa = require "tensa"
 
 local raises = fixtures.raises
@@ -18,7 +18,7 @@ describe("a speech processor", function()
   end
 
   local function wav(name, values, rate)
-    return folder:write(name, sound.wav(values, rate or 16000))
+    return folder:write(name, signal.wav(values, rate or 16000))
   end
 
   setup(function()
@@ -30,9 +30,9 @@ describe("a speech processor", function()
   it("keeps files and tensors in order", function()
     local inputs, expected = {}, {}
     for i = 1, 50 do
-      local values = sound.noise(1 + i * 7 % 20)
+      local values = signal.noise(1 + i * 7 % 20)
       inputs[i] = i % 3 == 0 and tensa.tensor(values, "float64") or wav(i .. ".wav", values)
-      expected[i] = sound.padded(values, 20, 0)
+      expected[i] = signal.padded(values, 20, 0)
     end
     assert.same(expected, plain(inputs, 16000).input_values:to_table())
   end)
@@ -47,7 +47,7 @@ describe("a speech processor", function()
   end)
 
   it("cuts a long file as it cuts a long tensor", function()
-    local processor, values = from(WHISPER, '"chunk_length": 1'), sound.noise(17000)
+    local processor, values = from(WHISPER, '"chunk_length": 1'), signal.noise(17000)
     local first_second = tensa.tensor(values):slice { 1, 16000 }
     local features = processor({ wav("long.wav", values), first_second }, 16000).input_features
     assert.is_true(features[1]:equal(features[2]))

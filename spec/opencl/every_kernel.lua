@@ -53,9 +53,9 @@ local parts = array.list(31, function(i) return check.tensor { i, -i } end)
 local add_all = tensa.fuse(function(...) return sum { ... } + 1 end)
 check.holds(add_all(table.unpack(parts)), "int64", { 497, -495 })
 
-local picture = generate.dense("uint8", { 13, 17, 3 })
+local img = generate.dense("uint8", { 13, 17, 3 })
 check.holds(
-  image.resize(picture, { height = 7, width = 20, filter = "bicubic" }),
+  image.resize(img, { height = 7, width = 20, filter = "bicubic" }),
   "uint8",
-  reference.pillow(picture:to_table(), 7, 20, "bicubic")
+  reference.pillow(img:to_table(), 7, 20, "bicubic")
 )

@@ -7,7 +7,7 @@ local noise, assert_same = fixtures.noise, fixtures.assert_same
 
 describe("a processor", function()
   local folder, cropping, padding, bad
-  local pictures, paths, threads = {}, {}, tensa.threads()
+  local images, paths, threads = {}, {}, tensa.threads()
 
   local function from(family, text, device)
     local path = folder:write("settings.json", text)
@@ -19,10 +19,10 @@ describe("a processor", function()
     folder = fixtures.make()
     cropping, padding = from("clip", '{"size": 12, "crop_size": 10}'), from("detr", '{"size": 8}')
     for i = 1, 24 do
-      pictures[i] = noise(10 + i * 7 % 13, 10 + i)
-      paths[i] = fixtures.save(folder, i .. ".png", pictures[i])
+      images[i] = noise(10 + i * 7 % 13, 10 + i)
+      paths[i] = fixtures.save(folder, i .. ".png", images[i])
     end
-    bad = folder:write("bad.png", "not a picture")
+    bad = folder:write("bad.png", "not an image")
   end)
 
   teardown(function()
@@ -32,8 +32,8 @@ describe("a processor", function()
 
   it("keeps files and tensors in order", function()
     local mixed, rows = {}, {}
-    for i, picture in ipairs(pictures) do
-      mixed[i], rows[i] = i % 3 == 0 and picture or paths[i], cropping(picture).pixel_values
+    for i, img in ipairs(images) do
+      mixed[i], rows[i] = i % 3 == 0 and img or paths[i], cropping(img).pixel_values
     end
     assert_same(tensa.concat(rows, 1), cropping(mixed).pixel_values)
     assert_same(rows[1], cropping(paths[1]).pixel_values)
@@ -46,9 +46,9 @@ describe("a processor", function()
   end)
 
   it("repeats grey and drops alpha, in tensors as in files", function()
-    for _, picture in ipairs { noise(15, 20, 1), noise(15, 20, 4) } do
-      local path = fixtures.save(folder, "other.png", picture)
-      assert_same(cropping(path).pixel_values, cropping(picture).pixel_values)
+    for _, img in ipairs { noise(15, 20, 1), noise(15, 20, 4) } do
+      local path = fixtures.save(folder, "other.png", img)
+      assert_same(cropping(path).pixel_values, cropping(img).pixel_values)
     end
   end)
 
@@ -62,16 +62,16 @@ describe("a processor", function()
     fixtures.raises({ "processor: " .. bad .. ": " }, cropping, { paths[1], bad, paths[2], absent })
     fixtures.raises({ absent, "No such file" }, padding, { paths[1], absent })
     local strip = fixtures.save(folder, "strip.png", noise(1, 4000))
-    fixtures.raises({ strip .. ": a picture of 1 x 4000" }, padding, strip)
-    local floats = pictures[1]:cast "float32"
-    fixtures.raises({ "input 2: a picture must be", "float32" }, cropping, { paths[1], floats })
-    fixtures.raises({ "got uint8 {3, 17, 11}" }, cropping, pictures[1]:permute(3, 1, 2))
+    fixtures.raises({ strip .. ": an image of 1 x 4000" }, padding, strip)
+    local floats = images[1]:cast "float32"
+    fixtures.raises({ "input 2: an image must be", "float32" }, cropping, { paths[1], floats })
+    fixtures.raises({ "got uint8 {3, 17, 11}" }, cropping, images[1]:permute(3, 1, 2))
     fixtures.raises({ "input 2 must be a path or a tensor, got nil" }, cropping, { bad, nil, bad })
     fixtures.raises({ "the inputs must be", "got 3" }, cropping, 3)
-    local freed = pictures[1]:clone()
+    local freed = images[1]:clone()
     freed:free()
     fixtures.raises({ "processor: input 1 has been freed" }, cropping, freed)
-    fixtures.raises({ "pictures take no rate" }, cropping, paths[1], 16000)
+    fixtures.raises({ "images take no rate" }, cropping, paths[1], 16000)
   end)
 
   it("refuses rows of different sizes", function()
@@ -92,7 +92,7 @@ describe("a processor", function()
     end
   end)
 
-  it("holds only a few decoded pictures at a time, and none afterwards", function()
+  it("holds only a few decoded images at a time, and none afterwards", function()
     local large = fixtures.save(folder, "large.jpg", tensa.zeros({ 600, 600, 3 }, "uint8"))
     local output = fixtures.run("lua5.4", "-e", ([[
       local tensa, paths = require "tensa", {}
@@ -119,7 +119,7 @@ describe("a processor", function()
   end)
 
   it("puts the same values on a device, and takes tensors from one", function()
-    local outputs = from("detr", '{"size": 8}', "opencl") { paths[1], pictures[2]:to "opencl" }
+    local outputs = from("detr", '{"size": 8}', "opencl") { paths[1], images[2]:to "opencl" }
     for name, expected in pairs(padding { paths[1], paths[2] }) do
       assert.matches("^opencl", outputs[name].device)
       assert_same(expected, outputs[name]:to "cpu")

@@ -1,4 +1,4 @@
--- A temporary folder for configs and pictures, and the steps of a processor written out plainly.
+-- A temporary folder for configs and images, and the steps of a processor written out plainly.
 local assert = require "luassert"
 local image = require "tensa.image"
 local media = require "spec.media.fixtures"
@@ -12,20 +12,20 @@ function fixtures.noise(height, width, channels)
     :cast "uint8"
 end
 
-function fixtures.save(folder, name, picture)
-  image.save(folder:path(name), picture)
+function fixtures.save(folder, name, img)
+  image.save(folder:path(name), img)
   return folder:path(name)
 end
 
-function fixtures.resized(picture, height, width, filter)
-  return tensa.tensor(reference.pillow(picture:to_table(), height, width, filter), "uint8")
+function fixtures.resized(img, height, width, filter)
+  return tensa.tensor(reference.pillow(img:to_table(), height, width, filter), "uint8")
 end
 
 local function float32(x) return (string.unpack("f", string.pack("f", x))) end
 
 -- {1, 3, H, W}, with each step rounded to float32.
-function fixtures.normalized(picture, mean, std, factor)
-  local planes = picture:permute(3, 1, 2):to_table()
+function fixtures.normalized(img, mean, std, factor)
+  local planes = img:permute(3, 1, 2):to_table()
   for c, plane in ipairs(planes) do
     local shift, spread = float32(mean[c]), float32(std[c])
     for _, row in ipairs(plane) do

@@ -13,7 +13,7 @@ local CLIP_STD = { 0.26862954, 0.26130258, 0.27577711 }
 
 describe("the recipe", function()
   local folder
-  local picture = noise(20, 31)
+  local img = noise(20, 31)
   setup(function() folder = fixtures.make() end)
   teardown(function() folder:remove() end)
 
@@ -23,7 +23,7 @@ describe("the recipe", function()
   end
 
   local function pixels(family, settings, input)
-    return processor(family, settings)(input or picture).pixel_values
+    return processor(family, settings)(input or img).pixel_values
   end
 
   local function shape_of(family, settings, height, width)
@@ -32,20 +32,20 @@ describe("the recipe", function()
   end
 
   it("for ViT stretches to a square", function()
-    local expected = normalized(resized(picture, 9, 9, "bilinear"), HALF, HALF)
+    local expected = normalized(resized(img, 9, 9, "bilinear"), HALF, HALF)
     assert_same(expected, pixels("vit", '"size": 9'))
     assert.same({ 224, 224 }, shape_of("vit", "", 20, 31))
   end)
 
   it("for SigLIP reads an integer as the shortest edge", function()
-    local expected = normalized(resized(picture, 9, 13, "bicubic"), HALF, HALF)
+    local expected = normalized(resized(img, 9, 13, "bicubic"), HALF, HALF)
     assert_same(expected, pixels("siglip", '"size": 9'))
     assert.same({ 224, 224 }, shape_of("siglip", "", 20, 31))
   end)
 
   for _, family in ipairs { "clip", "bit" } do
     it("for " .. family .. " crops the middle, rounding down", function()
-      local cropped = resized(picture, 10, 15, "bicubic")[{ { 2, 9 }, { 4, 11 } }]
+      local cropped = resized(img, 10, 15, "bicubic")[{ { 2, 9 }, { 4, 11 } }]
       local got = pixels(family, '"size": 10, "crop_size": 8')
       assert_same(normalized(cropped, CLIP_MEAN, CLIP_STD), got)
       assert.same({ 224, 224 }, shape_of(family, "", 20, 31))
@@ -54,7 +54,7 @@ describe("the recipe", function()
   end
 
   it("for CLIP pads a large crop before it normalises", function()
-    local kept = resized(picture, 10, 15, "bicubic")[{ {}, { 2, 14 } }]
+    local kept = resized(img, 10, 15, "bicubic")[{ {}, { 2, 14 } }]
     local expected = normalized(kept:pad { { 2, 1 }, { 0, 0 }, { 0, 0 } }, CLIP_MEAN, CLIP_STD)
     assert_same(expected, pixels("clip", '"size": 10, "crop_size": 13'))
   end)
@@ -65,13 +65,13 @@ describe("the recipe", function()
   end)
 
   it("for ConvNext crops by crop_pct below 384, and stretches from there", function()
-    local cropped = resized(picture, 11, 17, "bicubic")[{ { 1, 10 }, { 4, 13 } }]
+    local cropped = resized(img, 11, 17, "bicubic")[{ { 1, 10 }, { 4, 13 } }]
     assert_same(normalized(cropped, HALF, HALF), pixels("convnext", '"size": 10'))
-    local stretched = image.resize(picture, { height = 384, width = 384, filter = "bicubic" })
+    local stretched = image.resize(img, { height = 384, width = 384, filter = "bicubic" })
     assert_same(normalized(stretched, HALF, HALF), pixels("convnext", '"crop_pct": 0.5'))
   end)
 
-  it("for DETR sizes a picture as transformers does", function()
+  it("for DETR sizes an image as transformers does", function()
     assert.same({ 800, 1066 }, shape_of("detr", "", 480, 640))
     assert.same({ 1333, 750 }, shape_of("detr", '"size": 800', 1920, 1080))
     assert.same({ 512, 1332 }, shape_of("detr", '"size": null', 1499, 3900))
@@ -81,9 +81,9 @@ describe("the recipe", function()
 
   it("for DETR pads with zeros after it normalises, and masks the padding", function()
     local tall = noise(30, 20)
-    local outputs = processor("detr", '"size": 10, "max_size": 16') { picture, tall }
+    local outputs = processor("detr", '"size": 10, "max_size": 16') { img, tall }
     local expected, mask = tensa.zeros { 2, 3, 15, 15 }, tensa.zeros({ 2, 15, 15 }, "int64")
-    local parts = { resized(picture, 10, 15, "bilinear"), resized(tall, 15, 10, "bilinear") }
+    local parts = { resized(img, 10, 15, "bilinear"), resized(tall, 15, 10, "bilinear") }
     for row, part in ipairs(parts) do
       local rows, columns = { 1, part.shape[1] }, { 1, part.shape[2] }
       expected[{ row, {}, rows, columns }] = normalized(part, IMAGENET_MEAN, IMAGENET_STD)
@@ -95,21 +95,21 @@ describe("the recipe", function()
 
   it("for DETR follows pad_size, and the old name of do_pad", function()
     local padded = processor("detr", '"size": 10, "pad_size": {"height": 12, "width": 16}')
-    local mask = padded(picture).pixel_mask
+    local mask = padded(img).pixel_mask
     assert.same({ { 1, 12, 16 }, 150 }, { mask.shape, mask:sum() })
     fixtures.raises({ "at 15 x 10, it is too large to pad to 12 x 16" }, padded, noise(30, 20))
     local unpadded = processor("detr", '"size": 10, "pad_and_return_pixel_mask": false')
-    assert.is_nil(unpadded(picture).pixel_mask)
+    assert.is_nil(unpadded(img).pixel_mask)
   end)
 
   it("of any family follows the shared settings", function()
     local settings = '"size": [5, 7], "resample": 1, "rescale_factor": 0.1, "image_std": [1, 2, 3]'
-    local expected = normalized(resized(picture, 5, 7, "lanczos"), HALF, { 1, 2, 3 }, 0.1)
+    local expected = normalized(resized(img, 5, 7, "lanczos"), HALF, { 1, 2, 3 }, 0.1)
     assert_same(expected, pixels("vit", settings))
     local unscaled = pixels("vit", '"do_resize": false, "do_rescale": null')
-    assert_same(normalized(picture, HALF, HALF, 1), unscaled)
+    assert_same(normalized(img, HALF, HALF, 1), unscaled)
     local untouched = pixels("vit", '"do_resize": null, "do_rescale": null, "do_normalize": null')
-    assert_same(picture:permute(3, 1, 2):expand_dims(1), untouched)
+    assert_same(img:permute(3, 1, 2):expand_dims(1), untouched)
     assert.same({ 6, 10 }, shape_of("vit", '"size": {"max_height": 9, "max_width": 10}', 20, 31))
     assert.same({ 9, 13 }, shape_of("vit", '"size": 9, "default_to_square": false', 20, 31))
   end)
@@ -139,21 +139,21 @@ end)
 
 describe("the preset", function()
   it("imagenet rounds its crop to even", function()
-    local picture = noise(256, 259) -- 35 spare columns: 17.5 rounds to 18
-    local expected = normalized(picture[{ { 17, 240 }, { 19, 242 } }], IMAGENET_MEAN, IMAGENET_STD)
-    assert_same(expected, preprocess.preset "imagenet"(picture).pixel_values)
+    local img = noise(256, 259) -- 35 spare columns: 17.5 rounds to 18
+    local expected = normalized(img[{ { 17, 240 }, { 19, 242 } }], IMAGENET_MEAN, IMAGENET_STD)
+    assert_same(expected, preprocess.preset "imagenet"(img).pixel_values)
   end)
 
   it("yolo is a letterbox over 255", function()
-    local picture = noise(30, 47)
-    local expected = image.letterbox(picture, 640, 640):permute(3, 1, 2):expand_dims(1) / 255
-    assert_same(expected, preprocess.preset "yolo"(picture).pixel_values)
+    local img = noise(30, 47)
+    local expected = image.letterbox(img, 640, 640):permute(3, 1, 2):expand_dims(1) / 255
+    assert_same(expected, preprocess.preset "yolo"(img).pixel_values)
   end)
 
   it("caffe is BGR less the mean, with channels last", function()
-    local picture = noise(30, 47)
-    local expected = resized(picture, 224, 224, "nearest"):reverse(3) - { 103.939, 116.779, 123.68 }
-    assert_same(expected:expand_dims(1), preprocess.preset "caffe"(picture).pixel_values)
+    local img = noise(30, 47)
+    local expected = resized(img, 224, 224, "nearest"):reverse(3) - { 103.939, 116.779, 123.68 }
+    assert_same(expected:expand_dims(1), preprocess.preset "caffe"(img).pixel_values)
   end)
 
   it("must be one of those", function()

@@ -26,9 +26,9 @@ describe("the REPL on a terminal", function()
 
   it("completes globals, locals, fields and methods, and lists the choices", function()
     run {
-      enter "local picture = tensa.zer\t{ 2, 3 }",
-      enter("pic\t:resh\t(6).shape", "{6}"),
-      enter("picture.sh\t", "{2, 3}"),
+      enter "local pixels = tensa.zer\t{ 2, 3 }",
+      enter("pix\t:resh\t(6).shape", "{6}"),
+      enter("pixels.sh\t", "{2, 3}"),
       { "image.\t", "center_crop  decode       letterbox    load         resize       save\n" },
       enter("lo\t ~= nil", "true"),
     }

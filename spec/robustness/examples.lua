@@ -38,10 +38,10 @@ examples.listed = {
   ["tensa.flatten"] = { "view, 1, -1" },
   ["tensa.reverse"] = { "x, { 1, -1 }" },
   ["tensa.squeeze"] = { "x:expand_dims(1), { 1 }" },
-  ["tensa.permute"] = { "picture, { 3, 1, 2 }" },
-  ["tensa.transpose"] = { "picture, 1, 3" },
+  ["tensa.permute"] = { "image, { 3, 1, 2 }" },
+  ["tensa.transpose"] = { "image, 1, 3" },
   ["tensa.broadcast_to"] = { "x, { 4, 2, 3 }" },
-  ["tensa.slice"] = { "picture, { 9, 1, -2 }, 'new', '...', 2", "x, python_index" },
+  ["tensa.slice"] = { "image, { 9, 1, -2 }, 'new', '...', 2", "x, python_index" },
   ["tensa.assign"] = { "x, { 1, 2, 3 }", "x, ints", "overlapping(x)" },
   ["tensa.py"] = { "'::2, ..., None, -1'" },
   ["tensa.clamp"] = { "x, 2, { 3, 4, 5 }" },
@@ -91,16 +91,16 @@ examples.listed = {
 
   ["image.load"] = { "'in.jpg', { mode = 'gray', max_pixels = 999 }", "'turned.jpg'", "'in.webp'" },
   ["image.decode"] = { "bytes_of 'in.png', { mode = 'rgba', dtype = 'uint16', exif = false }" },
-  ["image.save"] = { "'out.png', picture", "'out.jpg', picture:reverse(), { quality = 90 }" },
+  ["image.save"] = { "'out.png', image", "'out.jpg', image:reverse(), { quality = 90 }" },
   ["image.resize"] = {
-    "picture, { height = 5, width = 20, filter = 'lanczos' }",
-    "picture, { shortest_edge = 4, alpha = true }",
-    "picture, { height = 5, width = 7, convention = 'opencv' }",
-    "picture, { height = 5, width = 7, convention = 'tensorflow' }",
-    "picture, { height = 5, width = 7, filter = 'nearest' }",
+    "image, { height = 5, width = 20, filter = 'lanczos' }",
+    "image, { shortest_edge = 4, alpha = true }",
+    "image, { height = 5, width = 7, convention = 'opencv' }",
+    "image, { height = 5, width = 7, convention = 'tensorflow' }",
+    "image, { height = 5, width = 7, filter = 'nearest' }",
   },
-  ["image.center_crop"] = { "picture, 4, 15, { rounding = 'even' }" },
-  ["image.letterbox"] = { "picture, 8, 8, { value = 3 }" },
+  ["image.center_crop"] = { "image, 4, 15, { rounding = 'even' }" },
+  ["image.letterbox"] = { "image, 8, 8, { value = 3 }" },
   ["audio.load"] = { "'in.wav'", "'in.wav', { rate = 6000 }", "'in.flac'", "'in.ogg'", "'in.mp3'" },
   ["audio.stft"] = {
     "samples, { n_fft = 8, hop_length = 3, center = true }",
@@ -126,8 +126,8 @@ examples.listed = {
   ["a(b, c)"] = {
     "tensa.fuse(affine), x, 2",
     "tensa.fuse(function(t) return (t * t):sum(), t - 1 end), view",
-    "processor 'detr.json', { 'in.png', picture, 'in.jpg' }",
-    "processor 'clip.json', picture",
+    "processor 'detr.json', { 'in.png', image, 'in.jpg' }",
+    "processor 'clip.json', image",
     "processor 'wav2vec2.json', { 'in.wav', samples }, 8000",
     "processor 'whisper.json', samples, 16000",
   },
@@ -158,7 +158,7 @@ examples.listed = {
   ["fourier.frame_spectra"] = { "samples, samples:slice { 1, 8 }, 3" },
   ["audio_file.load_each"] = { "{ fresh 'in.wav', fresh 'absent.wav' }, 8000, 99" },
   ["picture_batch.run"] = {
-    "{ fresh 'in.png', picture, 'absent.png' }, " .. STEPS .. ", ('abcd'):rep(768), true",
+    "{ fresh 'in.png', image, 'absent.png' }, " .. STEPS .. ", ('abcd'):rep(768), true",
   },
 }
 
@@ -177,7 +177,7 @@ function examples.vocabulary(device)
   function make.ints() return counting("int32", 2, 3) end
   function make.mask() return tensa.range(1, 6):gt(2):reshape(2, 3):to(device) end
   function make.big() return tensa.ones({ 520, 520 }, "float32", device) end -- for the pool
-  function make.picture() return counting("uint8", 9, 12, 3) end
+  function make.image() return counting("uint8", 9, 12, 3) end
   function make.samples() return counting("float32", 40) end
   function make.python_index() return tensa.py "::-1, None" end
   function make.generator() return tensa.random(1) end

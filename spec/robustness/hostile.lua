@@ -52,14 +52,14 @@ function hostile.resurrected(make)
   return survivor
 end
 
-local function escaped_stand_in(t)
+local function escaped_tracer(t)
   local escaped
   pcall(tensa.fuse(function(x) escaped = pick { x, x + 1, (x:sum()) } end), t)
   return escaped
 end
 
 -- The call never ends, since a coroutine that dies of an error closes nothing.
-local function abandoned_stand_in(t)
+local function abandoned_tracer(t)
   local escaped
   coroutine.resume(coroutine.create(tensa.fuse(function(x)
     escaped = x + 1
@@ -131,7 +131,7 @@ local ANYTHING = {
   function() return setmetatable({}, { __metatable = "tensa.tensor", __index = error }) end,
   function(words) return odd_tensor(nil, words.device) end,
   function(words) return words[pick(OBJECTS)] end,
-  function(words) return pick { escaped_stand_in, abandoned_stand_in }(words.x) end,
+  function(words) return pick { escaped_tracer, abandoned_tracer }(words.x) end,
   function(words) return hostile.resurrected(function() return words[pick(OBJECTS)] end) end,
 }
 

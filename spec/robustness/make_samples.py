@@ -8,10 +8,10 @@ import soundfile
 from PIL import Image
 
 folder = Path(sys.argv[1])
-picture = Image.fromarray(np.arange(9 * 12 * 3).astype(np.uint8).reshape(9, 12, 3))
-picture.save(folder / "in.webp")
+img = Image.fromarray(np.arange(9 * 12 * 3).astype(np.uint8).reshape(9, 12, 3))
+img.save(folder / "in.webp")
 turned = Image.Exif()
 turned[0x0112] = 6
-picture.save(folder / "turned.jpg", exif=turned, progressive=True)
+img.save(folder / "turned.jpg", exif=turned, progressive=True)
 for name in ["in.flac", "in.ogg", "in.mp3"]:
     soundfile.write(folder / name, np.sin(np.arange(4000) / 9) / 2, 16000)

@@ -15,16 +15,17 @@ local WORK = [[
 local FILES = [[
   local tensa, image, audio = require "tensa", require "tensa.image", require "tensa.audio"
   local base = os.tmpname()
-  local picture = tensa.full({ 300, 400, 3 }, 7, "uint8")
+  local img = tensa.full({ 300, 400, 3 }, 7, "uint8")
   for _, extension in ipairs { ".npz", ".safetensors" } do
-    tensa.save(base .. extension, { picture = picture })
-    assert(tensa.load(base .. extension).picture:equal(picture))
+    tensa.save(base .. extension, { img = img })
+    assert(tensa.load(base .. extension).img:equal(img))
     os.remove(base .. extension)
   end
-  image.save(base .. ".png", picture)
-  local batch = require "tensa.preprocess".preset "yolo" { base .. ".png", picture }.pixel_values
+  image.save(base .. ".png", img)
+  local batch = require "tensa.preprocess".preset "yolo" { base .. ".png", img }.pixel_values
   assert(batch[1]:equal(batch[2]))
-  assert(io.open(base, "wb")):write(require "spec.media.sound".wav({ 1, 0, 1, 0 }, 8000)):close()
+  local wav = require "spec.media.signal".wav({ 1, 0, 1, 0 }, 8000)
+  assert(io.open(base, "wb")):write(wav):close()
   assert(#audio.load(base, { rate = 16000 }) == 8)
   assert(audio.stft(tensa.ones { 64 }, { n_fft = 8, window = "boxcar" }):get(1, 1) == 8)
   os.remove(base .. ".png")

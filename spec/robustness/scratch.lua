@@ -1,7 +1,7 @@
 -- The folder that a driver works in, and its sample files. All paths given to tensa are bare names.
 local image = require "tensa.image"
 local lfs = require "lfs"
-local sound = require "spec.media.sound"
+local signal = require "spec.media.signal"
 local tensa = require "tensa"
 
 local scratch = { samples = {} }
@@ -27,15 +27,15 @@ end
 -- `folder` already holds the formats that tensa cannot write: see make_samples.py.
 function scratch.enter(folder)
   assert(lfs.chdir(folder))
-  local picture = tensa.random(1):integers(0, 255, { 9, 12, 3 }, "uint8")
+  local img = tensa.random(1):integers(0, 255, { 9, 12, 3 }, "uint8")
   local tensors = { a = tensa.ones { 2, 3 }, b = tensa.range(1, 4) }
   tensa.save("in.npy", tensors.a)
   tensa.save("in.npz", tensors, { compress = true })
   tensa.save("in.safetensors", tensors, { metadata = { note = "a text of more than a few bytes" } })
   tensa.save("in.safetensors.index.json", tensors, { max_shard_bytes = 32 })
-  image.save("in.png", picture)
-  image.save("in.jpg", picture)
-  write("in.wav", sound.wav(sound.window(400, 0.5), 8000))
+  image.save("in.png", img)
+  image.save("in.jpg", img)
+  write("in.wav", signal.wav(signal.window(400, 0.5), 8000))
   write("detr.json", [[{"image_processor_type": "DetrImageProcessor",
     "size": {"shortest_edge": 6, "longest_edge": 9}}]])
   write("clip.json", '{"image_processor_type": "CLIPImageProcessor", "size": 6, "crop_size": 4}')

@@ -26,22 +26,22 @@ end
 
 -- Black, white and green above; red, blue and grey below. Their brightness is 0, 1, 0.587, 0.299,
 -- 0.114 and 0.502.
-local PICTURE = tensa.tensor({
+local IMAGE = tensa.tensor({
   { { 0, 0, 0 }, { 255, 255, 255 }, { 0, 255, 0 }, { 0, 0, 0 }, { 0, 0, 0 } },
   { { 255, 0, 0 }, { 0, 0, 255 }, { 128, 128, 128 }, { 0, 0, 0 }, { 0, 0, 0 } },
 }, "uint8")
 local DRAWN = { "..@@**....", "--::++...." }
 
 describe("show", function()
-  it("draws one picture alike in every layout and scale", function()
-    local chw = PICTURE:permute(3, 1, 2)
+  it("draws one image alike in every layout and scale", function()
+    local chw = IMAGE:permute(3, 1, 2)
     for caption, t in pairs {
-      ["{2, 5, 3} uint8 as HWC: 0 to 255"] = PICTURE,
+      ["{2, 5, 3} uint8 as HWC: 0 to 255"] = IMAGE,
       ["{3, 2, 5} uint8 as CHW: 0 to 255"] = chw,
-      ["{1, 2, 5, 3} uint8 as HWC: 0 to 255"] = PICTURE:expand_dims(1):to "opencl",
-      ["{2, 5, 3} uint16 as HWC: 0 to 65535"] = PICTURE:cast "uint16" * 257,
-      ["{2, 5, 3} float16 as HWC: 0 to 255"] = PICTURE:cast "float16",
-      ["{2, 5, 3} float32 as HWC: 0 to 1"] = PICTURE / 255,
+      ["{1, 2, 5, 3} uint8 as HWC: 0 to 255"] = IMAGE:expand_dims(1):to "opencl",
+      ["{2, 5, 3} uint16 as HWC: 0 to 65535"] = IMAGE:cast "uint16" * 257,
+      ["{2, 5, 3} float16 as HWC: 0 to 255"] = IMAGE:cast "float16",
+      ["{2, 5, 3} float32 as HWC: 0 to 1"] = IMAGE / 255,
       ["{1, 3, 2, 5} float32 as CHW: -2 to 2"] = (chw / 255 * 4 - 2):expand_dims(1),
     } do
       assert.same({ DRAWN, caption }, { plain(t) })
@@ -74,7 +74,7 @@ describe("show", function()
     end
   end)
 
-  it("keeps a picture's proportions, but not a heat map's", function()
+  it("keeps an image's proportions, but not a heat map's", function()
     local function size(shape)
       local lines = plain(tensa.zeros(shape, "uint8"))
       return { #lines, #lines[1] }

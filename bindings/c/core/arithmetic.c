@@ -1,4 +1,4 @@
-// Casts and elementwise operations, on tensors and on stand-ins.
+// Casts and elementwise operations, on tensors and on tracers.
 #include <ctype.h>
 #include <pthread.h>
 
@@ -10,19 +10,19 @@ static const char *operand_name(int index) {
   return index == 1 ? "the first operand" : index == 2 ? "the second operand" : "the third operand";
 }
 
-// Reads arguments 1 to `count`. Returns the index of one that is a stand-in, or 0.
+// Reads arguments 1 to `count`. Returns the index of one that is a tracer, or 0.
 static int check_operands(lua_State *L, int count, tensa_operand *operands) {
   int traced = 0;
   for (int index = 1; index <= count; index++) {
     tensa_operand *operand = &operands[index - 1];
     const tensa_tensor *tensor = to_handle(L, index);
-    const stand_in *found = tensor ? NULL : to_stand_in(L, index);
+    const tracer *found = tensor ? NULL : to_tracer(L, index);
     if (tensor) {
       if (!tensor->storage) reject_tensor(L, index, operand_name(index));
       *operand = tensa_tensor_operand(tensor);
     } else if (found) {
-      if (traced && to_stand_in(L, traced)->owner != found->owner)
-        raise_error(L, "cannot mix stand-ins of two fused calls");
+      if (traced && to_tracer(L, traced)->owner != found->owner)
+        raise_error(L, "cannot mix tracers of two fused calls");
       *operand = (tensa_operand){.source = TENSA_OPERAND_TRACED, .traced = &found->value};
       traced = index;
     } else if (to_scalar(L, index, &operand->scalar)) {
@@ -48,7 +48,7 @@ static int apply(lua_State *L, tensa_op op) {
   tensa_operand operands[3];
   int count = tensa_ops[op].arity, traced = check_operands(L, count, operands);
   if (traced) {
-    stand_in *out = push_stand_in(L, traced);
+    tracer *out = push_tracer(L, traced);
     check_status(L, tensa_trace_apply(out->owner->expression, op, operands, &out->value));
   } else {
     tensa_tensor *out = push_tensor(L);
@@ -96,11 +96,11 @@ static int cast(lua_State *L) {
     saturate = boolean_option(L, 3, "saturate", false);
   }
   const tensa_tensor *tensor = to_handle(L, 1);
-  const stand_in *traced = tensor ? NULL : to_stand_in(L, 1);
+  const tracer *traced = tensor ? NULL : to_tracer(L, 1);
   if (!traced && (!tensor || !tensor->storage)) reject_tensor(L, 1, "the tensor");
   tensa_dtype dtype = check_dtype(L, 2);
   if (traced) {
-    stand_in *out = push_stand_in(L, 1);
+    tracer *out = push_tracer(L, 1);
     check_status(
         L, tensa_trace_cast(out->owner->expression, &traced->value, dtype, saturate, &out->value));
   } else {

@@ -4,18 +4,18 @@
 #define TRACE_TYPE "tensa.trace"
 #define FUNCTION_UPVALUE lua_upvalueindex(BINDING_UPVALUES + 1)
 
-// A stand-in's user values: the trace that it keeps alive, and its result if that already exists.
+// A tracer's user values: the trace that it keeps alive, and its result if that already exists.
 enum { OWNER = 1, RESULT };
 
 static void check_running(lua_State *L, const trace *owner) {
   if (!owner->expression)
-    raise_error(L, "this stand-in has outlived its fused call; return results directly, not in a "
+    raise_error(L, "this tracer has outlived its fused call; return results directly, not in a "
                    "table or a variable");
 }
 
-stand_in *to_stand_in(lua_State *L, int index) {
+tracer *to_tracer(lua_State *L, int index) {
   if (lua_type(L, index) != LUA_TUSERDATA) return NULL;
-  stand_in *found = luaL_testudata(L, index, STAND_IN_TYPE);
+  tracer *found = luaL_testudata(L, index, TRACER_TYPE);
   if (!found) return NULL;
   check_running(L, found->owner);
   if (found->is_reduced)
@@ -23,25 +23,25 @@ stand_in *to_stand_in(lua_State *L, int index) {
   return found;
 }
 
-// Replaces the trace on top of the stack by a new stand-in of it.
-static stand_in *adopt_stand_in(lua_State *L) {
+// Replaces the trace on top of the stack by a new tracer of it.
+static tracer *adopt_tracer(lua_State *L) {
   trace *owner = lua_touserdata(L, -1);
-  stand_in *made = lua_newuserdatauv(L, sizeof *made, 2);
-  *made = (stand_in){.owner = owner};
-  luaL_setmetatable(L, STAND_IN_TYPE);
+  tracer *made = lua_newuserdatauv(L, sizeof *made, 2);
+  *made = (tracer){.owner = owner};
+  luaL_setmetatable(L, TRACER_TYPE);
   lua_insert(L, -2);
   lua_setiuservalue(L, -2, OWNER);
   check_running(L, owner);
   return made;
 }
 
-stand_in *push_stand_in(lua_State *L, int sibling) {
+tracer *push_tracer(lua_State *L, int sibling) {
   lua_getiuservalue(L, sibling, OWNER);
-  return adopt_stand_in(L);
+  return adopt_tracer(L);
 }
 
 void wrap_reduction(lua_State *L, int sibling) {
-  stand_in *reduced = push_stand_in(L, sibling);
+  tracer *reduced = push_tracer(L, sibling);
   if (reduced->owner->has_reduced)
     raise_error(L, "cannot be fused: a fused function ends in at most one reduction");
   reduced->is_reduced = reduced->owner->has_reduced = true;
@@ -56,7 +56,7 @@ static void push_argument(lua_State *L, int index, int trace_index) {
     return;
   }
   lua_pushvalue(L, trace_index);
-  stand_in *input = adopt_stand_in(L);
+  tracer *input = adopt_tracer(L);
   check_status(L, tensa_trace_input(input->owner->expression, check_tensor(L, index, "an argument"),
                                     &input->value));
   lua_pushvalue(L, index);
@@ -64,7 +64,7 @@ static void push_argument(lua_State *L, int index, int trace_index) {
 }
 
 static void resolve_result(lua_State *L, int index, const trace *owner) {
-  const stand_in *result = luaL_testudata(L, index, STAND_IN_TYPE);
+  const tracer *result = luaL_testudata(L, index, TRACER_TYPE);
   if (!result || result->owner != owner) return;
   if (lua_getiuservalue(L, index, RESULT) == LUA_TNIL) {
     lua_pop(L, 1);
@@ -76,16 +76,16 @@ static void resolve_result(lua_State *L, int index, const trace *owner) {
   lua_replace(L, index);
 }
 
-static bool has_stand_in(lua_State *L, int count) {
+static bool has_tracer(lua_State *L, int count) {
   for (int index = 1; index <= count; index++)
-    if (to_stand_in(L, index)) return true;
+    if (to_tracer(L, index)) return true;
   return false;
 }
 
 static int call_fused(lua_State *L) {
   int count = lua_gettop(L), trace_index = count + 1;
   luaL_checkstack(L, count + 16, NULL);
-  bool is_nested = has_stand_in(L, count); // it then becomes part of its caller's trace
+  bool is_nested = has_tracer(L, count); // it then becomes part of its caller's trace
   trace *owner = lua_newuserdatauv(L, sizeof *owner, 0);
   *owner = (trace){0};
   luaL_setmetatable(L, TRACE_TYPE);
@@ -123,50 +123,50 @@ static int finish_trace(lua_State *L) {
 }
 
 static int reject_reading(lua_State *L) {
-  raise_error(L, "cannot be fused: a stand-in has no elements to read, write or branch on; use lt, "
+  raise_error(L, "cannot be fused: a tracer has no elements to read, write or branch on; use lt, "
                  "le, eq and where");
 }
 
-static int index_stand_in(lua_State *L) {
-  const tensa_traced *value = &to_stand_in(L, 1)->value;
+static int index_tracer(lua_State *L) {
+  const tensa_traced *value = &to_tracer(L, 1)->value;
   if (lua_type(L, 2) != LUA_TSTRING) return reject_reading(L);
   return push_member(L) ? 1 : push_field(L, &value->shape, NULL, value->dtype, value->device);
 }
 
-static int stand_in_length(lua_State *L) {
-  const tensa_shape *shape = &to_stand_in(L, 1)->value.shape;
+static int tracer_length(lua_State *L) {
+  const tensa_shape *shape = &to_tracer(L, 1)->value.shape;
   if (shape->ndim == 0) raise_error(L, "a tensor with no axes has no length");
   lua_pushinteger(L, shape->size[0]);
   return 1;
 }
 
-// A stand-in holds no memory, so `local y <close> = x + 1` has nothing to free.
-static int close_stand_in(lua_State *L) {
+// A tracer holds no memory, so `local y <close> = x + 1` has nothing to free.
+static int close_tracer(lua_State *L) {
   (void)L;
   return 0;
 }
 
-static int print_stand_in(lua_State *L) {
-  to_stand_in(L, 1); // one that has outlived its call has a better message
+static int print_tracer(lua_State *L) {
+  to_tracer(L, 1); // one that has outlived its call has a better message
   return reject_reading(L);
 }
 
 void define_fuse_types(lua_State *L) {
   static const binding trace_metamethods[] = {
       {"fuse.__gc", finish_trace, 0}, {"fuse.__close", finish_trace, 0}, {0}};
-  static const binding stand_in_metamethods[] = {
-      {"index.__index", index_stand_in, 0},
+  static const binding tracer_metamethods[] = {
+      {"index.__index", index_tracer, 0},
       {"assign.__newindex", reject_reading, 0},
-      {"#.__len", stand_in_length, 0},
-      {"free.__close", close_stand_in, 0},
-      {"tostring.__tostring", print_stand_in, 0},
+      {"#.__len", tracer_length, 0},
+      {"free.__close", close_tracer, 0},
+      {"tostring.__tostring", print_tracer, 0},
       {"==.__eq", reject_reading, 0},
       {"<.__lt", reject_reading, 0},
       {"<=.__le", reject_reading, 0},
       {0},
   };
   define_type(L, TRACE_TYPE, trace_metamethods);
-  define_type(L, STAND_IN_TYPE, stand_in_metamethods);
+  define_type(L, TRACER_TYPE, tracer_metamethods);
   set_bindings(L, operator_metamethods);
   lua_pop(L, 2);
 }

@@ -35,8 +35,13 @@ static void read_range(lua_State *L, int index, tensa_index_entry *entry) {
       raise_expected(L, -1, names[at], "an integer");
     values[at] = check_whole(L, -1, names[at]);
   }
-  *entry = (tensa_index_entry){TENSA_ENTRY_RANGE, count > 0,         count > 0,
-                               values[0],         values[count > 1], values[2]};
+  // {} is the whole axis, and {5} is {5, 5}.
+  *entry = (tensa_index_entry){.kind = TENSA_ENTRY_RANGE,
+                               .has_first = count > 0,
+                               .has_last = count > 0,
+                               .first = values[0],
+                               .last = count > 1 ? values[1] : values[0],
+                               .step = values[2]};
 }
 
 static _Noreturn void reject_entry(lua_State *L, int index) {

@@ -58,7 +58,7 @@ int push_field(lua_State *L, const tensa_shape *shape, const int64_t *strides, t
   switch (lua_tointeger(L, -1)) {
     case SHAPE: push_integers(L, shape->size, shape->ndim); break;
     case STRIDES:
-      if (!strides) raise_error(L, "cannot be fused: a stand-in has no strides");
+      if (!strides) raise_error(L, "cannot be fused: a tracer has no strides");
       push_integers(L, strides, shape->ndim);
       break;
     case NDIM: lua_pushinteger(L, shape->ndim); break;

@@ -28,7 +28,7 @@ static inline bool push_member(lua_State *L) {
   return lua_rawget(L, METHODS_UPVALUE) == LUA_TFUNCTION;
 }
 
-// Where it is not, pushes the field's value. A freed tensor has no `shape`, and a stand-in no
+// Where it is not, pushes the field's value. A freed tensor has no `shape`, and a tracer no
 // `strides`.
 int push_field(lua_State *L, const tensa_shape *shape, const int64_t *strides, tensa_dtype dtype,
                const tensa_device *device);

@@ -1,4 +1,4 @@
-// Reductions, on tensors and on stand-ins.
+// Reductions, on tensors and on tracers.
 #include "core/fuse.h"
 
 static int reduce(lua_State *L) {
@@ -14,10 +14,10 @@ static int reduce(lua_State *L) {
   reduction.ddof = integer_option(L, 3, "ddof", 0);
 
   tensa_tensor *out = push_tensor(L);
-  const stand_in *traced = to_stand_in(L, 1);
+  const tracer *traced = to_tracer(L, 1);
   if (traced)
-    RUN(L, tensa_evaluate_reduction(to_stand_in(L, 1)->owner->expression, &traced->value,
-                                    &reduction, out));
+    RUN(L, tensa_evaluate_reduction(to_tracer(L, 1)->owner->expression, &traced->value, &reduction,
+                                    out));
   else
     RUN(L, tensa_reduce(check_self(L), &reduction, out));
   if (!reduction.axes && !reduction.keepdims) unwrap_element(L);

@@ -15,7 +15,8 @@ static int is_tensor(lua_State *L) {
   return 1;
 }
 
-// Lent memory is in nobody's books, so a host that lends in a loop would rarely get any back.
+// Lent memory is in no device's statistics, so a host that lends in a loop would rarely get any
+// back.
 static void charge_collector(lua_State *L, const tensa_tensor *lent) {
   int64_t kilobytes = tensa_element_count(&lent->shape) / 1024 * tensa_dtypes[lent->dtype].size;
   if (kilobytes > 0 && lua_gc(L, LUA_GCISRUNNING) == 1)

@@ -101,9 +101,9 @@ const char *describe_value(lua_State *L, int index) {
 }
 
 _Noreturn void raise_expected(lua_State *L, int index, const char *what, const char *expected) {
-  if (luaL_testudata(L, index, STAND_IN_TYPE))
+  if (luaL_testudata(L, index, TRACER_TYPE))
     raise_error(L,
-                "cannot be fused: %s is a stand-in, which only takes casts, elementwise operations "
+                "cannot be fused: %s is a tracer, which only takes casts, elementwise operations "
                 "and one last "
                 "reduction; do this outside the fused function",
                 what);

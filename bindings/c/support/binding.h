@@ -28,7 +28,7 @@ enum { BINDING_UPVALUES = 5 };
 
 // Keys in the registry.
 #define TENSOR_TYPE "tensa.tensor"
-#define STAND_IN_TYPE "tensa.stand-in"
+#define TRACER_TYPE "tensa.tracer"
 #define METHODS_KEY "tensa.methods"
 
 // The entry must outlive the Lua state.

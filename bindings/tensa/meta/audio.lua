@@ -18,7 +18,7 @@
 ---@field fmin? number the lowest filter's lower edge in hertz; 0 by default
 ---@field fmax? number the highest filter's upper edge in hertz; `rate / 2` by default
 
---- Sound, as tensors of mono `float32` samples.
+--- Audio, as tensors of mono `float32` samples.
 ---@class tensa.audio
 local audio = {}
 

@@ -47,7 +47,7 @@ local methods = {}
 ---@return tensa.Description
 function methods.describe(t) end
 
---- Draws a picture or a heat map in the terminal. A picture is HWC or CHW with 1, 3 or 4 channels,
+--- Draws an image or a heat map in the terminal. An image is HWC or CHW with 1, 3 or 4 channels,
 --- or a batch of one; a matrix or a vector is a heat map. Without a colour terminal it uses plain
 --- characters.
 --- ```lua

@@ -5,7 +5,7 @@
 ---@field mode? "rgb"|"gray"|"rgba" `"rgb"` by default
 ---@field exif? boolean `false` keeps the stored orientation
 ---@field dtype? "uint8"|"uint16" `"uint16"` keeps 16 bits, and scales 8-bit files to 0..65535
----@field max_pixels? integer a larger picture is refused; 500 million by default
+---@field max_pixels? integer a larger image is refused; 500 million by default
 
 ---@class tensa.image.SaveOptions
 ---@field quality? integer of a JPEG, from 1 to 100; 75 by default
@@ -21,13 +21,13 @@
 ---@field convention? "pillow"|"opencv"|"tensorflow" whose result to match; `"pillow"` by default
 ---@field alpha? boolean weighs each pixel by its last channel
 
---- A point at `x` in the picture is at `x * scale + left` in its letterbox.
+--- A point at `x` in the image is at `x * scale + left` in its letterbox.
 ---@class tensa.image.Placement
 ---@field scale number
----@field top integer rows of padding above the picture
+---@field top integer rows of padding above the image
 ---@field left integer
 
---- Pictures, as tensors of shape `{height, width, channels}`.
+--- Images, as tensors of shape `{height, width, channels}`.
 ---@class tensa.image
 local image = {}
 
@@ -58,50 +58,50 @@ function image.decode(bytes, options) end
 
 --- Writes a PNG or a JPEG, by the path's extension. A failure leaves any old file whole.
 --- ```lua
---- local picture = tensa.zeros({ 48, 64, 3 }, "uint8")
---- image.save("black.jpg", picture, { quality = 90 })
+--- local img = tensa.zeros({ 48, 64, 3 }, "uint8")
+--- image.save("black.jpg", img, { quality = 90 })
 --- print(table.concat(image.load "black.jpg".shape, " ")) --> 48 64 3
 --- ```
 ---@param path string
----@param picture tensa.Tensor
+---@param img tensa.Tensor
 ---@param options? tensa.image.SaveOptions
-function image.save(path, picture, options) end
+function image.save(path, img, options) end
 
---- Resizes a `uint8` or `float32` picture, or a batch of them.
+--- Resizes a `uint8` or `float32` image, or a batch of them.
 --- ```lua
---- local picture = tensa.zeros({ 48, 64, 3 }, "uint8")
---- local small = image.resize(picture, { shortest_edge = 24, filter = "bicubic" })
+--- local img = tensa.zeros({ 48, 64, 3 }, "uint8")
+--- local small = image.resize(img, { shortest_edge = 24, filter = "bicubic" })
 --- print(table.concat(small.shape, " ")) --> 24 32 3
 --- ```
----@param picture tensa.Tensor
+---@param img tensa.Tensor
 ---@param options tensa.image.ResizeOptions
 ---@return tensa.Tensor
-function image.resize(picture, options) end
+function image.resize(img, options) end
 
---- Copies out the middle. A crop larger than the picture is padded with zeros.
+--- Copies out the middle. A crop larger than the image is padded with zeros.
 --- ```lua
---- local picture = tensa.range(1, 9):reshape(3, 3, 1):cast "uint8"
---- print(image.center_crop(picture, 1, 1):item()) --> 5
+--- local img = tensa.range(1, 9):reshape(3, 3, 1):cast "uint8"
+--- print(image.center_crop(img, 1, 1):item()) --> 5
 --- ```
----@param picture tensa.Tensor
+---@param img tensa.Tensor
 ---@param height integer
 ---@param width integer
 ---@param options? { rounding?: "down"|"even" } of the offset; `"down"` by default
 ---@return tensa.Tensor
-function image.center_crop(picture, height, width, options) end
+function image.center_crop(img, height, width, options) end
 
---- Scales a picture to fit, as YOLO does, and pads it with `value`, 114 by default.
+--- Scales an image to fit, as YOLO does, and pads it with `value`, 114 by default.
 --- ```lua
---- local picture = tensa.zeros({ 48, 64, 3 }, "uint8")
---- local boxed, placement = image.letterbox(picture, 32, 32)
+--- local img = tensa.zeros({ 48, 64, 3 }, "uint8")
+--- local boxed, placement = image.letterbox(img, 32, 32)
 --- print(boxed:get(1, 1, 1)) --> 114
 --- print(placement.scale)    --> 0.5
 --- print(placement.top)      --> 4
 --- ```
----@param picture tensa.Tensor
+---@param img tensa.Tensor
 ---@param height integer
 ---@param width integer
 ---@param options? { value?: number }
 ---@return tensa.Tensor
 ---@return tensa.image.Placement
-function image.letterbox(picture, height, width, options) end
+function image.letterbox(img, height, width, options) end

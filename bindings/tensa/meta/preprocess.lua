@@ -15,8 +15,8 @@
 --- transformers uses. Audio tensors need their rate.
 --- ```lua
 --- local processor = preprocess.preset "yolo"
---- local picture = tensa.zeros({ 48, 64, 3 }, "uint8")
---- local batch = processor { picture, picture }.pixel_values
+--- local img = tensa.zeros({ 48, 64, 3 }, "uint8")
+--- local batch = processor { img, img }.pixel_values
 --- print(table.concat(batch.shape, " ")) --> 2 3 640 640
 --- ```
 ---@alias tensa.Processor fun(inputs: tensa.Inputs, rate?: integer): table<string, tensa.Tensor>

@@ -13,21 +13,21 @@ enum {
 
 typedef struct {
   const resize_pass *pass;
-  int64_t bands, tiles;   // in a picture, and in a band
+  int64_t bands, tiles;   // in an image, and in a band
   int64_t tile_columns;   // of the output
   atomic_bool has_failed; // to allocate
 } resize_job;
 
 static int64_t element_size(const tensa_tensor *tensor) { return tensa_dtypes[tensor->dtype].size; }
 
-static int64_t row_stride_of(const tensa_tensor *pictures) {
-  return pictures->strides[1] * element_size(pictures);
+static int64_t row_stride_of(const tensa_tensor *images) {
+  return images->strides[1] * element_size(images);
 }
 
-static char *pixel_at(const tensa_tensor *pictures, int64_t picture, int64_t row, int64_t column) {
-  const int64_t *strides = pictures->strides;
-  int64_t offset = picture * strides[0] + row * strides[1] + column * pictures->shape.size[3];
-  return (char *)tensa_host_data(pictures) + offset * element_size(pictures);
+static char *pixel_at(const tensa_tensor *images, int64_t image, int64_t row, int64_t column) {
+  const int64_t *strides = images->strides;
+  int64_t offset = image * strides[0] + row * strides[1] + column * images->shape.size[3];
+  return (char *)tensa_host_data(images) + offset * element_size(images);
 }
 
 static const int32_t *taps_of(const resize_pass *pass, int64_t line) {
@@ -38,16 +38,16 @@ static void blend_rows(void *context, int64_t first, int64_t end) {
   const resize_pass *pass = ((const resize_job *)context)->pass;
   const int64_t *size = pass->out->shape.size;
   for (int64_t at = first; at < end; at++) {
-    int64_t picture = at / size[1], row = at % size[1];
+    int64_t image = at / size[1], row = at % size[1];
     const int32_t *taps = taps_of(pass, row);
-    cpu_kernels.blend[pass->formula](pixel_at(pass->out, picture, row, 0),
-                                     pixel_at(pass->in, picture, taps[FIRST_TAP], 0),
+    cpu_kernels.blend[pass->formula](pixel_at(pass->out, image, row, 0),
+                                     pixel_at(pass->in, image, taps[FIRST_TAP], 0),
                                      row_stride_of(pass->in), taps, size[2] * size[3]);
   }
 }
 
 typedef struct {
-  int64_t picture, row, rows;
+  int64_t image, row, rows;
   int64_t column, columns;       // of the output
   int64_t in_column, in_columns; // that those depend on
 } tile;
@@ -55,7 +55,7 @@ typedef struct {
 static tile find_tile(const resize_job *job, int64_t index) {
   const int64_t *size = job->pass->out->shape.size;
   int64_t band = index / job->tiles % job->bands;
-  tile found = {.picture = index / job->tiles / job->bands,
+  tile found = {.image = index / job->tiles / job->bands,
                 .row = band * BAND_ROWS,
                 .column = index % job->tiles * job->tile_columns};
   // The last band takes the rows left over, which would be too few for a vector on their own.
@@ -77,7 +77,7 @@ static bool blend_tile(const resize_pass *pass, tile at) {
   if (!turned) return false;
   char *blended = turned + turned_bytes;
 
-  gather(turned, pixel_at(pass->in, at.picture, at.row, at.in_column),
+  gather(turned, pixel_at(pass->in, at.image, at.row, at.in_column),
          even_grid(in_size, in_size, row_stride_of(pass->in)), at.in_columns * channels, at.rows);
   const int32_t *taps = taps_of(pass, at.column);
   for (int64_t column = 0; column < at.columns; column++, taps += pass->taps->shape.size[1])
@@ -86,7 +86,7 @@ static bool blend_tile(const resize_pass *pass, tile at) {
                                      taps, line_length);
   grid rows = even_grid(out_size, row_stride_of(pass->out), out_size);
   grid lines = even_grid(out_size, out_size, at.rows * out_size);
-  cpu_kernels.move(pixel_at(pass->out, at.picture, at.row, at.column), &rows, blended, &lines,
+  cpu_kernels.move(pixel_at(pass->out, at.image, at.row, at.column), &rows, blended, &lines,
                    at.rows, at.columns * channels);
   free(turned);
   return true;

@@ -3,16 +3,16 @@
 #include "backend/resize_pass.h"
 
 typedef struct {
-  int64_t offset, picture_stride, row_stride;
-} picture_layout;
+  int64_t offset, image_stride, row_stride;
+} image_layout;
 
 typedef struct {
   int64_t formula, is_vertical, count, height, row_length, channels, taps_stride;
-  picture_layout in, out;
+  image_layout in, out;
 } pass_layout;
 
-static picture_layout layout_of(const tensa_tensor *pictures) {
-  return (picture_layout){pictures->offset, pictures->strides[0], pictures->strides[1]};
+static image_layout layout_of(const tensa_tensor *images) {
+  return (image_layout){images->offset, images->strides[0], images->strides[1]};
 }
 
 tensa_status opencl_resize(const resize_pass *pass) {

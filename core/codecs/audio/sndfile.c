@@ -32,13 +32,13 @@ static sf_count_t cursor_read(void *to, sf_count_t count, void *self) {
   return count;
 }
 
-static tensa_status undecodable(SNDFILE *sound, const char *format) {
+static tensa_status undecodable(SNDFILE *decoder, const char *format) {
   return BAD_FILE("the %s is truncated, corrupt or of an unsupported kind: %s", format,
-                  sf_strerror(sound));
+                  sf_strerror(decoder));
 }
 
 // libsndfile keeps the reason why opening failed in a global.
-static tensa_status open_sound(cursor *source, const char *format, SF_INFO *info, SNDFILE **out) {
+static tensa_status open_decoder(cursor *source, const char *format, SF_INFO *info, SNDFILE **out) {
   static pthread_mutex_t opening = PTHREAD_MUTEX_INITIALIZER;
   SF_VIRTUAL_IO access = {cursor_length, cursor_seek, cursor_read, NULL, cursor_tell};
   pthread_mutex_lock(&opening);
@@ -48,8 +48,8 @@ static tensa_status open_sound(cursor *source, const char *format, SF_INFO *info
   return status;
 }
 
-static tensa_status read_sound(SNDFILE *sound, const SF_INFO *info, const char *format,
-                               mono_track *out) {
+static tensa_status read_samples(SNDFILE *decoder, const SF_INFO *info, const char *format,
+                                 mono_track *out) {
   float block[BLOCK_SAMPLES];
   bool length_is_known = info->frames != SF_COUNT_MAX;
   if (length_is_known) TENSA_TRY(check_sample_limit(out, info->frames));
@@ -57,8 +57,8 @@ static tensa_status read_sound(SNDFILE *sound, const SF_INFO *info, const char *
   while (out->count < info->frames) {
     // Asking for more than is left would take a tag at the end for a damaged frame.
     sf_count_t wanted = BLOCK_SAMPLES / info->channels, left = info->frames - out->count;
-    sf_count_t got = sf_readf_float(sound, block, wanted < left ? wanted : left);
-    if (sf_error(sound) != SF_ERR_NO_ERROR) return undecodable(sound, format);
+    sf_count_t got = sf_readf_float(decoder, block, wanted < left ? wanted : left);
+    if (sf_error(decoder) != SF_ERR_NO_ERROR) return undecodable(decoder, format);
     if (got <= 0) break;
     TENSA_TRY(append_frames(out, block, got, info->channels));
   }
@@ -68,9 +68,9 @@ static tensa_status read_sound(SNDFILE *sound, const SF_INFO *info, const char *
 tensa_status decode_with_sndfile(byte_span file, const char *format, mono_track *out) {
   cursor source = {file, 0};
   SF_INFO info = {0};
-  SNDFILE *sound = NULL;
-  TENSA_TRY(open_sound(&source, format, &info, &sound));
-  tensa_status status = read_sound(sound, &info, format, out);
-  sf_close(sound);
+  SNDFILE *decoder = NULL;
+  TENSA_TRY(open_decoder(&source, format, &info, &decoder));
+  tensa_status status = read_samples(decoder, &info, format, out);
+  sf_close(decoder);
   return status;
 }

@@ -7,7 +7,7 @@
 #include "codecs/image/image_file.h"
 #include "io/bytes.h"
 
-// A picture as its file stores it. The pixels may still be RGB where gray was asked for, and uint8
+// An image as its file stores it. The pixels may still be RGB where gray was asked for, and uint8
 // where uint16 was.
 typedef struct {
   tensa_tensor pixels;

@@ -53,7 +53,7 @@ static struct jpeg_error_mgr *prepare_handler(failure_handler *handler) {
 }
 
 // Huffman coding spends at least one bit on each block. Arithmetic coding has no such floor, and
-// its decoder makes up whatever is missing, so it gets an allowance for flat pictures.
+// its decoder makes up whatever is missing, so it gets an allowance for flat images.
 static tensa_status check_claimed_size(j_decompress_ptr jpeg, size_t file_size) {
   uint64_t blocks = 0, allowance = jpeg->arith_code ? 1 << 21 : 0;
   for (int at = 0; at < jpeg->num_components; at++)

@@ -9,7 +9,7 @@ typedef struct {
   size_t scans;
 } jpeg_markers;
 
-// Stops at the end of the first picture, or once `most_scans` have started. Damage is left for the
+// Stops at the end of the first image, or once `most_scans` have started. Damage is left for the
 // decoder to report.
 jpeg_markers read_jpeg_markers(byte_span file, size_t most_scans);
 

@@ -1,4 +1,4 @@
-// From a file's bytes to an upright picture in the mode and dtype that were asked for.
+// From a file's bytes to an upright image in the mode and dtype that were asked for.
 #include <stdlib.h>
 
 #include "codecs/image/codec.h"

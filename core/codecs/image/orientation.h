@@ -1,4 +1,4 @@
-// Which way up a picture is meant to be.
+// Which way up an image is meant to be.
 #ifndef TENSA_CODECS_IMAGE_ORIENTATION_H
 #define TENSA_CODECS_IMAGE_ORIENTATION_H
 

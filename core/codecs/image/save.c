@@ -1,4 +1,4 @@
-// From any view of a picture to a PNG or JPEG file.
+// From any view of an image to a PNG or JPEG file.
 #include <inttypes.h>
 #include <stdlib.h>
 #include <strings.h>

@@ -1,4 +1,4 @@
-// Resizing and cropping pictures, {height, width, channels} or a batch of them.
+// Resizing and cropping images, {height, width, channels} or a batch of them.
 #ifndef TENSA_RESIZE_H
 #define TENSA_RESIZE_H
 
@@ -10,7 +10,7 @@ typedef struct {
   int64_t height, width;
 } tensa_extent;
 
-// How a picture's new size follows from its old one. All but the first two keep its proportions.
+// How an image's new size follows from its old one. All but the first two keep its proportions.
 typedef enum {
   TENSA_FIT_UNCHANGED,
   TENSA_FIT_STRETCH,       // to `size`
@@ -46,22 +46,21 @@ typedef struct {
 
   tensa_extent crop;
   tensa_crop_rounding rounding;
-  tensa_scalar fill; // where the crop is larger than the picture
+  tensa_scalar fill; // where the crop is larger than the image
 } tensa_resizing;
 
 typedef struct {
   tensa_extent resized, cropped;
-  int64_t top, left; // of the crop in the resized picture; negative where it overhangs
+  int64_t top, left; // of the crop in the resized image; negative where it overhangs
   double scale;      // before rounding, for the two fits that go inside `size`
 } tensa_placement;
 
-// Checks the picture's shape, and works out what `how` does to it.
+// Checks the image's shape, and works out what `how` does to it.
 tensa_status tensa_place(const tensa_shape *shape, const tensa_resizing *how, tensa_placement *out);
 
 // Computes only the pixels that the crop keeps. A resize takes uint8 or float32, and gives the same
 // dtype, but always float32 under TensorFlow's convention. A crop alone takes any dtype.
-tensa_status tensa_resize(const tensa_tensor *picture, const tensa_resizing *how,
-                          tensa_tensor *out);
+tensa_status tensa_resize(const tensa_tensor *image, const tensa_resizing *how, tensa_tensor *out);
 
 #pragma GCC visibility pop
 #endif

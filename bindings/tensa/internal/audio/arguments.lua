@@ -1,4 +1,4 @@
---- Checks what users pass to the functions on sound.
+--- Checks what users pass to the functions on audio.
 local checks = require "tensa.internal.checks"
 local errors = require "tensa.internal.errors"
 

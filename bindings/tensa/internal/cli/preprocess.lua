@@ -62,7 +62,7 @@ end
 
 ---@type tensa.cli.Command
 return {
-  summary = "Turn pictures or sounds into a model's input tensors.",
+  summary = "Turn images or audio into a model's input tensors.",
   usage = "(--config PATH | --preset NAME | --script FILE) INPUT... -o OUT [OPTION...]",
   declare = declare,
   find_misuse = find_misuse,

@@ -58,7 +58,7 @@ local function split_batches(inputs)
     if type(input) == "string" then
       features.load "image_file" -- raises, and says what to install, in a build without them
     elseif input.ndim == 4 and #input > MOST_PICTURES - #singles then
-      errors.fail("a batch has at most %d pictures, but input %d adds %d", MOST_PICTURES, position,
+      errors.fail("a batch has at most %d images, but input %d adds %d", MOST_PICTURES, position,
         #input)
     end
     for _, single in ipairs(input.ndim == 4 and input --[[@as any]] or { input }) do
@@ -105,7 +105,7 @@ function pictures.pipeline(steps)
   ---@param request tensa.internal.Request
   local function run(inputs, request)
     if request.rate ~= nil then
-      errors.fail("pictures take no rate, got %s; put several inputs in a list",
+      errors.fail("images take no rate, got %s; put several inputs in a list",
         errors.show(request.rate))
     end
     local singles, positions = split_batches(inputs)

@@ -94,7 +94,7 @@ return function(prelude)
     or inputs.pipe()
   if is_typed then
     catch_interrupts()
-    io.stderr:write(GREETING:format(require "tensa.internal.disk".version, _VERSION))
+    io.stderr:write(GREETING:format(tensa.version, _VERSION))
   end
 
   local has_failed, previous = not attempt(prelude), nil

@@ -1,4 +1,4 @@
---- tensa.show: fits a picture or a heat map to the terminal.
+--- tensa.show: fits an image or a heat map to the terminal.
 local errors = require "tensa.internal.errors"
 local image = require "tensa.image"
 local pens = require "tensa.internal.show.pens"
@@ -33,18 +33,18 @@ local function arrange(t)
   local view = t.ndim == 4 and #t == 1 and t:slice(1) or t
   if view.ndim == 3 and IS_CHANNEL_COUNT[view.shape[3]] then return view, "HWC" end
   if view.ndim ~= 3 or not IS_CHANNEL_COUNT[#view] then
-    errors.fail("cannot draw %s, which is neither a matrix nor one picture of 1, 3 or 4 channels; "
+    errors.fail("cannot draw %s, which is neither a matrix nor one image of 1, 3 or 4 channels; "
       .. "pick a part, such as t[1]", label(t))
   end
   return view:permute(2, 3, 1), "CHW"
 end
 
---- The values that stand for black and white. Those of a normalised picture are not known, so its
+--- The values that stand for black and white. Those of a normalised image are not known, so its
 --- own extremes serve.
 ---@param t tensa.Tensor
 ---@return number black
 ---@return number white
-local function picture_range(t)
+local function image_range(t)
   if WHITE[t.dtype] then return 0, WHITE[t.dtype] end
   local low, high = statistics.finite_range(t)
   if not (low and high) or low >= 0 and high <= 1 then return 0, 1 end
@@ -53,15 +53,15 @@ local function picture_range(t)
 end
 
 --- The size in pixels. What is small doubles, so that an element is two characters wide and one
---- line high. A picture keeps its proportions, but a heat map's axes have no common unit.
+--- line high. An image keeps its proportions, but a heat map's axes have no common unit.
 ---@param shape integer[]
----@param is_picture boolean
+---@param is_image boolean
 ---@param room { columns: integer, lines: integer }
 ---@param pen tensa.show.Pen
 ---@return { height: integer, width: integer }
-local function fit(shape, is_picture, room, pen)
+local function fit(shape, is_image, room, pen)
   local down, across = 2 * room.lines / shape[1], room.columns / shape[2]
-  if is_picture then
+  if is_image then
     down = math.min(down, across)
     across = down
   end
@@ -69,7 +69,7 @@ local function fit(shape, is_picture, room, pen)
     return size * (scale >= 1 and math.min(math.floor(scale), 2) or scale)
   end
   local height = scaled(shape[1], down) * pen.rows_per_line / 2
-  if not is_picture then
+  if not is_image then
     height = math.max(height, math.min(shape[1], room.lines * pen.rows_per_line))
   end
   local function whole(size) return math.max(math.floor(size + 0.5), 1) end
@@ -95,7 +95,7 @@ end
 
 ---@param levels number[] of one, three or four channels
 ---@return number[]
-local function picture_colour(levels)
+local function image_colour(levels)
   local alpha, colour = levels[4] or 1, {}
   for channel = 1, 3 do
     colour[channel] = (levels[channel] or levels[1]) * alpha + BACKDROP * (1 - alpha)
@@ -148,10 +148,10 @@ return function(t, columns, lines)
   local view, layout = arrange(t:to "cpu")
   local low, high, caption, colour_of
   if layout then
-    low, high = picture_range(view)
+    low, high = image_range(view)
     local spell = statistics.float_speller { { low = low, high = high } }
     caption = ("%s as %s: %s to %s"):format(label(t), layout, spell(low), spell(high))
-    colour_of = picture_colour
+    colour_of = image_colour
   else
     low, high = statistics.finite_range(view)
     caption = label(t) .. ": " .. (low and high and legend(low, high, pen) or "no finite elements")

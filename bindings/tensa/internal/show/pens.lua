@@ -10,7 +10,7 @@
 
 local pens = {}
 
-local SHADES = ".:-=+*#%@" -- no space, so that a dark picture keeps its outline
+local SHADES = ".:-=+*#%@" -- no space, so that a dark image keeps its outline
 local UPPER_HALF = "\u{2580}"
 local MAGENTA = { 1, 0, 1 }
 

@@ -1,11 +1,11 @@
 // One pass of a resize, with a work-item to each output element. Strides are in elements.
 typedef struct {
-  long offset, picture_stride, row_stride;
-} picture_layout;
+  long offset, image_stride, row_stride;
+} image_layout;
 
 typedef struct {
   long formula, is_vertical, count, height, row_length, channels, taps_stride;
-  picture_layout in, out;
+  image_layout in, out;
 } pass_layout;
 
 static inline uchar blend_bytes(global const uchar *in, long step, global const int *taps) {
@@ -26,13 +26,13 @@ kernel void resize(pass_layout pass, global const uchar *bytes, global const int
   long item = ITEM;
   if (item >= pass.count) return;
   long line = item / pass.row_length, along = item - line * pass.row_length;
-  long picture = line / pass.height, row = line - picture * pass.height;
+  long image = line / pass.height, row = line - image * pass.height;
   long column = along / pass.channels;
   taps += (pass.is_vertical ? row : column) * pass.taps_stride;
-  out += pass.out.offset + picture * pass.out.picture_stride + row * pass.out.row_stride + along;
+  out += pass.out.offset + image * pass.out.image_stride + row * pass.out.row_stride + along;
 
   long step = pass.is_vertical ? pass.in.row_stride : pass.channels;
-  long a = pass.in.offset + picture * pass.in.picture_stride + taps[FIRST_TAP] * step +
+  long a = pass.in.offset + image * pass.in.image_stride + taps[FIRST_TAP] * step +
            (pass.is_vertical ? along : row * pass.in.row_stride + along - column * pass.channels);
   long b = taps[TAP_COUNT] > 1 ? a + step : a;
   int a_weight = taps[TAP_WEIGHTS], b_weight = taps[TAP_WEIGHTS + 1];

@@ -1,4 +1,4 @@
---- ConvNeXt, which ResNet uses: crops a fraction of the picture, or stretches from 384 up.
+--- ConvNeXt, which ResNet uses: crops a fraction of the image, or stretches from 384 up.
 local picture_config = require "tensa.internal.preprocess.picture_config"
 local pictures = require "tensa.internal.preprocess.pictures"
 
@@ -27,7 +27,7 @@ return function(config)
   end
   local edge = type(fraction) == "number" and fraction > 0 and math.floor(side / fraction) or 0
   if math.type(edge) ~= "integer" or edge < 1 or edge > picture_config.LONGEST_SIDE then
-    config:fail("crop_pct", "a fraction of the picture, such as 0.875")
+    config:fail("crop_pct", "a fraction of the image, such as 0.875")
   end
   if steps.crop and (steps.crop.height ~= side or steps.crop.width ~= side) then
     config:fail("crop_size", "the same as size, since a second crop is not supported")

@@ -1,6 +1,6 @@
-"""Times one peer of pictures.py, in the folder that it filled, and leaves the result in peer.npy.
+"""Times one peer of images.py, in the folder that it filled, and leaves the result in peer.npy.
 
-Usage: time_pictures.py PEER SECONDS
+Usage: time_images.py PEER SECONDS
 """
 
 import os
@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 import torch
-from pictures import PHOTO_COUNT
+from images import PHOTO_COUNT
 from PIL import Image
 from timing import best_seconds
 from torchvision.io import decode_image

@@ -1,4 +1,4 @@
-"""The picture workloads: a resize, JPEGs to CLIP's input, and one photo in a fresh process."""
+"""The image workloads: a resize, JPEGs to CLIP's input, and one photo in a fresh process."""
 
 import sys
 import timeit
@@ -57,7 +57,7 @@ def time_warm(resize: Row, batch: Row, folder: Path, device: str, seconds: float
         arguments = [setup, f"result = {statement}", "tensa.npy", "x=frame.npy"]
         row.keep("tensa", run_tensa(folder, device, seconds, *arguments).seconds)
         for peer, tolerance in peers.items():
-            other = output_of(sys.executable, HERE / "time_pictures.py", peer, seconds, cwd=folder)
+            other = output_of(sys.executable, HERE / "time_images.py", peer, seconds, cwd=folder)
             check(folder, peer, tolerance)
             row.keep(peer, float(other))
 
@@ -90,13 +90,13 @@ def time_fresh(row: Row, folder: Path, seconds: float) -> None:
     check(folder, peer, 0)
 
 
-def measure_pictures(folder: Path, device: str, seconds: float, rounds: int) -> list[Row]:
+def measure_images(folder: Path, device: str, seconds: float, rounds: int) -> list[Row]:
     make_inputs(folder)
-    resize = Row("pictures", "resize u8 1080p to 256 high, bicubic")
-    batch = Row("pictures", f"{PHOTO_COUNT} JPEGs of 500 x 375 to CLIP input")
-    fresh = Row("pictures", "one photo, fresh process")
+    resize = Row("images", "resize u8 1080p to 256 high, bicubic")
+    batch = Row("images", f"{PHOTO_COUNT} JPEGs of 500 x 375 to CLIP input")
+    fresh = Row("images", "one photo, fresh process")
     for _ in range(rounds):
-        print("timing pictures", file=sys.stderr)
+        print("timing images", file=sys.stderr)
         time_warm(resize, batch, folder, device, seconds)
         time_fresh(fresh, folder, seconds)
     return [resize, batch, fresh]

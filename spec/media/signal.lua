@@ -1,7 +1,7 @@
 -- Signals, and the textbook formulas on them, in plain Lua.
-local sound = {}
+local signal = {}
 
-function sound.noise(count)
+function signal.noise(count)
   local values = {}
   for i = 1, count do
     values[i] = math.random(-1024, 1024) / 1024
@@ -9,7 +9,7 @@ function sound.noise(count)
   return values
 end
 
-function sound.window(length, level)
+function signal.window(length, level)
   local weights = {}
   for i = 1, length do
     weights[i] = level - (1 - level) * math.cos(2 * math.pi * (i - 1) / length)
@@ -17,7 +17,7 @@ function sound.window(length, level)
   return weights
 end
 
-function sound.reflected(values, margin)
+function signal.reflected(values, margin)
   local padded, period = {}, 2 * (#values - 1)
   for offset = -margin, #values - 1 + margin do
     padded[#padded + 1] = values[1 + math.min(offset % period, -offset % period)]
@@ -26,7 +26,7 @@ function sound.reflected(values, margin)
 end
 
 -- By bin, then by frame.
-function sound.spectra(values, window, hop)
+function signal.spectra(values, window, hop)
   local rows, length = {}, #window
   for bin = 0, length // 2 do
     local row = {}
@@ -44,7 +44,7 @@ function sound.spectra(values, window, hop)
 end
 
 -- By filter, then by bin.
-function sound.mel_filters(rate, length, count, fmin, fmax)
+function signal.mel_filters(rate, length, count, fmin, fmax)
   local function mel(f) return f < 1000 and 3 * f / 200 or 15 + 27 * math.log(f / 1000, 6.4) end
   local function edge(i)
     local m = mel(fmin) + (mel(fmax) - mel(fmin)) * i / (count + 1)
@@ -63,7 +63,7 @@ function sound.mel_filters(rate, length, count, fmin, fmax)
   return rows
 end
 
-function sound.padded(values, length, value, side)
+function signal.padded(values, length, value, side)
   local padded, first = {}, side == "left" and length - math.min(#values, length) or 0
   for i = 1, length do
     padded[i] = values[i - first] or value
@@ -72,10 +72,10 @@ function sound.padded(values, length, value, side)
 end
 
 -- The bytes of a mono float32 WAV file.
-function sound.wav(values, rate)
+function signal.wav(values, rate)
   local data = string.pack("<" .. ("f"):rep(#values), table.unpack(values))
   local format = string.pack("<I2I2I4I4I2I2", 3, 1, rate, 4 * rate, 4, 32)
   return string.pack("<c4s4", "RIFF", string.pack("<c8s4c4s4", "WAVEfmt ", format, "data", data))
 end
 
-return sound
+return signal
