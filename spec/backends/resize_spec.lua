@@ -111,6 +111,39 @@ describe("image.resize", function()
     assert.same({ 16, 10, 1 }, image.resize(noise(5, 3, 1), { shortest_edge = 10 }).shape)
   end)
 
+  it("crops in the same pass as center_crop does after it", function()
+    local img = noise(37, 45, 4)
+    for _, options in ipairs { { filter = "bicubic", alpha = true }, { convention = "opencv" } } do
+      options.shortest_edge = 20
+      local whole = image.resize(img, options)
+      for _, rounding in ipairs { "down", "even" } do
+        for _, crop in ipairs { { 17, 17 }, { 23, 9 }, { 20, 24 }, { 25, 31 } } do
+          options.crop, options.rounding = crop, rounding
+          local expected = image.center_crop(whole, crop[1], crop[2], { rounding = rounding })
+          assert_close(expected:to_table(), image.resize(img, options), "uint8")
+        end
+      end
+    end
+    raises("crop must be a positive {height, width}", image.resize, img,
+      { shortest_edge = 2, crop = { 2 } })
+  end)
+
+  it("takes channels first when told, and asks when it looks so", function()
+    local img = noise(2 * 12, 20, 3):reshape(2, 12, 20, 3)
+    for _, call in ipairs {
+      function(x, layout) return image.resize(x, { shortest_edge = 7, layout = layout }) end,
+      function(x, layout) return image.center_crop(x, 5, 22, { layout = layout }) end,
+      function(x, layout) return (image.letterbox(x, 9, 9, { layout = layout })) end,
+    } do
+      local planes, expected = img:permute(1, 4, 2, 3):clone(), call(img):permute(1, 4, 2, 3)
+      assert_close(expected:to_table(), call(planes, "chw"), "uint8")
+      assert_close(expected[2]:to_table(), call(planes[2], "chw"), "uint8")
+      assert.equal(20, call(planes[1], "hwc").shape[3])
+      raises('{3, 12, 20} looks like channels first; give layout = "chw"', call, planes[1])
+      raises("looks like channels first", call, planes)
+    end
+  end)
+
   it("takes any view", function()
     local img = noise(40, 44, 3)
     for _, view in ipairs {

@@ -12,6 +12,10 @@
 
 ---@alias tensa.image.Filter "nearest"|"box"|"bilinear"|"hamming"|"bicubic"|"lanczos"
 
+--- `"chw"` takes and gives channels first. It is `"hwc"` by default, but a shape such as
+--- `{3, 300, 451}`, with at most 4 rows and more channels, must be given a layout.
+---@alias tensa.image.Layout "hwc"|"chw"
+
 --- Give either `height` and `width`, or `shortest_edge`.
 ---@class tensa.image.ResizeOptions
 ---@field height? integer
@@ -20,6 +24,13 @@
 ---@field filter? tensa.image.Filter `"bilinear"` by default
 ---@field convention? "pillow"|"opencv"|"tensorflow" whose result to match; `"pillow"` by default
 ---@field alpha? boolean weighs each pixel by its last channel
+---@field crop? integer[] `{height, width}`: computes only what `center_crop` would keep
+---@field rounding? "down"|"even" of the crop's offset; `"down"` by default
+---@field layout? tensa.image.Layout
+
+---@class tensa.image.CropOptions
+---@field rounding? "down"|"even" of the offset; `"down"` by default
+---@field layout? tensa.image.Layout
 
 --- A point at `x` in the image is at `x * scale + left` in its letterbox.
 ---@class tensa.image.Placement
@@ -86,7 +97,7 @@ function image.resize(img, options) end
 ---@param img tensa.Tensor
 ---@param height integer
 ---@param width integer
----@param options? { rounding?: "down"|"even" } of the offset; `"down"` by default
+---@param options? tensa.image.CropOptions
 ---@return tensa.Tensor
 function image.center_crop(img, height, width, options) end
 
@@ -101,7 +112,7 @@ function image.center_crop(img, height, width, options) end
 ---@param img tensa.Tensor
 ---@param height integer
 ---@param width integer
----@param options? { value?: number }
+---@param options? { value?: number, layout?: tensa.image.Layout }
 ---@return tensa.Tensor
 ---@return tensa.image.Placement
 function image.letterbox(img, height, width, options) end
