@@ -5,6 +5,7 @@ local features = require "tensa.internal.features"
 ---@type tensa.audio
 local audio = {}
 audio.load = features.deferred("audio_file", "audio.load")
+audio.decode = features.deferred("audio_file", "audio.decode")
 audio.stft = errors.public("audio.stft", (require "tensa.internal.audio.stft"))
 audio.mel_filters = errors.public("audio.mel_filters", (require "tensa.internal.audio.mel_filters"))
 

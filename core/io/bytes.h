@@ -38,6 +38,6 @@ static inline uint64_t unsigned_at(byte_span bytes, size_t at, size_t width, boo
 }
 
 #define BAD_FILE(...) TENSA_FAIL(TENSA_FILE_ERROR, __VA_ARGS__)
-#define OUT_OF_MEMORY() TENSA_FAIL(TENSA_NO_MEMORY, "out of memory")
+#define OUT_OF_MEMORY() TENSA_FAIL(TENSA_NO_MEMORY, "not enough memory")
 
 #endif

@@ -11,7 +11,7 @@ static const size_t LONGEST_PIPE = (size_t)1 << 32; // all that a streamed WAV c
 
 static tensa_status read_up_to(FILE *stream, size_t capacity, media_file *file) {
   uint8_t *grown = realloc(file->data, capacity);
-  if (!grown) return TENSA_FAIL(TENSA_NO_MEMORY, "out of memory for %zu bytes of it", capacity);
+  if (!grown) return TENSA_FAIL(TENSA_NO_MEMORY, "not enough memory for %zu bytes of it", capacity);
   file->data = grown;
   file->size += fread(file->data + file->size, 1, capacity - file->size, stream);
   return ferror(stream) ? BAD_FILE("%s", strerror(errno)) : TENSA_OK;

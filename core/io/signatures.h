@@ -18,12 +18,22 @@ typedef enum {
   FORMAT_UNKNOWN = 1 << 8,
 } media_format;
 
+typedef enum { MEDIUM_NONE, MEDIUM_IMAGE, MEDIUM_AUDIO, MEDIUM_VIDEO } file_medium;
+
+typedef struct {
+  const char *description; // completes "found ..."
+  file_medium medium;      // a container of video may turn out to hold only audio
+  media_format format;
+} file_identity;
+
 typedef struct {
   unsigned members;
   const char *description; // completes "expected ..."
 } format_set;
 
 enum { FORMAT_HEAD_SIZE = 512 }; // as much as recognition looks at
+
+file_identity identify_file(byte_span bytes);
 
 // Fails with a message that says what the bytes are instead.
 tensa_status expect_format(byte_span bytes, const format_set *expected, media_format *out);

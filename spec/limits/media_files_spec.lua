@@ -55,7 +55,7 @@ describe("a media file, in 2 GB, #capped", function()
 
   it("raises if it is larger than memory", function()
     at:shell "cp claims.jpg hole.jpg && truncate -s 3G hole.jpg"
-    capped.refuses(at, "out of memory", "image.load 'hole.jpg'")
+    capped.refuses(at, "not enough memory", "image.load 'hole.jpg'")
     capped.refuses(at, "not enough memory", "image.load('large.webp', { max_pixels = 1 << 30 })")
     capped.refuses(at, "not enough memory", "image.load('/dev/stdin', { max_pixels = 1 << 30 })",
       "cat large.webp")

@@ -101,6 +101,7 @@ examples.listed = {
   },
   ["image.center_crop"] = { "image, 4, 15, { rounding = 'even' }" },
   ["image.letterbox"] = { "image, 8, 8, { value = 3 }" },
+  ["audio.decode"] = { "bytes_of 'in.wav', { rate = 6000 }" },
   ["audio.load"] = { "'in.wav'", "'in.wav', { rate = 6000 }", "'in.flac'", "'in.ogg'", "'in.mp3'" },
   ["audio.stft"] = {
     "samples, { n_fft = 8, hop_length = 3, center = true }",

@@ -13,7 +13,7 @@ local ON_OPENCL = {
   "image.letterbox",
 }
 
-local WITH_LEAKY = { "tensa.load", "tensa.save", "writer:commit", "audio.load" }
+local WITH_LEAKY = { "tensa.load", "tensa.save", "writer:commit", "audio.load", "audio.decode" }
 
 describe("every function", function()
   local folder, environment

@@ -37,6 +37,19 @@ local audio = {}
 ---@return integer rate
 function audio.load(path, options) end
 
+--- The same as `load`, for a file's content.
+--- ```lua
+--- local header = "RIFF" .. ("<I4"):pack(40) .. "WAVEfmt "
+---   .. ("<I4I2I2I4I4I2I2"):pack(16, 1, 1, 8000, 16000, 2, 16)
+--- local samples, rate = audio.decode(header .. "data" .. ("<I4i2i2"):pack(4, 0, 16384))
+--- print(samples:max() .. " at " .. rate) --> 0.5 at 8000
+--- ```
+---@param bytes string
+---@param options? tensa.audio.LoadOptions
+---@return tensa.Tensor samples
+---@return integer rate
+function audio.decode(bytes, options) end
+
 --- The short-time Fourier transform: `complex64 {n_fft // 2 + 1, frames}`, on the samples' device.
 --- ```lua
 --- local tone = (tensa.range(0, 15999) * (2 * math.pi * 440 / 16000)):sin()

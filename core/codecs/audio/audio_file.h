@@ -10,6 +10,8 @@ enum { TENSA_RATE_OF_FILE = 0, TENSA_LIMIT_BY_SIZE = 0 };
 // `max_samples` holds at both rates; TENSA_LIMIT_BY_SIZE derives it from the file's size.
 tensa_status tensa_audio_load(const char *path, int64_t wanted_rate, int64_t max_samples,
                               tensa_tensor *out, int64_t *rate);
+tensa_status tensa_audio_decode(const void *bytes, size_t size, int64_t wanted_rate,
+                                int64_t max_samples, tensa_tensor *out, int64_t *rate);
 
 typedef struct {
   const char *path;

@@ -45,23 +45,37 @@ static tensa_status decode(const media_file *file, mono_track *out) {
   }
 }
 
-static tensa_status read_track(const char *path, media_file *file, mono_track *out) {
-  tensa_status status = read_media_file(path, &audio_formats, file);
-  if (out->max_samples == TENSA_LIMIT_BY_SIZE)
-    out->max_samples = larger(SAMPLES_OF_ANY_FILE, SAMPLES_PER_BYTE * (int64_t)file->size);
-  if (status == TENSA_OK) status = decode(file, out);
+// Frees the file's bytes.
+static tensa_status decode_at_rate(media_file *file, int64_t wanted_rate, int64_t max_samples,
+                                   tensa_tensor *out, int64_t *rate) {
+  mono_track track = {.max_samples = max_samples};
+  if (max_samples == TENSA_LIMIT_BY_SIZE)
+    track.max_samples = larger(SAMPLES_OF_ANY_FILE, SAMPLES_PER_BYTE * (int64_t)file->size);
+  tensa_status status = decode(file, &track);
   free(file->data);
-  TENSA_TRY(status);
-  return out->count > 0 ? TENSA_OK : BAD_FILE("the audio is empty or truncated: it has no samples");
+  if (status == TENSA_OK && track.count == 0)
+    status = BAD_FILE("the audio is empty or truncated: it has no samples");
+  *rate = wanted_rate == TENSA_RATE_OF_FILE ? track.rate : wanted_rate;
+  if (status == TENSA_OK) status = resample(&track, *rate, out);
+  free(track.samples);
+  return status;
+}
+
+tensa_status tensa_audio_decode(const void *bytes, size_t size, int64_t wanted_rate,
+                                int64_t max_samples, tensa_tensor *out, int64_t *rate) {
+  media_file copy = {.data = malloc(size + 1), .size = size}; // a header may need correcting
+  if (!copy.data) return OUT_OF_MEMORY();
+  memcpy(copy.data, bytes, size);
+  return decode_at_rate(&copy, wanted_rate, max_samples, out, rate);
 }
 
 tensa_status tensa_audio_load(const char *path, int64_t wanted_rate, int64_t max_samples,
                               tensa_tensor *out, int64_t *rate) {
-  mono_track track = {.max_samples = max_samples};
   media_file file;
-  tensa_status status = read_track(path, &file, &track);
-  *rate = wanted_rate == TENSA_RATE_OF_FILE ? track.rate : wanted_rate;
-  if (status == TENSA_OK) status = resample(&track, *rate, out);
-  free(track.samples);
+  tensa_status status = read_media_file(path, &audio_formats, &file);
+  if (status == TENSA_OK)
+    status = decode_at_rate(&file, wanted_rate, max_samples, out, rate);
+  else
+    free(file.data);
   return with_path(path, final_for_pipe(&file, status));
 }
