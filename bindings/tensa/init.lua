@@ -15,6 +15,11 @@ for _, name in ipairs { "load", "save", "open", "create" } do
   tensa[name] = function(...) return require("tensa.internal.files")[name](...) end
 end
 
+tensa.json = {}
+for _, name in ipairs { "decode", "encode" } do
+  tensa.json[name] = function(...) return require("tensa.internal.files.json").public[name](...) end
+end
+
 tensa.help = function(...) return require("tensa.internal.help.lookup").help(...) end
 
 return tensa

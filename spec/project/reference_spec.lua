@@ -35,7 +35,7 @@ local function public_functions(folder)
   add_functions(names, "tensa.", tensa)
   for _, source in ipairs(dir.getfiles("bindings/tensa", "*.lua")) do
     local name = source:match "([^/]+)%.lua$"
-    if name ~= "init" then
+    if name ~= "init" and type(tensa[name]) ~= "table" then
       add_functions(names, name .. ".", require("tensa." .. name))
     end
   end

@@ -79,6 +79,8 @@ examples.listed = {
   },
   ["tensa.open"] = { "'in.npz'", "'in.safetensors', { device = device }" },
   ["tensa.create"] = { "'out.npz', { a = entry }", "'out.safetensors', { a = entry }" },
+  ["tensa.json.decode"] = { [['{"a": [1, 2.5, null, "b", [], NaN, 12345678901234567890]}']] },
+  ["tensa.json.encode"] = { "{ a = { 1, 2.5, 'b' }, c = true }, { order = { 'c' }, indent = 2 }" },
 
   ["tf.cast"] = { "x, 'int8'" },
   ["tf.reshape"] = { "view, { -1, 3 }" },

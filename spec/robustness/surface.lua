@@ -33,6 +33,7 @@ end
 local function modules()
   local tensa, image, audio = require "tensa", require "tensa.image", require "tensa.audio"
   local public = { tensa = tensa, tf = tensa.tf, image = image, audio = audio }
+  public["tensa.json"] = tensa.json
   public.preprocess = require "tensa.preprocess"
   local internal = {}
   for file in lfs.dir(package.searchpath("tensa.internal.core", package.cpath):match "(.*)/") do

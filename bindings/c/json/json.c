@@ -2,6 +2,7 @@
 #include "formats/json_text.h"
 #include "formats/safetensors.h"
 #include "io/printable.h"
+#include "python_numbers.h"
 #include "support/file_handles.h"
 
 #define DOCUMENT_TYPE "tensa.json-document"
@@ -21,10 +22,48 @@ static int close_document(lua_State *L) {
   return 0;
 }
 
-// A null becomes nil, or false if it must not look like a missing key. Jansson limits the depth.
+// The indices are those of tables on the stack, or 0 for none.
+typedef struct {
+  bool keeps_nulls; // as false, where a null must not look like a missing key
+  int gaps;         // gains, for each table that lost a null or is an empty list, the nulls' keys
+  int numbers;      // from push_without_python_numbers
+  lua_Integer nulls_seen;
+} decoding;
+
+static void push_null(lua_State *L, decoding *state) {
+  if (state->numbers && lua_rawgeti(L, state->numbers, ++state->nulls_seen) != LUA_TNIL) return;
+  if (state->numbers) lua_pop(L, 1);
+  state->keeps_nulls ? lua_pushboolean(L, false) : lua_pushnil(L);
+}
+
+static void push_gaps_of(lua_State *L, int table, const decoding *state) {
+  lua_pushvalue(L, table);
+  if (lua_rawget(L, state->gaps) != LUA_TNIL) return;
+  lua_pop(L, 1);
+  lua_newtable(L);
+  lua_pushvalue(L, table);
+  lua_pushvalue(L, -2);
+  lua_rawset(L, state->gaps);
+}
+
+// Takes a key and a value off the stack.
+static void set_member(lua_State *L, int table, const decoding *state) {
+  if (!lua_isnil(L, -1) || !state->gaps) {
+    lua_rawset(L, table);
+    return;
+  }
+  push_gaps_of(L, table, state);
+  lua_pushvalue(L, table + 1);
+  lua_pushboolean(L, true);
+  lua_rawset(L, -3);
+  lua_settop(L, table);
+}
+
+// Jansson limits the depth, and keeps an object's members in the order of the text.
 // NOLINTNEXTLINE(misc-no-recursion)
-static void push_value(lua_State *L, json_t *value, bool keeps_nulls) {
-  luaL_checkstack(L, 4, "JSON is nested too deeply");
+static void push_value(lua_State *L, json_t *value, decoding *state) {
+  luaL_checkstack(L, 8, "JSON is nested too deeply");
+  int table = lua_gettop(L) + 1;
   const char *key = NULL;
   size_t position = 0;
   json_t *child = NULL;
@@ -32,38 +71,47 @@ static void push_value(lua_State *L, json_t *value, bool keeps_nulls) {
     case JSON_OBJECT:
       lua_newtable(L);
       json_object_foreach(value, key, child) {
-        push_value(L, child, keeps_nulls);
-        lua_setfield(L, -2, key);
+        lua_pushstring(L, key);
+        push_value(L, child, state);
+        set_member(L, table, state);
       }
       break;
     case JSON_ARRAY:
       lua_newtable(L);
       json_array_foreach(value, position, child) {
-        push_value(L, child, keeps_nulls);
-        lua_rawseti(L, -2, (lua_Integer)position + 1);
+        lua_pushinteger(L, (lua_Integer)position + 1);
+        push_value(L, child, state);
+        set_member(L, table, state);
       }
+      if (position == 0 && state->gaps) push_gaps_of(L, table, state);
+      lua_settop(L, table);
       break;
     case JSON_STRING:
       lua_pushlstring(L, json_string_value(value), json_string_length(value));
       break;
     case JSON_INTEGER: lua_pushinteger(L, json_integer_value(value)); break;
     case JSON_REAL: lua_pushnumber(L, json_real_value(value)); break;
-    case JSON_NULL: keeps_nulls ? lua_pushboolean(L, false) : lua_pushnil(L); break;
+    case JSON_NULL: push_null(L, state); break;
     default: lua_pushboolean(L, json_is_true(value));
   }
 }
 
+// Takes the text, and optionally `keeps_nulls` and `gaps`.
 static int decode(lua_State *L) {
-  bool keeps_nulls = lua_toboolean(L, 2);
   size_t length = 0;
   const char *text = luaL_checklstring(L, 1, &length);
+  lua_settop(L, 3);
+  decoding state = {
+      .keeps_nulls = lua_toboolean(L, 2), .gaps = lua_istable(L, 3) ? 3 : 0, .numbers = 4};
+  push_without_python_numbers(L, text, length);
+  text = lua_tolstring(L, -1, &length);
   safetensors_layout *document = push_document(L);
   json_error_t error;
   tensa_status status = parse_json_text(text, length, &document->header, &error);
   if (status == TENSA_FILE_ERROR)
     tensa_set_error("invalid JSON at line %d: %s", error.line, printable_string(error.text).text);
   check_status(L, status);
-  push_value(L, document->header, keeps_nulls);
+  push_value(L, document->header, &state);
   return 1;
 }
 
@@ -97,7 +145,7 @@ static int read_safetensors(lua_State *L) {
     lua_setfield(L, -2, "offset");
     lua_rawseti(L, -2, (lua_Integer)i + 1);
   }
-  push_value(L, layout->metadata, false);
+  push_value(L, layout->metadata, &(decoding){0});
   return 2;
 }
 

@@ -4,6 +4,7 @@
 --- Tensors for Lua. Every method `t:f(...)` of a tensor is also `tensa.f(t, ...)`.
 ---@class tensa: tensa.Methods
 ---@field version string the release, such as `"0.2.0"`
+---@field json tensa.json
 ---@field tf tensa.TensorFlow
 local tensa = {}
 

@@ -29,10 +29,14 @@ local function check_float(dtype)
   return nil, "--dtype: " .. (ok and dtype .. " is not a float dtype" or tostring(result))
 end
 
+--- Declares the options that tensa.internal.files.narrowing takes.
 ---@param parser table
 function input.declare_dtype(parser)
   parser:option("--dtype", "Cast float tensors to this float dtype."):argname "DTYPE"
     :convert(check_float)
+  parser:flag("--saturate", "Clamp what is too large for that dtype, where it would be an error.")
+  parser:option("--keep", "Do not cast tensors whose names have a match for this Lua pattern.")
+    :argname "PATTERN":count "*"
 end
 
 ---@param parser table

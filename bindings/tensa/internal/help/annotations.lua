@@ -27,11 +27,11 @@
 
 local PAGES = {
   "types", "creation", "views", "elements", "elementwise", "comparisons", "reductions", "joining",
-  "random", "devices", "files", "exploring", "tf", "image", "audio", "preprocess",
+  "random", "devices", "files", "json", "exploring", "tf", "image", "audio", "preprocess",
 }
 
 --- Where a declaration's table is not called what users call it.
-local OWNERS = { methods = "tensa", tf = "tensa.tf" }
+local OWNERS = { methods = "tensa", tf = "tensa.tf", json = "tensa.json" }
 
 --- A type ends at the first space outside brackets.
 ---@param text string

@@ -16,6 +16,7 @@ local function specimens()
     tensa = tensa,
     ["tensa.Methods"] = tensa,
     ["tensa.TensorFlow"] = tensa.tf,
+    ["tensa.json"] = tensa.json,
     ["tensa.image"] = require "tensa.image",
     ["tensa.audio"] = require "tensa.audio",
     ["tensa.preprocess"] = require "tensa.preprocess",

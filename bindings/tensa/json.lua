@@ -1,0 +1,2 @@
+--- Declared and documented in meta/json.lua.
+return require "tensa".json
