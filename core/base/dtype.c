@@ -27,6 +27,7 @@ const tensa_dtype_traits tensa_dtypes[TENSA_DTYPE_COUNT] = {
     FLOAT_ROW(FLOAT64, float64, FLOAT, 8, FLOAT64, 53, DBL_MAX),
     FLOAT_ROW(COMPLEX64, complex64, COMPLEX, 8, FLOAT32, 24, FLT_MAX),
     FLOAT_ROW(COMPLEX128, complex128, COMPLEX, 16, FLOAT64, 53, DBL_MAX),
+    [TENSA_STRING] = {"string", TENSA_KIND_STRING, 16, TENSA_STRING, TENSA_STRING, 0, 0, 0, 0},
     TENSA_NARROW_FLOATS(NARROW_ROW)};
 
 static tensa_status reject_name(const char *name) {
@@ -50,7 +51,8 @@ tensa_status tensa_dtype_named(const char *name, tensa_dtype *out) {
 }
 
 tensa_dtype tensa_default_dtype(tensa_kind kind) {
-  static const tensa_dtype defaults[] = {TENSA_BOOL, TENSA_INT64, TENSA_FLOAT32, TENSA_COMPLEX64};
+  static const tensa_dtype defaults[] = {TENSA_BOOL, TENSA_INT64, TENSA_FLOAT32, TENSA_COMPLEX64,
+                                         TENSA_STRING};
   return defaults[kind];
 }
 
@@ -59,8 +61,13 @@ static bool holds(const tensa_dtype_traits *wide, const tensa_dtype_traits *narr
          wide->largest >= narrow->largest;
 }
 
+static tensa_status reject_pair(const tensa_dtype_traits *a, const tensa_dtype_traits *b) {
+  return TENSA_REJECT("no dtype holds both %s and %s; cast one of them", a->name, b->name);
+}
+
 tensa_status tensa_promote(tensa_dtype a, tensa_dtype b, tensa_dtype *out) {
   const tensa_dtype_traits *first = &tensa_dtypes[a], *second = &tensa_dtypes[b];
+  if (a != b && (a == TENSA_STRING || b == TENSA_STRING)) return reject_pair(first, second);
   tensa_kind kind = first->kind > second->kind ? first->kind : second->kind;
   bool both_inexact = first->kind >= TENSA_KIND_FLOAT && second->kind >= TENSA_KIND_FLOAT;
   if (a == b || (first->kind != second->kind && !both_inexact)) {
@@ -73,9 +80,7 @@ tensa_status tensa_promote(tensa_dtype a, tensa_dtype b, tensa_dtype *out) {
     bool fits = candidate->kind == kind && holds(candidate, first) && holds(candidate, second);
     if (fits && (!best || candidate->size < best->size)) best = candidate;
   }
-  if (!best)
-    return TENSA_REJECT("no dtype holds both %s and %s; cast one of them", first->name,
-                        second->name);
+  if (!best) return reject_pair(first, second);
   *out = (tensa_dtype)(best - tensa_dtypes);
   return TENSA_OK;
 }

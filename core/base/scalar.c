@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "formulas/dialect.h"
-#include "tensa/dtype.h"
+#include "tensa/strings.h"
 
 #include "formulas/narrow.inc"
 
@@ -48,6 +48,9 @@ static void store_float(tensa_scalar value, tensa_dtype dtype, void *element) {
 
 tensa_status tensa_scalar_store(tensa_scalar value, tensa_dtype dtype, void *element) {
   const tensa_dtype_traits *traits = &tensa_dtypes[dtype];
+  if (value.kind == TENSA_KIND_STRING)
+    return TENSA_REJECT("a string does not fit %s", traits->name);
+  if (dtype == TENSA_STRING) return TENSA_REJECT("a number or a boolean does not fit string");
   if (value.kind == TENSA_KIND_COMPLEX && traits->kind != TENSA_KIND_COMPLEX)
     return TENSA_REJECT("a complex number does not fit %s", traits->name);
   if (traits->kind < TENSA_KIND_FLOAT) return store_integer(value, traits, element);
@@ -55,6 +58,12 @@ tensa_status tensa_scalar_store(tensa_scalar value, tensa_dtype dtype, void *ele
   if (traits->kind == TENSA_KIND_COMPLEX)
     store_float(tensa_real(value.imag), traits->part, (char *)element + traits->size / 2);
   return TENSA_OK;
+}
+
+tensa_status tensa_scalar_fits(tensa_scalar value, tensa_dtype dtype) {
+  double unused[2];
+  if (value.kind == TENSA_KIND_STRING && dtype == TENSA_STRING) return TENSA_OK;
+  return tensa_scalar_store(value, dtype, unused);
 }
 
 #define LOAD_NARROW(id, name, storage, ...)                                                        \
@@ -82,6 +91,8 @@ static int64_t load_integer(tensa_dtype dtype, const void *element) {
 
 tensa_scalar tensa_scalar_load(tensa_dtype dtype, const void *element) {
   const tensa_dtype_traits *traits = &tensa_dtypes[dtype];
+  if (dtype == TENSA_STRING)
+    return tensa_string_scalar(tensa_string_bytes(element), tensa_string_length(element));
   tensa_scalar value = {.kind = traits->kind};
   if (traits->kind < TENSA_KIND_FLOAT)
     value.integer = load_integer(dtype, element);

@@ -31,6 +31,7 @@ static uint8_t type_code(tensa_dtype dtype) {
     case TENSA_BFLOAT16: return kDLBfloat;
     case TENSA_FLOAT8_E4M3FN: return CODE_FLOAT8_E4M3FN;
     case TENSA_FLOAT8_E5M2: return CODE_FLOAT8_E5M2;
+    case TENSA_STRING:
     case TENSA_DTYPE_COUNT: break;
   }
   __builtin_unreachable();
@@ -41,7 +42,7 @@ static DLDataType data_type(tensa_dtype dtype) {
 }
 
 static tensa_status read_dtype(DLDataType given, tensa_dtype *out) {
-  for (*out = 0; *out < TENSA_DTYPE_COUNT; ++*out) {
+  for (*out = 0; *out < TENSA_STRING; ++*out) {
     DLDataType known = data_type(*out);
     if (given.code == known.code && given.bits == known.bits && given.lanes == known.lanes)
       return TENSA_OK;
@@ -183,6 +184,7 @@ static void delete_exported(DLManagedTensor *managed) {
 }
 
 tensa_status dlpack_export(const tensa_tensor *tensor, DLManagedTensor **out) {
+  if (tensor->dtype == TENSA_STRING) return TENSA_REJECT("DLPack has no dtype for strings");
   TENSA_SCOPED tensa_tensor on_cpu = {0}, packed = {0};
   TENSA_TRY(tensa_to_device(tensor, tensa_cpu(), &on_cpu));
   TENSA_TRY(tensa_contiguous(&on_cpu, &packed));

@@ -71,11 +71,20 @@ static bool accept_size(span *text, int64_t *out) {
 
 static const char *describe_foreign(span code) {
   if (starts_with_any(code, "O")) return "a pickled object array";
-  if (starts_with_any(code, "US")) return "an array of strings";
   if (starts_with_any(code, "Mm")) return "an array of dates or durations";
   // This is all that NumPy records of the types that ml_dtypes adds.
   if (starts_with_any(code, "V")) return "an array of raw bytes, perhaps bfloat16 or float8";
   return "an array of an unsupported type";
+}
+
+// U12 is twelve characters of UTF-32, and S12 twelve bytes.
+static bool parse_string_code(span code, stored_tensor *out) {
+  if (!starts_with_any(code, "US")) return false;
+  out->dtype = TENSA_STRING;
+  out->is_utf32 = *code.at++ == 'U';
+  int64_t width = 0;
+  return accept_size(&code, &width) && code.at == code.end && width > 0 &&
+         !__builtin_mul_overflow(width, out->is_utf32 ? 4 : 1, &out->string_bytes);
 }
 
 static tensa_status parse_dtype(span *text, stored_tensor *out) {
@@ -86,6 +95,7 @@ static tensa_status parse_dtype(span *text, stored_tensor *out) {
   span code = descr;
   out->big_endian = starts_with_any(code, ">");
   if (starts_with_any(code, "<>|=")) code.at++;
+  if (parse_string_code(code, out)) return TENSA_OK;
   for (out->dtype = 0; out->dtype < TENSA_DTYPE_COUNT; out->dtype++)
     if (type_codes[out->dtype] && span_is(code, type_codes[out->dtype])) return TENSA_OK;
   return TENSA_FAIL(TENSA_FILE_ERROR, "holds %s ('%s'), which has no dtype in tensa",
@@ -179,17 +189,31 @@ tensa_status npy_read_header(byte_source *source, int64_t max_header_bytes, stor
                     tensa_shape_text(&out->shape).text);
 }
 
-tensa_status npy_format_header(tensa_dtype dtype, const tensa_shape *shape, npy_header *out) {
-  if (!type_codes[dtype])
+enum { DESCR_BYTES = 24 };
+
+static tensa_status format_descr(const stored_tensor *stored, char descr[DESCR_BYTES]) {
+  const tensa_dtype_traits *dtype = &tensa_dtypes[stored->dtype];
+  if (stored->dtype == TENSA_STRING)
+    snprintf(descr, DESCR_BYTES, "%s%" PRId64, stored->is_utf32 ? "<U" : "|S",
+             stored->string_bytes / (stored->is_utf32 ? 4 : 1));
+  else if (type_codes[stored->dtype])
+    snprintf(descr, DESCR_BYTES, "%c%s", dtype->size == 1 ? '|' : '<', type_codes[stored->dtype]);
+  else
     return TENSA_REJECT("NumPy's formats cannot hold %s; cast it, or save it as .safetensors",
-                        tensa_dtypes[dtype].name);
+                        dtype->name);
+  return TENSA_OK;
+}
+
+tensa_status npy_format_header(const stored_tensor *stored, npy_header *out) {
+  const tensa_shape *shape = &stored->shape;
+  char descr[DESCR_BYTES];
+  TENSA_TRY(format_descr(stored, descr));
   enum { PREFIX = SIGNATURE_BYTES + VERSION_BYTES + 2 };
   _Static_assert(sizeof out->bytes >= sizeof(tensa_text) + 128, "the longest shape must fit");
   tensa_text sizes = tensa_shape_text(shape);
   int end =
       PREFIX + snprintf(out->bytes + PREFIX, sizeof out->bytes - PREFIX,
-                        "{'descr': '%c%s', 'fortran_order': False, 'shape': (%.*s%s), }",
-                        tensa_dtypes[dtype].size == 1 ? '|' : '<', type_codes[dtype],
+                        "{'descr': '%s', 'fortran_order': False, 'shape': (%.*s%s), }", descr,
                         (int)strlen(sizes.text) - 2, sizes.text + 1, shape->ndim == 1 ? "," : "");
   out->length = (int)round_up_to(end + 1, DATA_ALIGNMENT);
   memset(out->bytes + end, ' ', (size_t)(out->length - end));

@@ -16,6 +16,6 @@ typedef struct {
 } npy_header;
 
 // Everything before the row-major, little-endian data.
-tensa_status npy_format_header(tensa_dtype dtype, const tensa_shape *shape, npy_header *out);
+tensa_status npy_format_header(const stored_tensor *stored, npy_header *out);
 
 #endif

@@ -41,7 +41,7 @@ static zip_int64_t answer(archive_writer *writer, tensa_status status, zip_int64
 
 static tensa_status open_member(const member *self) {
   archive_writer *writer = self->writer;
-  TENSA_TRY(npy_format_header(self->stored.dtype, &self->stored.shape, &writer->header));
+  TENSA_TRY(npy_format_header(&self->stored, &writer->header));
   writer->unread = writer->header.bytes;
   writer->unread_bytes = writer->header.length;
   writer->elements_done = 0;
@@ -52,8 +52,8 @@ static zip_int64_t read_member(const member *self, void *bytes, int64_t capacity
   archive_writer *writer = self->writer;
   if (writer->unread_bytes == 0) {
     if (writer->elements_done == tensa_element_count(&writer->tensor.shape)) return 0;
-    tensa_status status = stored_next_piece(&writer->tensor, self->stored.dtype,
-                                            &writer->elements_done, &writer->piece);
+    tensa_status status =
+        stored_next_piece(&writer->tensor, &self->stored, &writer->elements_done, &writer->piece);
     if (status != TENSA_OK) return answer(writer, status, -1);
     writer->unread = tensa_host_data(&writer->piece);
     writer->unread_bytes = piece_bytes(&writer->piece);
@@ -117,7 +117,7 @@ static tensa_status add_member(zip_t *zip, member *self) {
   const npz_contents *contents = writer->contents;
   const char *name = NULL;
   contents->describe(contents->context, self->index, &name, &self->stored);
-  TENSA_TRY(npy_format_header(self->stored.dtype, &self->stored.shape, &writer->header));
+  TENSA_TRY(npy_format_header(&self->stored, &writer->header));
   TENSA_TRY(stored_bytes(&self->stored, &self->bytes));
   if (__builtin_add_overflow(self->bytes, writer->header.length, &self->bytes))
     return TENSA_REJECT("the tensors are too large for one file");

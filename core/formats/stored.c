@@ -29,17 +29,24 @@ static void order_by_columns(tensa_tensor *view) {
   }
 }
 
+static tensa_status read_numbers(const stored_tensor *stored, byte_source *source, void *elements,
+                                 int64_t bytes) {
+  TENSA_TRY(source_read(source, elements, bytes, "the data"));
+  if (stored->dtype == TENSA_BOOL) tensa_normalize_bools(elements, (size_t)bytes);
+  if (stored->big_endian)
+    swap_bytes(elements, bytes, tensa_dtypes[tensa_dtypes[stored->dtype].part].size);
+  return TENSA_OK;
+}
+
 tensa_status stored_read(const stored_tensor *stored, byte_source *source, tensa_tensor *out) {
   int64_t bytes = 0;
   TENSA_TRY(stored_bytes(stored, &bytes));
   TENSA_TRY(source_expect(source, bytes, "the data"));
   TENSA_SCOPED tensa_tensor read = {0};
   TENSA_TRY(tensa_empty(&stored->shape, stored->dtype, tensa_cpu(), &read));
-  void *elements = tensa_host_data(&read);
-  TENSA_TRY(source_read(source, elements, bytes, "the data"));
-  if (stored->dtype == TENSA_BOOL) tensa_normalize_bools(elements, (size_t)bytes);
-  if (stored->big_endian)
-    swap_bytes(elements, bytes, tensa_dtypes[tensa_dtypes[stored->dtype].part].size);
+  TENSA_TRY(stored->dtype == TENSA_STRING
+                ? stored_read_strings(stored, source, &read)
+                : read_numbers(stored, source, tensa_host_data(&read), bytes));
   if (stored->column_major && bytes > 0) order_by_columns(&read);
   return tensa_contiguous(&read, out);
 }
@@ -56,23 +63,24 @@ static void narrow_to_piece(tensa_tensor *view, int64_t first, int64_t limit) {
   }
 }
 
-tensa_status stored_next_piece(const tensa_tensor *tensor, tensa_dtype dtype, int64_t *done,
-                               tensa_tensor *out) {
+tensa_status stored_next_piece(const tensa_tensor *tensor, const stored_tensor *stored,
+                               int64_t *done, tensa_tensor *out) {
   tensa_release(out);
   tensa_tensor view = *tensor;
-  narrow_to_piece(&view, *done, PIECE_BYTES / tensa_dtypes[dtype].size);
-  TENSA_SCOPED tensa_tensor cast = {0}, on_host = {0};
-  TENSA_TRY(tensa_to_dtype(&view, dtype, &cast));
-  TENSA_TRY(tensa_to_device(&cast, tensa_cpu(), &on_host));
-  TENSA_TRY(tensa_contiguous(&on_host, out));
+  narrow_to_piece(&view, *done, larger(PIECE_BYTES / stored_element_bytes(stored), 1));
   *done += tensa_element_count(&view.shape);
-  return TENSA_OK;
+  if (stored->dtype == TENSA_STRING) return stored_encode_strings(&view, stored, out);
+  TENSA_SCOPED tensa_tensor cast = {0}, on_host = {0};
+  TENSA_TRY(tensa_to_dtype(&view, stored->dtype, &cast));
+  TENSA_TRY(tensa_to_device(&cast, tensa_cpu(), &on_host));
+  return tensa_contiguous(&on_host, out);
 }
 
-tensa_status stored_write(const tensa_tensor *tensor, tensa_dtype dtype, atomic_file *file) {
+tensa_status stored_write(const tensa_tensor *tensor, const stored_tensor *stored,
+                          atomic_file *file) {
   TENSA_SCOPED tensa_tensor piece = {0};
   for (int64_t done = 0; done < tensa_element_count(&tensor->shape);) {
-    TENSA_TRY(stored_next_piece(tensor, dtype, &done, &piece));
+    TENSA_TRY(stored_next_piece(tensor, stored, &done, &piece));
     TENSA_TRY(atomic_file_write(file, tensa_host_data(&piece), (size_t)piece_bytes(&piece)));
   }
   return TENSA_OK;

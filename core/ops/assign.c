@@ -2,6 +2,7 @@
 
 #include "backend/backend.h"
 #include "backend/run.h"
+#include "ops/strings.h"
 #include "plan/lowering.h"
 #include "tensa/create.h"
 #include "tensor/layout.h"
@@ -31,6 +32,8 @@ tensa_status prepare_assignment(const tensa_tensor *target, const tensa_shape *s
                                 const tensa_tensor *value, tensa_tensor *out) {
   const tensa_dtype_traits *from = &tensa_dtypes[value->dtype], *to = &tensa_dtypes[target->dtype];
   TENSA_TRY(tensa_check_writable(target));
+  if ((target->dtype == TENSA_STRING) != (value->dtype == TENSA_STRING))
+    return TENSA_REJECT("cannot assign %s to %s; cast the value first", from->name, to->name);
   if (from->kind > to->kind)
     return TENSA_REJECT("cannot assign %s to %s without losing information; cast the value first",
                         from->name, to->name);
@@ -42,6 +45,7 @@ tensa_status prepare_assignment(const tensa_tensor *target, const tensa_shape *s
 }
 
 tensa_status store_cast(const tensa_tensor *target, const tensa_tensor *value) {
+  if (target->dtype == TENSA_STRING) return strings_assign(target, value);
   SCOPED_EXPRESSION tensa_expression expression;
   expression_start(&expression);
   return plan_store(&expression,
@@ -58,6 +62,7 @@ tensa_status tensa_assign(const tensa_tensor *target, const tensa_tensor *value)
 tensa_status tensa_fill(const tensa_tensor *target, tensa_scalar value) {
   element_bytes element = {{0}};
   TENSA_TRY(tensa_check_writable(target));
+  if (target->dtype == TENSA_STRING) return strings_fill(target, value);
   TENSA_TRY(tensa_scalar_store(value, target->dtype, &element));
   if (target->storage) target->storage->writes++;
   SCOPED_EXPRESSION tensa_expression expression;
@@ -70,6 +75,9 @@ tensa_status tensa_set(const tensa_tensor *tensor, int64_t offset, tensa_scalar 
   int64_t size = tensa_dtypes[tensor->dtype].size;
   element_bytes element;
   TENSA_TRY(tensa_check_writable(tensor));
+  if (tensor->dtype == TENSA_STRING)
+    return strings_fill(
+        &(tensa_tensor){.storage = storage, .dtype = TENSA_STRING, .offset = offset}, value);
   TENSA_TRY(tensa_scalar_store(value, tensor->dtype, &element));
   storage->writes++;
   return storage->device->backend->upload(storage, offset * size, size, &element);
@@ -85,7 +93,8 @@ tensa_status tensa_slice_gradient(const tensa_shape *shape, const tensa_index *i
     return TENSA_REJECT("dy has shape %s, but the slice has shape %s",
                         tensa_shape_text(&gradient->shape).text,
                         tensa_shape_text(&slice.shape).text);
-  TENSA_TRY(tensa_full(shape, tensa_integer(0), gradient->dtype, tensa_device_of(gradient), out));
+  TENSA_TRY(tensa_full(shape, tensa_zero(gradient->dtype), gradient->dtype,
+                       tensa_device_of(gradient), out));
   slice.storage = out->storage;
   return tensa_assign(&slice, gradient);
 }

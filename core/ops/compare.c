@@ -1,5 +1,6 @@
 // Comparing whole tensors.
 #include "ops/promotion.h"
+#include "ops/strings.h"
 #include "plan/expression.h"
 #include "tensa/copy.h"
 
@@ -67,10 +68,16 @@ tensa_status tensa_equal(const tensa_operand operands[2], bool *out) {
   SCOPED_EXPRESSION tensa_expression expression;
   expression_start(&expression);
   chain steps = {.expression = &expression};
-  return all_true(&steps, apply(&steps, TENSA_OP_EQ, operands[0], operands[1]), out);
+  if (!has_string_operand(operands, 2))
+    return all_true(&steps, apply(&steps, TENSA_OP_EQ, operands[0], operands[1]), out);
+  TENSA_SCOPED tensa_tensor flags = {0};
+  TENSA_TRY(strings_apply(TENSA_OP_EQ, operands, &flags));
+  steps.status = tensa_trace_input(&expression, &flags, steps.results);
+  return all_true(&steps, next_result(&steps), out);
 }
 
 tensa_status tensa_allclose(const tensa_operand operands[2], double rtol, double atol, bool *out) {
+  if (has_string_operand(operands, 2)) return reject_strings();
   if (!(rtol >= 0 && atol >= 0))
     return TENSA_REJECT("rtol and atol must not be negative: got %g and %g", rtol, atol);
   SCOPED_EXPRESSION tensa_expression expression;

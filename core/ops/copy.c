@@ -3,11 +3,15 @@
 
 #include "backend/backend.h"
 #include "backend/run.h"
+#include "ops/strings.h"
 #include "plan/lowering.h"
 #include "tensor/layout.h"
 
 tensa_status tensa_cast(const tensa_tensor *tensor, tensa_dtype dtype, bool saturate,
                         tensa_tensor *out) {
+  if (tensor->dtype == TENSA_STRING || dtype == TENSA_STRING)
+    return saturate ? TENSA_REJECT("saturate does not apply to strings")
+                    : strings_cast(tensor, dtype, out);
   SCOPED_EXPRESSION tensa_expression expression;
   expression_start(&expression);
   step_id value = emit_load(&expression, tensor);
@@ -64,6 +68,7 @@ tensa_status tensa_get(const tensa_tensor *tensor, int64_t offset, tensa_scalar 
   int64_t size = tensa_dtypes[tensor->dtype].size;
   element_bytes copy;
   const void *element = &copy;
+  if (tensor->dtype == TENSA_STRING) return reject_strings();
   if (storage->device->is_host)
     element = (const char *)storage->memory + offset * size;
   else

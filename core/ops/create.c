@@ -117,6 +117,7 @@ void tensa_normalize_bools(uint8_t *bytes, size_t length) {
 
 tensa_status tensa_from_bytes(const void *bytes, size_t length, tensa_dtype dtype,
                               const tensa_shape *shape, tensa_tensor *out) {
+  if (dtype == TENSA_STRING) return TENSA_REJECT("strings have no fixed size in bytes");
   TENSA_TRY(tensa_check_shape(shape));
   size_t size = (size_t)tensa_dtypes[dtype].size;
   if (length % size != 0 || length / size != (size_t)tensa_element_count(shape))

@@ -4,6 +4,7 @@
 #include "backend/backend.h"
 #include "backend/run.h"
 #include "ops/promotion.h"
+#include "ops/strings.h"
 #include "plan/lowering.h"
 #include "tensa/copy.h"
 
@@ -178,9 +179,14 @@ static tensa_status finish_trace(const tensa_expression *expression, step_id val
   return expression_check(expression);
 }
 
+static tensa_status reject_fused_strings(void) {
+  return TENSA_REJECT("cannot be fused: a fused function takes only numbers, not strings");
+}
+
 tensa_status tensa_trace_apply(tensa_expression *expression, tensa_op op,
                                const tensa_operand *operands, tensa_traced *out) {
   step_id value = 0;
+  if (has_string_operand(operands, tensa_ops[op].arity)) return reject_fused_strings();
   TENSA_TRY(find_shape_and_device(operands, tensa_ops[op].arity, out));
   TENSA_TRY(emit_operation(expression, op, operands, out->device, &value));
   return finish_trace(expression, value, out);
@@ -209,6 +215,7 @@ tensa_status tensa_evaluate(const tensa_expression *expression, const tensa_trac
 }
 
 tensa_status tensa_apply(tensa_op op, const tensa_operand *operands, tensa_tensor *out) {
+  if (has_string_operand(operands, tensa_ops[op].arity)) return strings_apply(op, operands, out);
   SCOPED_EXPRESSION tensa_expression expression;
   expression_start(&expression);
   tensa_traced result;

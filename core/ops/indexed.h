@@ -3,6 +3,7 @@
 #define TENSA_OPS_INDEXED_H
 
 #include "backend/backend.h"
+#include "ops/strings.h"
 
 // Each element of `dense` pairs with the one of `indexed` that lies `offsets` further on. All three
 // broadcast to `shape`, and the offsets are known to be in range.
@@ -16,6 +17,7 @@ static inline tensa_status copy_indexed(const tensa_shape *shape, const tensa_te
   loop_add(&loop, indexed);
   loop_add(&loop, offsets);
   loop_simplify(&loop, DENSE_OPERAND);
+  if (indexed->dtype == TENSA_STRING) return strings_copy_indexed(&loop, direction);
   tensa_device *device = tensa_device_of(indexed);
   return device->backend->copy_indexed(device, &loop, direction);
 }

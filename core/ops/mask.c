@@ -9,6 +9,7 @@
 static tensa_status find_true(const tensa_tensor *tensor, tensa_tensor *out) {
   TENSA_SCOPED tensa_tensor flags = {0}, count = {0};
   tensa_scalar found;
+  if (tensor->dtype == TENSA_STRING) return reject_strings();
   TENSA_TRY(tensa_cast(tensor, TENSA_BOOL, false, &flags));
   layout_row_major(&flags, &(tensa_shape){1, {tensa_element_count(&tensor->shape)}});
   TENSA_TRY(tensa_reduce(&flags, &(tensa_reduction){.reducer = TENSA_SUM}, &count));

@@ -1,7 +1,6 @@
 #include <inttypes.h>
 
 #include "base/integers.h"
-#include "plan/program.h"
 #include "tensa/copy.h"
 #include "tensa/join.h"
 
@@ -55,9 +54,8 @@ static tensa_status padded_shape(const tensa_shape *shape, const tensa_padding *
 tensa_status tensa_pad(const tensa_tensor *tensor, const tensa_padding *padding,
                        tensa_tensor *out) {
   tensa_shape shape;
-  element_bytes unused;
   TENSA_TRY(padded_shape(&tensor->shape, padding, &shape));
-  TENSA_TRY(tensa_scalar_store(padding->value, tensor->dtype, &unused));
+  TENSA_TRY(tensa_scalar_fits(padding->value, tensor->dtype));
   TENSA_TRY(tensa_empty(&shape, tensor->dtype, tensa_device_of(tensor), out));
   tensa_tensor filled = *out;
   for (int axis = 0; axis < shape.ndim; axis++) {

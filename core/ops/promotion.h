@@ -7,6 +7,7 @@
 // The 8-bit floats are for storage and casts only.
 static inline tensa_status check_arithmetic(tensa_dtype dtype) {
   const tensa_dtype_traits *traits = &tensa_dtypes[dtype];
+  if (dtype == TENSA_STRING) return reject_strings();
   if (traits->kind != TENSA_KIND_FLOAT || traits->size > 1) return TENSA_OK;
   return TENSA_REJECT("%s is for storage only; cast it to a wider float first", traits->name);
 }

@@ -1,4 +1,4 @@
-// Sorting any real dtype: by the backend's own sort, or through unsigned keys of the same order.
+// Sorting real numbers and strings: by the backend's own sort, or by finding their order first.
 #include <inttypes.h>
 
 #include "backend/run.h"
@@ -49,6 +49,7 @@ static tensa_status find_order(const tensa_tensor *tensor, int axis, int64_t kep
   tensa_tensor positions = *out;
   tensa_move_axis(out, last, axis);
   if (tensa_element_count(&shape) == 0) return TENSA_OK;
+  if (lines.dtype == TENSA_STRING) return strings_argsort(&lines, descending, &positions);
 
   TENSA_SCOPED tensa_tensor keys = {0};
   SCOPED_EXPRESSION tensa_expression expression;
@@ -99,12 +100,13 @@ tensa_status tensa_sort(const tensa_tensor *tensor, const tensa_ordering *orderi
                         tensa_tensor *values, tensa_tensor *positions) {
   int axis = 0;
   TENSA_TRY(tensa_resolve_axis(ordering->axis, ordering->origin, tensor->shape.ndim, &axis));
-  TENSA_TRY(check_ordered(tensor->dtype));
+  bool is_string = tensor->dtype == TENSA_STRING;
+  if (!is_string) TENSA_TRY(check_ordered(tensor->dtype));
   int64_t length = tensor->shape.size[axis], kept = ordering->partial ? ordering->keep : length;
   if (kept < 0 || kept > length)
     return TENSA_REJECT("k is %" PRId64 ", but axis %d has size %" PRId64, kept,
                         axis + (int)ordering->origin, length);
-  if (tensa_device_of(tensor)->backend->sort)
+  if (tensa_device_of(tensor)->backend->sort && !is_string)
     return sort_directly(tensor, axis, kept, ordering, values, positions);
 
   TENSA_SCOPED tensa_tensor order = {0}, offsets = {0};

@@ -11,6 +11,7 @@ void expression_start(tensa_expression *expression) {
   expression->input_count = 0;
   expression->constant_count = 0;
   expression->exhausted = NULL;
+  expression->has_strings = false;
 }
 
 void expression_finish(tensa_expression *expression) {
@@ -30,6 +31,7 @@ void tensa_expression_destroy(tensa_expression *expression) {
 }
 
 tensa_status expression_check(const tensa_expression *expression) {
+  if (expression->has_strings) return reject_strings();
   if (expression->exhausted)
     return TENSA_REJECT("too many %s to fuse: the limits are %d tensors, %d numbers and %d steps",
                         expression->exhausted, MAX_INPUTS, MAX_CONSTANTS, MAX_STEPS);
@@ -49,6 +51,7 @@ static step_id run_out_of(tensa_expression *expression, const char *resource) {
 static step_id append(tensa_expression *expression, program_step step) {
   program *code = &expression->code;
   if (code->count == MAX_STEPS) return run_out_of(expression, "steps");
+  expression->has_strings |= step.dtype == TENSA_STRING;
   code->steps[code->count] = step;
   return (step_id)code->count++;
 }

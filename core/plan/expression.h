@@ -10,6 +10,7 @@ struct tensa_expression {
   program code;
   int input_count, constant_count;
   const char *exhausted; // what ran out, or NULL
+  bool has_strings;      // which no kernel takes
   tensa_tensor inputs[MAX_INPUTS];
   uint64_t input_writes[MAX_INPUTS];
   step_id input_steps[MAX_INPUTS];
@@ -22,7 +23,8 @@ void expression_finish(tensa_expression *expression);
 // For a local expression, which must be started before anything can return.
 #define SCOPED_EXPRESSION __attribute__((cleanup(expression_finish)))
 
-// Fails if the expression ran out of room, or if an input has been written to since it was read.
+// Fails if the expression ran out of room or met strings, or if an input has been written to since
+// it was read.
 tensa_status expression_check(const tensa_expression *expression);
 
 static inline tensa_dtype dtype_of(const tensa_expression *expression, step_id value) {

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/integers.h"
+#include "tensor/strings.h"
 
 enum {
   // Below this, malloc recycles memory well, and one call serves header and elements.
@@ -122,7 +123,8 @@ static void retire_buffer(const tensa_storage *storage) {
   unlock_caches();
 }
 
-static void account(device_memory *pool, int64_t change) {
+void storage_account(tensa_device *device, int64_t change) {
+  device_memory *pool = &device->memory;
   atomic_fetch_add(&live_everywhere, change);
   long long live = atomic_fetch_add(&pool->live, change) + change;
   long long peak = pool->peak;
@@ -148,7 +150,7 @@ tensa_status storage_create(tensa_device *device, int64_t bytes, tensa_storage *
     }
     set_usable(device, storage->memory, bytes, storage->capacity);
   }
-  account(&device->memory, bytes);
+  storage_account(device, bytes);
   *out = storage;
   return TENSA_OK;
 }
@@ -173,10 +175,12 @@ void storage_retain(tensa_storage *storage) { atomic_fetch_add(&storage->referen
 
 void storage_release(tensa_storage *storage) {
   if (atomic_fetch_sub(&storage->references, 1) > 1) return;
+  if (storage->holds_strings)
+    strings_release(storage->memory, storage->bytes / (int64_t)sizeof(tensa_string));
   if (storage->loan)
     storage->loan->give_back(storage->loan->owner);
   else
-    account(&storage->device->memory, -storage->bytes);
+    storage_account(storage->device, -storage->bytes);
   if (storage->capacity > 0) retire_buffer(storage);
   free(storage);
 }

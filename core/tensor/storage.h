@@ -22,6 +22,7 @@ struct tensa_storage {
   // NULL unless borrowed. A lender still sees its memory, so it is never free to be reused, and
   // other storage may cover the same addresses.
   const storage_loan *loan;
+  bool holds_strings; // which are released with it
 };
 
 enum { CACHE_SLOTS = 128 };
@@ -59,6 +60,9 @@ tensa_status storage_create(tensa_device *device, int64_t bytes, tensa_storage *
 // failure. Exported for tensa's own modules.
 __attribute__((visibility("default"))) tensa_status
 storage_borrow(void *memory, int64_t bytes, storage_loan loan, tensa_storage **out);
+
+// Adds to the bytes that are counted as live.
+void storage_account(tensa_device *device, int64_t change);
 
 void storage_retain(tensa_storage *storage);
 void storage_release(tensa_storage *storage);

@@ -1,5 +1,7 @@
 #include "tensa/tensor.h"
 
+#include <string.h>
+
 #include "tensor/layout.h"
 #include "tensor/storage.h"
 
@@ -7,11 +9,15 @@ tensa_status tensa_empty(const tensa_shape *shape, tensa_dtype dtype, tensa_devi
                          tensa_tensor *out) {
   tensa_release(out);
   TENSA_TRY(tensa_check_shape(shape));
+  if (dtype == TENSA_STRING && !device->is_host)
+    return TENSA_REJECT("strings live on the CPU only, not on %s", device->id);
   int64_t bytes = 0;
   if (__builtin_mul_overflow(tensa_element_count(shape), tensa_dtypes[dtype].size, &bytes))
     return TENSA_REJECT("a %s tensor of shape %s is too large", tensa_dtypes[dtype].name,
                         tensa_shape_text(shape).text);
   TENSA_TRY(storage_create(device, bytes, &out->storage));
+  out->storage->holds_strings = dtype == TENSA_STRING;
+  if (dtype == TENSA_STRING) memset(out->storage->memory, 0, (size_t)bytes);
   out->dtype = dtype;
   out->offset = 0;
   layout_row_major(out, shape);

@@ -126,6 +126,8 @@ tensa_status tensa_broadcast_to(tensa_tensor *view, const tensa_shape *shape) {
 
 tensa_status tensa_bitcast(tensa_tensor *view, tensa_dtype dtype) {
   const tensa_dtype_traits *from = &tensa_dtypes[view->dtype], *to = &tensa_dtypes[dtype];
+  if (view->dtype == TENSA_STRING || dtype == TENSA_STRING)
+    return TENSA_REJECT("cannot reinterpret %s as %s; use cast for string", from->name, to->name);
   if (view->dtype == TENSA_BOOL || dtype == TENSA_BOOL)
     return TENSA_REJECT("cannot reinterpret %s as %s; use cast for bool", from->name, to->name);
   if (from->size != to->size)

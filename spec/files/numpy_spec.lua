@@ -61,9 +61,10 @@ print(np.array_equal(np.load("a.npy"), t.transpose(1, 2, 0)[:, ::-1]),
 
   it("names what is not a tensor", function()
     at:python [[
-np.save("o", np.array([{}])); np.save("u", ["text"]); np.save("s", np.zeros(1, "i4,f4"))]]
+np.save("o", np.array([{}])); np.save("d", np.zeros(1, "M8[s]"))
+np.save("s", np.zeros(1, "i4,f4"))]]
     fails("load: " .. at "o.npy" .. ": holds a pickled object array", tensa.load, at "o.npy")
-    fails("an array of strings", tensa.load, at "u.npy")
+    fails("an array of dates", tensa.load, at "d.npy")
     fails("a structured array", tensa.load, at "s.npy")
     fails("cannot hold bfloat16", tensa.save, at "b.npy", tensa.zeros({ 1 }, "bfloat16"))
   end)

@@ -30,9 +30,9 @@ static tensa_status read_header_bytes(const byte_source *source, void *bytes, in
 // What tensa writes for this array reads back the same, and only from a file of the right size.
 static void check_round_trip(const stored_tensor *stored) {
   npy_header header;
-  assert(npy_format_header(stored->dtype, &stored->shape, &header) == TENSA_OK);
+  assert(npy_format_header(stored, &header) == TENSA_OK);
   assert(header.length % 64 == 0 && header.length <= (int)sizeof header.bytes);
-  wide bytes = tensa_dtypes[stored->dtype].size, non_zero = 1;
+  wide bytes = stored_element_bytes(stored), non_zero = 1;
   for (int axis = 0; axis < stored->shape.ndim; axis++) {
     int64_t size = stored->shape.size[axis];
     if (non_zero <= INT64_MAX && size > 0) non_zero *= size;

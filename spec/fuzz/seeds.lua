@@ -26,7 +26,7 @@ local EXTREMES = "2147483648 4294967296 9223372036854775807 9223372036854775808 
 
 local TARGETS = {
   npy_header = {
-    words = EXTREMES .. "'descr': 'fortran_order': 'shape': True False <c16 >f2 |b1 |O L 1,1,1,1,",
+    words = EXTREMES .. "'descr': 'fortran_order': 'shape': True False <c16 >f2 |b1 |O <U3 |S5 L 1,1,1,1,",
     "{'descr': '<f4', 'fortran_order': False, 'shape': (2, 3), }  \n",
     '{"shape":(),"fortran_order":True,"descr":">i8"}',
     "{'descr': '|u1', 'fortran_order': False, 'shape': (0L, 4611686018427387904L,)}",

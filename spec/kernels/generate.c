@@ -26,7 +26,7 @@ int64_t between(int64_t low, int64_t high) {
 
 tensa_dtype any_dtype(void) {
   static const tensa_dtype common[] = {TENSA_UINT8, TENSA_FLOAT32, TENSA_FLOAT32, TENSA_FLOAT16};
-  return one_in(2) ? ONE_OF(common) : (tensa_dtype)between(0, TENSA_DTYPE_COUNT - 1);
+  return one_in(2) ? ONE_OF(common) : (tensa_dtype)between(0, TENSA_STRING - 1);
 }
 
 tensa_dtype any_real_dtype(void) {

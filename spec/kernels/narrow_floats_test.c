@@ -75,7 +75,7 @@ static void check_every_code(tensa_dtype narrow) {
   TENSA_SCOPED tensa_tensor values = new_tensor(&(tensa_shape){1, {count}}, narrow);
   for (int64_t code = 0; code < count; code++)
     memcpy(address_at(&values, code), &code, size_of(narrow));
-  for (tensa_dtype to = 0; to < TENSA_DTYPE_COUNT; to++) check_each(&values, to);
+  for (tensa_dtype to = 0; to < TENSA_STRING; to++) check_each(&values, to);
 }
 
 static double next_toward(double value, double direction, tensa_dtype dtype) {
@@ -140,7 +140,7 @@ static void check_every_float32(void) {
     for (uint32_t i = 0; i < SWEEP_CHUNK; i++) bits[i] = (uint32_t)start + i;
     TENSA_SCOPED tensa_tensor on_device = {0};
     require(tensa_to_device(&values, device, &on_device));
-    for (tensa_dtype to = 0; to < TENSA_DTYPE_COUNT; to++) {
+    for (tensa_dtype to = 0; to < TENSA_STRING; to++) {
       if (size_of(to) >= sizeof(float)) continue;
       // From a float to an integer, saturating changes nothing.
       for (int saturate = 0; saturate <= (kind_of(to) == TENSA_KIND_FLOAT); saturate++) {

@@ -139,13 +139,14 @@ examples.listed = {
   ["disk.replace"] = { "'out.npy'" },
   ["disk.replace_link"] = { "'out.npy'" },
   ["disk.npy_header"] = { "entry" },
+  ["disk.strings_entry"] = { "texts" },
   ["disk.spec_entry"] = { "entry" },
   ["input:read_start"] = { "input, 9" },
   ["input:read_tensor"] = { "input, entry, 128" },
   ["input:read_npy_entry"] = { "input, 999" },
   ["input:read_npy_tensor"] = { "input, 999" },
   ["output:write"] = { "output, 'text'" },
-  ["output:write_tensor"] = { "output, view, 'float16', 8" },
+  ["output:write_tensor"] = { "output, view, { dtype = 'float16', shape = { 3, 2 } }, 8" },
   ["npz.open"] = { "disk.open 'in.npz', 999" },
   ["npz.write"] = { "output, { member(1), member(2) }, true, function() return x end" },
   ["archive:read_entry"] = { "archive, 1" },
@@ -165,6 +166,23 @@ examples.listed = {
   },
 }
 
+for name, sources in pairs {
+  ["tensa.tensor"] = { "{ 'a', fresh 'b' }" },
+  ["tensa.full"] = { "{ 2 }, fresh 'a'" },
+  ["tensa.to_table"] = { "texts" },
+  ["tensa.get"] = { "texts, 2" },
+  ["tensa.set"] = { "texts, 2, fresh 'a'" },
+  ["tensa.cast"] = { "texts, 'float64'", "tensa.linspace(0, 1, 4, 'float64'), 'string'" },
+  ["tensa.assign"] = { "overlapping(texts)" },
+  ["tensa.where"] = { "{ true, false, true }, texts, fresh 'a'" },
+  ["tensa.sort"] = { "texts" },
+  ["tensa.save"] = { "'out.npz', { a = texts }" },
+  ["tensa.load"] = { "'texts.npy'" },
+  ["a[b] = c"] = { "texts, texts:gt '1', fresh 'a'" },
+} do
+  table.move(sources, 1, #sources, #examples.listed[name] + 1, examples.listed[name])
+end
+
 -- The words that examples may use, for tensors on `device`.
 function examples.vocabulary(device)
   local function counting(dtype, ...)
@@ -182,6 +200,7 @@ function examples.vocabulary(device)
   function make.big() return tensa.ones({ 520, 520 }, "float32", device) end -- for the pool
   function make.image() return counting("uint8", 9, 12, 3) end
   function make.samples() return counting("float32", 40) end
+  function make.texts() return tensa.tensor { "1", ("2"):rep(2000), ("3"):rep(20) } end
   function make.python_index() return tensa.py "::-1, None" end
   function make.generator() return tensa.random(1) end
   function make.entry() return { dtype = "float32", shape = { 2, 3 } } end

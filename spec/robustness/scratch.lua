@@ -30,6 +30,7 @@ function scratch.enter(folder)
   local img = tensa.random(1):integers(0, 255, { 9, 12, 3 }, "uint8")
   local tensors = { a = tensa.ones { 2, 3 }, b = tensa.range(1, 4) }
   tensa.save("in.npy", tensors.a)
+  tensa.save("texts.npy", tensa.tensor { "a", ("é"):rep(20) })
   tensa.save("in.npz", tensors, { compress = true })
   tensa.save("in.safetensors", tensors, { metadata = { note = "a text of more than a few bytes" } })
   tensa.save("in.safetensors.index.json", tensors, { max_shard_bytes = 32 })

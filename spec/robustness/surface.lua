@@ -116,11 +116,15 @@ function surface.targets(words, is_wanted)
   return targets
 end
 
+local function bytes_of(t)
+  return t.dtype == "string" and table.concat(t:flatten():to_table(), "\0") or t:to_bytes()
+end
+
 -- Equal for equal values. Reads every element, so that a sanitizer sees a view that strays.
 function surface.fingerprint(value, depth)
   depth = depth or 0
   if type(value) == "userdata" and getmetatable(value) == "tensa.tensor" then
-    local readable, bytes = pcall(value.to_bytes, value)
+    local readable, bytes = pcall(bytes_of, value)
     if not readable then return "unreadable" end
     return ("%s {%s} %s"):format(value.dtype, table.concat(value.shape, " "), bytes)
   elseif type(value) == "table" and depth < 4 then

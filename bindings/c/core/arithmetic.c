@@ -10,8 +10,16 @@ static const char *operand_name(int index) {
   return index == 1 ? "the first operand" : index == 2 ? "the second operand" : "the third operand";
 }
 
+// An empty table takes after the other of the last two operands.
+static bool is_string_literal(lua_State *L, int index, int count) {
+  const tensa_tensor *other =
+      index < count - 1 ? NULL : to_handle(L, index == count ? count - 1 : count);
+  return starts_with_string(L, index) ||
+         (other && other->dtype == TENSA_STRING && lua_istable(L, index));
+}
+
 // Reads arguments 1 to `count`. Returns the index of one that is a tracer, or 0.
-static int check_operands(lua_State *L, int count, tensa_operand *operands) {
+static int check_operands(lua_State *L, int count, bool takes_strings, tensa_operand *operands) {
   int traced = 0;
   for (int index = 1; index <= count; index++) {
     tensa_operand *operand = &operands[index - 1];
@@ -27,6 +35,9 @@ static int check_operands(lua_State *L, int count, tensa_operand *operands) {
       traced = index;
     } else if (to_scalar(L, index, &operand->scalar)) {
       operand->source = TENSA_OPERAND_SCALAR;
+    } else if (takes_strings && is_string_literal(L, index, count)) {
+      *operand = (tensa_operand){.source = TENSA_OPERAND_LITERAL,
+                                 .tensor = push_literal_as(L, index, TENSA_STRING)};
     } else if (lua_istable(L, index)) {
       *operand = (tensa_operand){.source = TENSA_OPERAND_LITERAL,
                                  .tensor = push_literal(L, index, literal_dtypes)};
@@ -46,7 +57,9 @@ static void release_literals(const tensa_operand *operands, int count) {
 
 static int apply(lua_State *L, tensa_op op) {
   tensa_operand operands[3];
-  int count = tensa_ops[op].arity, traced = check_operands(L, count, operands);
+  tensa_form form = tensa_ops[op].form;
+  bool takes_strings = form == TENSA_FORM_COMPARISON || form == TENSA_FORM_SELECTION;
+  int count = tensa_ops[op].arity, traced = check_operands(L, count, takes_strings, operands);
   if (traced) {
     tracer *out = push_tracer(L, traced);
     check_status(L, tensa_trace_apply(out->owner->expression, op, operands, &out->value));
@@ -118,7 +131,7 @@ static int compare_whole(lua_State *L) {
     take_options(L, 3, (const char *const[]){"rtol", "atol", NULL});
   double rtol = number_option(L, 3, "rtol", 1e-5), atol = number_option(L, 3, "atol", 1e-8);
   tensa_operand operands[2];
-  int traced = check_operands(L, 2, operands);
+  int traced = check_operands(L, 2, is_exact, operands);
   if (traced) raise_expected(L, traced, "an operand", "a tensor");
   RUN(L, is_exact ? tensa_equal(operands, &answer) : tensa_allclose(operands, rtol, atol, &answer));
   release_literals(operands, 2);

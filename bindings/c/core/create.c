@@ -6,19 +6,17 @@
 static int tensor(lua_State *L) {
   take_arguments(L, 3);
   tensa_dtype dtypes[4];
+  bool is_string = starts_with_string(L, 1);
   for (tensa_kind kind = 0; kind <= TENSA_KIND_COMPLEX; kind++)
-    dtypes[kind] = optional_dtype(L, 2, tensa_default_dtype(kind));
+    dtypes[kind] = optional_dtype(L, 2, is_string ? TENSA_STRING : tensa_default_dtype(kind));
   push_literal_on(L, 1, dtypes, optional_device(L, 3));
   return 1;
 }
 
-// The dtype and the device are the arguments from `rest` on.
-static int push_full(lua_State *L, tensa_scalar value, int rest) {
+static int push_full(lua_State *L, tensa_scalar value, tensa_dtype dtype, int device_index) {
   tensa_shape shape;
   check_shape(L, 1, &shape);
-  tensa_dtype dtype =
-      optional_dtype(L, rest, value.kind == TENSA_KIND_COMPLEX ? TENSA_COMPLEX64 : TENSA_FLOAT32);
-  tensa_device *device = optional_device(L, rest + 1);
+  tensa_device *device = optional_device(L, device_index);
   tensa_tensor *out = push_tensor(L);
   RUN(L, tensa_full(&shape, value, dtype, device, out));
   return 1;
@@ -26,12 +24,15 @@ static int push_full(lua_State *L, tensa_scalar value, int rest) {
 
 static int zeros_or_ones(lua_State *L) {
   take_arguments(L, 3);
-  return push_full(L, tensa_integer(current_binding(L)->variant), 2);
+  tensa_dtype dtype = optional_dtype(L, 2, TENSA_FLOAT32);
+  return push_full(L, current_binding(L)->variant ? tensa_integer(1) : tensa_zero(dtype), dtype, 3);
 }
 
 static int full(lua_State *L) {
   take_arguments(L, 4);
-  return push_full(L, check_scalar(L, 2, "the value"), 3);
+  tensa_scalar value = check_element(L, 2, "the value");
+  tensa_kind kind = value.kind > TENSA_KIND_FLOAT ? value.kind : TENSA_KIND_FLOAT;
+  return push_full(L, value, optional_dtype(L, 3, tensa_default_dtype(kind)), 4);
 }
 
 static int eye(lua_State *L) {

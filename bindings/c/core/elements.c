@@ -21,12 +21,6 @@ static int64_t check_element_offset(lua_State *L, const tensa_tensor *tensor, in
   return offset;
 }
 
-static int push_element(lua_State *L, const tensa_tensor *tensor, int64_t offset) {
-  tensa_scalar value;
-  check_status(L, tensa_get(tensor, offset, &value));
-  return push_scalar(L, value);
-}
-
 static int get(lua_State *L) {
   const tensa_tensor *tensor = check_self(L);
   return push_element(L, tensor, check_element_offset(L, tensor, lua_gettop(L) - 1));
@@ -35,7 +29,8 @@ static int get(lua_State *L) {
 static int set(lua_State *L) {
   const tensa_tensor *tensor = check_self(L);
   int64_t offset = check_element_offset(L, tensor, lua_gettop(L) - 2);
-  check_status(L, tensa_set(tensor, offset, check_scalar(L, lua_gettop(L), "the value")));
+  tensa_scalar value = check_element(L, lua_gettop(L), "the value");
+  RUN(L, tensa_set(tensor, offset, value));
   lua_settop(L, 1);
   return 1;
 }
@@ -93,6 +88,8 @@ static int to_table(lua_State *L) {
 
 static int to_bytes(lua_State *L) {
   take_arguments(L, 1);
+  if (check_self(L)->dtype == TENSA_STRING)
+    raise_error(L, "strings have no fixed size in bytes; use to_table");
   tensa_tensor *copy = push_on_host(L, check_self(L));
   lua_pushlstring(L, tensa_host_data(copy),
                   (size_t)(tensa_element_count(&copy->shape) * tensa_dtypes[copy->dtype].size));

@@ -51,7 +51,9 @@ void wrap_reduction(lua_State *L, int sibling) {
 
 // Pushes the argument at `index` as the function should see it.
 static void push_argument(lua_State *L, int index, int trace_index) {
-  if (!to_handle(L, index)) {
+  const tensa_tensor *tensor = to_handle(L, index);
+  // No plan holds strings, so what the function does with them is done at once.
+  if (!tensor || tensor->dtype == TENSA_STRING) {
     lua_pushvalue(L, index);
     return;
   }

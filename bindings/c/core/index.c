@@ -146,9 +146,7 @@ static int read_index(lua_State *L) {
   check_status(L, tensa_slice(&view, index));
   if (view.shape.ndim > 0 || tensa_dtypes[view.dtype].kind == TENSA_KIND_COMPLEX)
     return finish_view(L, tensor, &view, TENSA_OK);
-  tensa_scalar value;
-  check_status(L, tensa_get(&view, view.offset, &value));
-  return push_scalar(L, value);
+  return push_element(L, tensor, view.offset);
 }
 
 // The value at `index` as a tensor that can be assigned to `target`. A literal is pushed.
@@ -163,7 +161,7 @@ static void release_if_literal(lua_State *L, tensa_tensor *value, int index) {
 
 void assign_value(lua_State *L, const tensa_tensor *target, int index) {
   tensa_scalar scalar;
-  if (to_scalar(L, index, &scalar)) {
+  if (to_element(L, index, &scalar)) {
     RUN(L, tensa_fill(target, scalar));
     return;
   }
@@ -187,8 +185,8 @@ static int write_index(lua_State *L) {
   tensa_tensor view = *tensor;
   tensa_scalar scalar;
   check_status(L, tensa_slice(&view, read_key(L, &index)));
-  if (view.shape.ndim == 0 && to_scalar(L, 3, &scalar)) {
-    check_status(L, tensa_set(&view, view.offset, scalar));
+  if (view.shape.ndim == 0 && to_element(L, 3, &scalar)) {
+    RUN(L, tensa_set(tensor, view.offset, scalar));
     return 0;
   }
   tensa_tensor *target = push_view(L, tensor, &view);

@@ -105,7 +105,7 @@ static void check_widths(lua_State *L, tensa_padding *padding) {
 static int pad(lua_State *L) {
   take_options(L, 3, (const char *const[]){"mode", "value", NULL});
   const tensa_tensor *tensor = check_self(L);
-  tensa_padding padding = {.mode = TENSA_PAD_CONSTANT, .value = tensa_integer(0)};
+  tensa_padding padding = {.mode = TENSA_PAD_CONSTANT, .value = tensa_zero(tensor->dtype)};
   check_widths(L, &padding);
   if (push_option(L, 3, "mode"))
     padding.mode =
@@ -113,7 +113,7 @@ static int pad(lua_State *L) {
   if (push_option(L, 3, "value")) {
     if (padding.mode != TENSA_PAD_CONSTANT)
       raise_error(L, "value only applies to the mode \"constant\"");
-    padding.value = check_scalar(L, -1, "value");
+    padding.value = check_element(L, -1, "value");
   }
   tensa_tensor *out = push_tensor(L);
   RUN(L, tensa_pad(tensor, &padding, out));

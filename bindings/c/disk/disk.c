@@ -134,18 +134,18 @@ static int write_text(lua_State *L) {
 }
 
 static tensa_status write_at(atomic_file *file, int64_t offset, const tensa_tensor *tensor,
-                             tensa_dtype dtype) {
+                             const stored_tensor *stored) {
   if (!tensor->storage) return TENSA_REJECT("the tensor has been freed");
   file->position = offset;
-  return stored_write(tensor, dtype, file);
+  return stored_write(tensor, stored, file);
 }
 
 static int write_tensor(lua_State *L) {
   atomic_file *file = check_output(L, 1);
   const tensa_tensor *tensor = check_tensor(L, 2, "the tensor");
-  tensa_dtype dtype = check_dtype(L, 3);
+  stored_tensor stored = check_entry(L, 3);
   int64_t offset = check_offset(L, 4);
-  RUN(L, write_at(file, offset, tensor, dtype));
+  RUN(L, write_at(file, offset, tensor, &stored));
   return 0;
 }
 
@@ -182,7 +182,7 @@ static int close_output(lua_State *L) {
 static int format_npy_header(lua_State *L) {
   stored_tensor stored = check_entry(L, 1);
   npy_header header;
-  check_status(L, npy_format_header(stored.dtype, &stored.shape, &header));
+  check_status(L, npy_format_header(&stored, &header));
   lua_pushlstring(L, header.bytes, (size_t)header.length);
   return 1;
 }
@@ -197,6 +197,16 @@ static int entry_from_spec(lua_State *L) {
 static int entry_from_tensor(lua_State *L) {
   const tensa_tensor *tensor = check_tensor(L, 1, "the value");
   push_entry(L, &(stored_tensor){.dtype = tensor->dtype, .shape = tensor->shape});
+  return 1;
+}
+
+// The entry of a string tensor, with the width that NumPy's formats need.
+static int entry_from_strings(lua_State *L) {
+  const tensa_tensor *tensor = check_tensor(L, 1, "the value");
+  if (tensor->dtype != TENSA_STRING) raise_expected(L, 1, "the value", "a string tensor");
+  stored_tensor stored = {.dtype = TENSA_STRING, .shape = tensor->shape};
+  RUN(L, stored_measure_strings(tensor, &stored));
+  push_entry(L, &stored);
   return 1;
 }
 
@@ -226,6 +236,7 @@ static const binding functions[] = {
     {"npy_header", format_npy_header, 0},
     {"spec_entry", entry_from_spec, 0},
     {"tensor_entry", entry_from_tensor, 0},
+    {"strings_entry", entry_from_strings, 0},
     {0},
 };
 

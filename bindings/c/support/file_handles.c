@@ -12,8 +12,11 @@ void push_entry(lua_State *L, const stored_tensor *stored) {
   lua_setfield(L, -2, "shape");
   lua_pushinteger(L, bytes);
   lua_setfield(L, -2, "bytes");
-  lua_pushinteger(L, tensa_dtypes[stored->dtype].size);
+  lua_pushinteger(L, stored_element_bytes(stored));
   lua_setfield(L, -2, "element_bytes");
+  if (stored->dtype != TENSA_STRING) return;
+  lua_pushboolean(L, stored->is_utf32);
+  lua_setfield(L, -2, "is_utf32");
 }
 
 stored_tensor check_entry(lua_State *L, int index) {
@@ -23,6 +26,10 @@ stored_tensor check_entry(lua_State *L, int index) {
   stored.dtype = check_dtype(L, top + 1);
   lua_getfield(L, index, "shape");
   check_shape(L, top + 2, &stored.shape);
+  if (stored.dtype == TENSA_STRING) {
+    stored.string_bytes = positive_option(L, index, "element_bytes", 0);
+    stored.is_utf32 = boolean_option(L, index, "is_utf32", false);
+  }
   lua_settop(L, top);
   return stored;
 }

@@ -22,7 +22,7 @@ static inline atomic_file *check_output(lua_State *L, int index) {
   return luaL_checkudata(L, index, OUTPUT_TYPE);
 }
 
-// Between stored_tensor and the table {dtype=, shape=, bytes=, element_bytes=}.
+// Between stored_tensor and the table {dtype=, shape=, bytes=, element_bytes=, is_utf32=}.
 void push_entry(lua_State *L, const stored_tensor *stored);
 stored_tensor check_entry(lua_State *L, int index);
 

@@ -3,6 +3,7 @@
 
 #include "support/values.h"
 #include "tensa/copy.h"
+#include "tensa/strings.h"
 
 const tensa_dtype literal_dtypes[4] = {TENSA_BOOL, TENSA_INT64, TENSA_FLOAT64, TENSA_COMPLEX128};
 
@@ -36,16 +37,39 @@ static tensa_kind measure(lua_State *L, int index, tensa_shape *shape) {
   return first.kind;
 }
 
+bool starts_with_string(lua_State *L, int index) {
+  lua_pushvalue(L, index);
+  for (int depth = 0; depth < TENSA_MAX_RANK && lua_istable(L, -1); depth++) {
+    lua_rawgeti(L, -1, 1);
+    lua_remove(L, -2);
+  }
+  bool is_string = lua_type(L, -1) == LUA_TSTRING;
+  lua_pop(L, 1);
+  return is_string;
+}
+
 static _Noreturn void reject(literal_reader *reader, int depth, const char *problem) {
   reader->path.ndim = depth;
   if (depth == 0) raise_error(reader->L, "the value %s", problem);
   raise_error(reader->L, "the entry at %s %s", tensa_shape_text(&reader->path).text, problem);
 }
 
+static void read_string(literal_reader *reader, int depth, int64_t offset) {
+  lua_State *L = reader->L;
+  if (lua_type(L, -1) != LUA_TSTRING)
+    reject(reader, depth, lua_pushfstring(L, "must be a string, got %s", describe_value(L, -1)));
+  tensa_string *element = (tensa_string *)reader->elements + offset;
+  RUN(L, tensa_string_store(element, lua_tostring(L, -1), lua_rawlen(L, -1)));
+}
+
 // Returns false if the value is of a higher kind, which needs another dtype.
 static bool read_element(literal_reader *reader, int depth, int64_t offset) {
   lua_State *L = reader->L;
   tensa_dtype dtype = reader->out->dtype;
+  if (dtype == TENSA_STRING) {
+    read_string(reader, depth, offset);
+    return true;
+  }
   tensa_scalar value;
   if (!to_scalar(L, -1, &value)) {
     if (depth == 0) raise_expected(L, -1, "the value", "a number, a boolean or a nested table");

@@ -17,10 +17,20 @@ bool is_packed_length(lua_State *L, int64_t length);
 bool to_scalar(lua_State *L, int index, tensa_scalar *out);
 tensa_scalar check_scalar(lua_State *L, int index, const char *what);
 
+// The same two, for what may be stored in a tensor of any dtype. A string's bytes stay Lua's.
+bool to_element(lua_State *L, int index, tensa_scalar *out);
+tensa_scalar check_element(lua_State *L, int index, const char *what);
+
 // Pushes two numbers for a complex value, and returns how many it pushed.
 int push_scalar(lua_State *L, tensa_scalar value);
 
-// By kind: wide enough to keep a table's values exact until an operation has chosen a dtype.
+// The same, for the element of a handle at an offset that the caller has worked out.
+int push_element(lua_State *L, const tensa_tensor *tensor, int64_t offset);
+
+// Whether a value is a string, or a nested table that starts with one.
+bool starts_with_string(lua_State *L, int index);
+
+// By kind of number: wide enough to keep values exact until an operation has chosen a dtype.
 extern const tensa_dtype literal_dtypes[4];
 
 // Pushes a CPU tensor of a scalar or a nested table. `dtypes` gives the dtype to use for each kind

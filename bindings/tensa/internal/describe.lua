@@ -11,6 +11,7 @@ local over = statistics.over
 ---@param t tensa.Tensor
 ---@return tensa.Tensor
 local function real_values(t)
+  if t.dtype == "string" then error("not defined for strings; cast them to numbers first", 0) end
   local here <close> = t:to "cpu"
   if t.dtype == "bool" then return here:cast "uint8" end
   if not t.dtype:find "complex" then return here:to "cpu" end

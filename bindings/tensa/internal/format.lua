@@ -78,11 +78,20 @@ local function unsigned_text(value)
   return ("%d%d"):format(tens, value - tens * 10)
 end
 
+--- As a Lua literal, with whatever is not UTF-8 escaped.
+---@param value string
+---@return string
+local function quoted_text(value)
+  local text = require "tensa.internal.errors".show(value)
+  if utf8.len(text) then return text end
+  return (text:gsub("[\x80-\xff]", function(byte) return ("\\x%02x"):format(byte:byte()) end))
+end
+
 ---@param elements any[][]
 ---@param dtype string
 ---@return string[]
 local function format_elements(elements, dtype)
-  local format = dtype == "uint64" and unsigned_text or tostring
+  local format = dtype == "uint64" and unsigned_text or dtype == "string" and quoted_text or tostring
   if math.type(elements[1][1]) == "float" then
     local pattern = choose_float_format(elements)
     format = function(value)
@@ -116,10 +125,11 @@ end
 
 ---@param texts string[]
 ---@param chosen integer[][]
+---@param aligns boolean
 ---@return string
-local function lay_out(texts, chosen)
+local function lay_out(texts, chosen, aligns)
   local width, used = 0, 0
-  for _, text in ipairs(texts) do
+  for _, text in ipairs(aligns and texts or {}) do
     width = math.max(width, #text)
   end
   ---@param axis integer
@@ -146,7 +156,8 @@ return function(tensor)
   local shape, values = tensor.shape, "{}"
   if tensor.size > 0 then
     local chosen = choose_positions(shape, tensor.size)
-    values = lay_out(format_elements(read_elements(tensor, chosen), tensor.dtype), chosen)
+    local texts = format_elements(read_elements(tensor, chosen), tensor.dtype)
+    values = lay_out(texts, chosen, tensor.dtype ~= "string")
   end
   local sizes = table.concat(shape, ", ")
   return ("%s\n{%s} %s on %s"):format(values, sizes, tensor.dtype, tensor.device)

@@ -23,6 +23,7 @@
 ---| "complex128"
 ---| "float8_e5m2"
 ---| "float8_e4m3fn"
+---| "string"
 
 --- `"cpu"`, `"opencl"` or `"opencl:N"`.
 ---@alias tensa.Device string
@@ -30,8 +31,8 @@
 --- A shape or a list of axes: a list, an int32 or int64 vector, or a single integer.
 ---@alias tensa.Integers integer[]|tensa.Tensor|integer
 
---- A number, a boolean, or a complex number as `{re = 1, im = 2}`.
----@alias tensa.Scalar number|boolean|{ re: number, im: number }
+--- A number, a boolean, a string, or a complex number as `{re = 1, im = 2}`.
+---@alias tensa.Scalar number|boolean|string|{ re: number, im: number }
 
 --- A tensor, a scalar or a nested table.
 ---@alias tensa.Operand tensa.Tensor|tensa.Scalar|any[]

@@ -29,7 +29,8 @@ tensa_status tensa_fill(const tensa_tensor *target, tensa_scalar value);
 tensa_status tensa_slice_gradient(const tensa_shape *shape, const tensa_index *index,
                                   const tensa_tensor *gradient, tensa_tensor *out);
 
-// One element, at an offset that the caller has worked out from the tensor's strides.
+// One element, at an offset that the caller has worked out from the tensor's strides. A string
+// is read with tensa_get_string.
 tensa_status tensa_get(const tensa_tensor *tensor, int64_t offset, tensa_scalar *out);
 tensa_status tensa_set(const tensa_tensor *tensor, int64_t offset, tensa_scalar value);
 

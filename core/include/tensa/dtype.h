@@ -34,7 +34,8 @@ typedef enum {
   TENSA_FLOAT64,
   TENSA_COMPLEX64,
   TENSA_COMPLEX128,
-  TENSA_NARROW_FLOATS(TENSA_ENUMERATOR) TENSA_DTYPE_COUNT
+  TENSA_NARROW_FLOATS(TENSA_ENUMERATOR) TENSA_STRING, // after every dtype of numbers
+  TENSA_DTYPE_COUNT
 } tensa_dtype;
 
 // In order of promotion.
@@ -43,6 +44,7 @@ typedef enum {
   TENSA_KIND_INTEGER,
   TENSA_KIND_FLOAT,
   TENSA_KIND_COMPLEX,
+  TENSA_KIND_STRING, // meets no other kind
 } tensa_kind;
 
 typedef struct {
@@ -62,7 +64,7 @@ extern const tensa_dtype_traits tensa_dtypes[TENSA_DTYPE_COUNT];
 // On failure, the message lists the valid names.
 tensa_status tensa_dtype_named(const char *name, tensa_dtype *out);
 
-// bool, int64, float32 or complex64.
+// bool, int64, float32, complex64 or string.
 tensa_dtype tensa_default_dtype(tensa_kind kind);
 
 // The dtype in which tensors of dtypes `a` and `b` meet.
@@ -71,7 +73,15 @@ tensa_status tensa_promote(tensa_dtype a, tensa_dtype b, tensa_dtype *out);
 typedef struct {
   tensa_kind kind;
   int64_t integer; // bool and integer kinds; a uint64 keeps its bits
-  double real, imag;
+  union {
+    struct {
+      double real, imag;
+    };
+    struct {
+      const char *bytes; // borrowed
+      size_t length;
+    };
+  };
 } tensa_scalar;
 
 static inline tensa_scalar tensa_integer(int64_t value) {
@@ -82,7 +92,24 @@ static inline tensa_scalar tensa_real(double value) {
   return (tensa_scalar){.kind = TENSA_KIND_FLOAT, .real = value};
 }
 
-// Floats are rounded once. A bool or integer dtype rejects what it cannot hold exactly.
+static inline tensa_scalar tensa_string_scalar(const char *bytes, size_t length) {
+  return (tensa_scalar){.kind = TENSA_KIND_STRING, .bytes = bytes, .length = length};
+}
+
+// 0, or "".
+static inline tensa_scalar tensa_zero(tensa_dtype dtype) {
+  return dtype == TENSA_STRING ? tensa_string_scalar("", 0) : tensa_integer(0);
+}
+
+// The failure of whatever needs numbers.
+static inline tensa_status reject_strings(void) {
+  return TENSA_REJECT("not defined for strings; cast them to numbers first");
+}
+
+tensa_status tensa_scalar_fits(tensa_scalar value, tensa_dtype dtype);
+
+// For numbers: floats are rounded once, and a bool or integer dtype rejects what it cannot hold
+// exactly. Strings have tensa_string_store.
 tensa_status tensa_scalar_store(tensa_scalar value, tensa_dtype dtype, void *element);
 tensa_scalar tensa_scalar_load(tensa_dtype dtype, const void *element);
 

@@ -41,7 +41,7 @@ typedef struct {
 } tensa_text;
 tensa_text tensa_shape_text(const tensa_shape *shape);
 
-// A row-major tensor whose elements the caller must fill.
+// A row-major tensor whose elements the caller must fill. Strings start as "".
 tensa_status tensa_empty(const tensa_shape *shape, tensa_dtype dtype, tensa_device *device,
                          tensa_tensor *out);
 

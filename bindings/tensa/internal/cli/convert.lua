@@ -32,15 +32,17 @@ local function write(source, entries, options)
     max_shard_bytes = options.max_shard_bytes,
   }, format)
   local progress <close> = terminal.progress()
-  local count, done, total = 0, 0, 0
+  local seen, count, done, total = {}, 0, 0, 0
   for _, entry in ipairs(entries) do
     total = total + entry.bytes
   end
   formats.write(format, options.output, entries, write_options, function(entry)
-    count = count + 1
-    progress.show(("tensor %d of %d, %s of %s"):format(count, #entries, terminal.size(done),
-      terminal.size(total)))
-    done = done + entry.bytes
+    if not seen[entry] then -- strings are read twice, first for their width
+      seen[entry], count = true, count + 1
+      progress.show(("tensor %d of %d, %s of %s"):format(count, #entries, terminal.size(done),
+        terminal.size(total)))
+      done = done + entry.bytes
+    end
     return errors.within("reading " .. options.input, source.read, entry.name)
   end)
   return format

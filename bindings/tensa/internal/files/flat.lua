@@ -12,7 +12,7 @@ function flat.create(file, header)
   errors.closing_on_failure(file, file.write, file, header)
   local sink = {}
   function sink.put(entry, tensor)
-    file:write_tensor(tensor, entry.dtype, #header + entry.offset)
+    file:write_tensor(tensor, entry, #header + entry.offset)
   end
   function sink.commit()
     file:commit()

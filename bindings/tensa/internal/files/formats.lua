@@ -12,6 +12,7 @@ local handle = require "tensa.internal.files.handle"
 ---@field name string
 ---@field bytes integer
 ---@field element_bytes integer
+---@field is_utf32? boolean of strings, which are padded to `element_bytes`
 ---@field offset? integer where its data starts in the file
 ---@field member_name? string in a zip archive
 

@@ -30,8 +30,19 @@ function npy.create(path, entries)
     errors.fail("a .npy file holds one tensor, not %d; use .npz or .safetensors", #entries)
   end
   flat.assign_offsets(entries)
-  local header = disk.npy_header(entries[1])
-  return (flat.create(disk.replace(path), header))
+  local is_string = entries[1].dtype == "string"
+  local header = is_string and "" or disk.npy_header(entries[1])
+  local sink, file = flat.create(disk.replace(path), header)
+  if is_string then
+    -- The header has the width of the longest string, so it waits for the tensor.
+    sink.put = function(_, tensor)
+      local entry = disk.strings_entry(tensor)
+      header = disk.npy_header(entry)
+      file:write(header)
+      file:write_tensor(tensor, entry, #header)
+    end
+  end
+  return sink
 end
 
 return npy

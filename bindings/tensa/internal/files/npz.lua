@@ -66,12 +66,27 @@ local function prepare(entries)
   end
 end
 
+--- The size of strings in the file is known only from the strings themselves.
+---@param entry tensa.files.Entry
+---@param tensor tensa.Tensor
+local function measure_strings(entry, tensor)
+  for key, value in pairs(disk.strings_entry(tensor)) do
+    entry[key] = value
+  end
+end
+
 ---@param path string
 ---@param entries tensa.files.Entry[]
 ---@param options tensa.WriteOptions
 ---@param fetch tensa.files.Fetch
 function npz.write(path, entries, options, fetch)
   prepare(entries)
+  for _, entry in ipairs(entries) do
+    if entry.dtype == "string" then
+      local tensor <close> = fetch(entry)
+      errors.about_tensor(entry.name, measure_strings, entry, tensor)
+    end
+  end
   local file <close> = disk.replace(path)
   native.write(file, entries, options.compress, fetch)
   file:commit()
@@ -84,9 +99,16 @@ end
 ---@return tensa.files.Sink
 function npz.create(path, entries, options)
   prepare(entries)
-  flat.assign_offsets(entries)
+  flat.assign_offsets(entries) -- refuses what no file could hold
   local sink, waiting = flat.create(disk.replace(path), "")
   local file = errors.closing_on_failure(waiting, disk.replace, path)
+  local put, filled = sink.put, 0
+  function sink.put(entry, tensor)
+    if entry.dtype == "string" then measure_strings(entry, tensor) end
+    entry.offset = filled
+    put(entry, tensor)
+    filled = filled + entry.bytes
+  end
   function sink.commit()
     local input <close> = waiting:as_input()
     native.write(file, entries, options.compress, function(entry)

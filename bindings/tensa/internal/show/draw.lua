@@ -25,6 +25,8 @@ end
 local function arrange(t)
   if t.dtype:find "complex" then
     errors.fail("cannot draw %s; take abs(), real() or imag() first", label(t))
+  elseif t.dtype == "string" then
+    errors.fail("cannot draw %s; cast it to numbers first", label(t))
   elseif t.size == 0 or t.ndim == 0 then
     errors.fail("there is nothing to draw in %s", label(t))
   elseif t.ndim <= 2 then
