@@ -11,6 +11,9 @@ tensa_feature(json "safetensors and JSON"
 tensa_feature(sha256 "jobs"
   sha2.h md libmd-dev)
 
+tensa_feature(tar "tar shards"
+  archive.h archive libarchive-dev)
+
 tensa_feature(image_file "image files"
   jpeglib.h jpeg libjpeg-dev
   png.h png libpng-dev

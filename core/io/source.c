@@ -8,6 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "tensa/worker.h"
+
 tensa_status source_expect(const byte_source *source, int64_t length, const char *what) {
   if (length <= source_remaining(source)) return TENSA_OK;
   return TENSA_FAIL(TENSA_FILE_ERROR,
@@ -48,6 +50,7 @@ static tensa_status measure(int descriptor, int64_t *size) {
 }
 
 tensa_status open_for_reading(const char *path, int *descriptor, int64_t *size) {
+  if (tensa_hooks()->note_read) tensa_hooks()->note_read(path);
   // Without O_NONBLOCK, opening a pipe would wait for a writer.
   *descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
   if (*descriptor < 0) return cannot_read(strerror(errno));

@@ -7,6 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "tensa/worker.h"
+
 enum { WRITER_WAIT_MILLISECONDS = 500 }; // for a writer that was started at the same time
 
 static tensa_status refuse(int code, const char *cause) {
@@ -37,6 +39,7 @@ static tensa_status prepare(FILE *stream, bool takes_devices) {
 }
 
 tensa_status open_stream(const char *path, bool takes_devices, FILE **out) {
+  if (tensa_hooks()->note_read) tensa_hooks()->note_read(path);
   // Without O_NONBLOCK, opening a pipe would wait for a writer for ever.
   int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
   *out = descriptor < 0 ? NULL : fdopen(descriptor, "rb");

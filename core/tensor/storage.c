@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/integers.h"
+#include "tensa/worker.h"
 #include "tensor/strings.h"
 
 enum {
@@ -99,6 +100,9 @@ static bool reuse_buffer(tensa_storage *storage) {
 
 static tensa_status acquire_buffer(tensa_storage *storage) {
   tensa_device *device = storage->device;
+  const tensa_thread_hooks *hooks = tensa_hooks();
+  if (hooks->may_allocate && !hooks->may_allocate(storage->capacity))
+    return TENSA_FAIL(TENSA_NO_MEMORY, "the worker was stopped");
   if (reuse_buffer(storage)) return TENSA_OK;
   tensa_status status = device->memory.allocate(device, storage->capacity, &storage->memory);
   if (status != TENSA_NO_MEMORY) return status;

@@ -18,7 +18,8 @@ struct tensa_storage {
   void *memory;     // an address on the CPU, a cl_mem on OpenCL
   int64_t bytes;    // as requested
   int64_t capacity; // as allocated; 0 if the elements follow this header, or are borrowed
-  uint64_t writes;  // counts assignments, so that a trace can tell that an input has changed
+  // Counts assignments, so that a trace can tell that an input has changed.
+  _Atomic uint64_t writes;
   // NULL unless borrowed. A lender still sees its memory, so it is never free to be reused, and
   // other storage may cover the same addresses.
   const storage_loan *loan;

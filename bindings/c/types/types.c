@@ -20,6 +20,16 @@ static int is_freed(lua_State *L) {
   return 1;
 }
 
+// A CPU tensor whose elements the caller must fill.
+static int unfilled(lua_State *L) {
+  tensa_shape shape;
+  check_shape(L, 1, &shape);
+  tensa_dtype dtype = check_dtype(L, 2);
+  tensa_tensor *out = push_tensor(L);
+  RUN(L, tensa_empty(&shape, dtype, tensa_cpu(), out));
+  return 1;
+}
+
 // Compares strings by their bytes, where Lua's < follows the locale.
 static int precedes(lua_State *L) {
   size_t left_length = 0, right_length = 0;
@@ -37,6 +47,7 @@ int luaopen_tensa_internal_types(lua_State *L) {
       {"device_id", device_id, 0},
       {"is_float", is_float, 0},
       {"is_freed", is_freed, 0},
+      {"unfilled", unfilled, 0},
       {"precedes", precedes, 0},
       {0},
   };

@@ -22,6 +22,15 @@ end
 ---@param value any
 ---@param what string
 ---@return integer
+function checks.integer(value, what)
+  local integer = type(value) == "number" and math.tointeger(value)
+  checks.expect(integer, what, "an integer", value)
+  return integer --[[@as integer]]
+end
+
+---@param value any
+---@param what string
+---@return integer
 function checks.positive_integer(value, what)
   local integer = type(value) == "number" and math.tointeger(value) or 0
   checks.expect(integer > 0, what, "a positive integer", value)

@@ -13,6 +13,7 @@
 #endif
 
 #include "backend/cpu/kernels/kernels.h"
+#include "tensa/worker.h"
 
 enum { HUGE_PAGE = 2 << 20, MAPPED_MINIMUM = 1 << 20 };
 
@@ -106,7 +107,7 @@ static const char *install_kernels(void) {
 
 static void start_cpu(void) {
   snprintf(cpu.name, sizeof cpu.name, "CPU (%s kernels)", install_kernels());
-  cpu.memory.cache_limit = storage_cache_limit(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  cpu.memory.cache_limit = storage_cache_limit(tensa_memory_quota());
 }
 
 tensa_device *tensa_cpu(void) {

@@ -2,10 +2,12 @@
 #include <inttypes.h>
 #include <pthread.h>
 #include <pthreadpool.h>
-#include <sched.h>
+#include <stdlib.h>
 
 #include "backend/cpu/cpu.h"
 #include "base/integers.h"
+#include "base/quota.h"
+#include "tensa/worker.h"
 
 enum {
   // Waking the pool takes about as long as moving this much.
@@ -18,10 +20,13 @@ enum {
 static atomic_int chosen_count; // 0 until it is set or first needed
 static atomic_flag pool_busy = ATOMIC_FLAG_INIT;
 static pthreadpool_t pool; // belongs to whoever set pool_busy
+static atomic_int busy_workers;
+static _Thread_local bool is_busy_worker;
 
 // The workers do not exist in a forked child, so it abandons their pool and starts its own.
 static void abandon_pool(void) {
   pool = NULL;
+  busy_workers = is_busy_worker;
   atomic_flag_clear(&pool_busy);
 }
 
@@ -29,12 +34,19 @@ __attribute__((constructor)) static void guard_against_fork(void) {
   pthread_atfork(NULL, NULL, abandon_pool);
 }
 
+// The module refuses to load with a TENSA_THREADS that is not a count.
 int tensa_thread_count(void) {
   if (chosen_count == 0) {
-    cpu_set_t allowed;
-    chosen_count = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+    const char *text = getenv("TENSA_THREADS");
+    int64_t wanted = text ? strtoll(text, NULL, 10) : 0;
+    chosen_count = (int)smaller(wanted > 0 ? wanted : core_quota(), TENSA_MAX_THREADS);
   }
   return chosen_count;
+}
+
+void tensa_set_worker_busy(bool is_busy) {
+  busy_workers += is_busy - is_busy_worker;
+  is_busy_worker = is_busy;
 }
 
 tensa_status tensa_set_thread_count(int64_t count) {
@@ -75,8 +87,9 @@ static void run_pool_task(void *argument, size_t index) {
 
 void tensa_parallel_for(int64_t count, tensa_task *task, void *context) {
   size_t threads = (size_t)tensa_thread_count();
+  bool are_cores_taken = is_busy_worker && 2 * (size_t)busy_workers > threads;
   // A busy pool means that the cores are too, or that this is one of its own tasks.
-  if (count < 2 || threads < 2 || atomic_flag_test_and_set(&pool_busy)) {
+  if (count < 2 || threads < 2 || are_cores_taken || atomic_flag_test_and_set(&pool_busy)) {
     for (int64_t index = 0; index < count; index++) task(context, index);
     return;
   }

@@ -1,0 +1,1 @@
+add_lua_module(tar OPTIONAL RESIDENT LINKS tensa_io)

@@ -1,0 +1,8 @@
+// The limits that Linux's control groups put on this process, as in a container or a Slurm job.
+#ifndef TENSA_BASE_QUOTA_H
+#define TENSA_BASE_QUOTA_H
+
+// The cores that the process may run on, or fewer if its share of processor time is smaller.
+int core_quota(void);
+
+#endif
