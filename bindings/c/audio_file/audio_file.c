@@ -1,4 +1,4 @@
-// audio.load, and its parallel form for the processors.
+// audio.load and audio.decode.
 #include "codecs/audio/audio_file.h"
 
 #include "support/arguments.h"
@@ -29,35 +29,9 @@ static int decode(lua_State *L) {
   return 2;
 }
 
-// Takes a list of paths, a rate and a length. Gives each file's samples, or its cause of
-// failure.
-static int load_each(lua_State *L) {
-  take_arguments(L, 3);
-  int64_t count = check_list(L, 1, "the paths");
-  int64_t rate = check_integer(L, 2, "the rate"), longest = check_integer(L, 3, "the length");
-  tensa_audio_input *inputs = lua_newuserdatauv(L, (size_t)count * sizeof *inputs, 0);
-  lua_newtable(L); // keeps the paths alive, whatever a finalizer does to the caller's list
-  lua_newtable(L);
-  for (int64_t i = 0; i < count; i++) {
-    lua_rawgeti(L, 1, i + 1);
-    const char *path = check_text(L, -1, "a path");
-    lua_rawseti(L, -3, i + 1);
-    inputs[i] = (tensa_audio_input){.path = path, .samples = push_tensor(L)};
-    lua_rawseti(L, -2, i + 1);
-  }
-  RUN(L, tensa_audio_load_each(inputs, count, rate, longest));
-  for (int64_t i = 0; i < count; i++) {
-    if (inputs[i].status == TENSA_OK) continue;
-    lua_pushstring(L, inputs[i].cause);
-    lua_rawseti(L, -2, i + 1);
-  }
-  return 1;
-}
-
 __attribute__((visibility("default"))) int luaopen_tensa_internal_audio_file(lua_State *L);
 
 int luaopen_tensa_internal_audio_file(lua_State *L) {
-  static const binding functions[] = {
-      {"audio.load", load, 0}, {"audio.decode", decode, 0}, {"load_each", load_each, 0}, {0}};
+  static const binding functions[] = {{"audio.load", load, 0}, {"audio.decode", decode, 0}, {0}};
   return open_module(L, functions);
 }

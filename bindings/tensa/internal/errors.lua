@@ -58,6 +58,15 @@ function errors.within(context, action, ...)
   return rethrow(context, 0, pcall(action, ...))
 end
 
+--- Takes off a context that the caller is about to give in its own way.
+---@param context string
+---@param message any
+---@return string
+function errors.without(context, message)
+  local text, prefix = tostring(message), context .. ": "
+  return text:sub(1, #prefix) == prefix and text:sub(#prefix + 1) or text
+end
+
 ---@param name string
 ---@param action function
 ---@return any ...

@@ -13,19 +13,4 @@ tensa_status tensa_audio_load(const char *path, int64_t wanted_rate, int64_t max
 tensa_status tensa_audio_decode(const void *bytes, size_t size, int64_t wanted_rate,
                                 int64_t max_samples, tensa_tensor *out, int64_t *rate);
 
-typedef struct {
-  const char *path;
-  tensa_tensor *samples; // an `out` parameter
-
-  // The outcome, zeroed by the caller.
-  bool was_tried;
-  tensa_status status;
-  char cause[6144]; // room for any tensa_last_error()
-} tensa_audio_input;
-
-// Loads at most the first `longest` samples of each file, on all threads. A bad file is not a
-// failure of the call. Running out of memory is, and another call then loads the missing files.
-tensa_status tensa_audio_load_each(tensa_audio_input *inputs, int64_t count, int64_t rate,
-                                   int64_t longest);
-
 #endif

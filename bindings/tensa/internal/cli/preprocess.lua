@@ -22,8 +22,16 @@ local function parse_device(text)
   return nil, "--device: " .. result
 end
 
+local function parse_seconds(text)
+  local seconds = tonumber(text)
+  if seconds and seconds > 0 then
+    return seconds
+  end
+  return nil, "--timeout must be a positive number of seconds, got " .. errors.show(text)
+end
+
 local function declare(parser)
-  parser:argument("INPUT", "Files, and folders to search."):args "*":target "inputs"
+  parser:argument("INPUT", "Files, tar shards, and folders to search."):args "*":target "inputs"
   parser:option("-o --output", "A .npy, .npz or .safetensors file, or else a folder.")
     :argname "OUT":count(1)
   parser:mutex(
@@ -33,6 +41,15 @@ local function declare(parser)
   parser:option("--list", "Take inputs from a file, one on each line; - is standard input.")
     :argname "FILE":count "*"
   parser:option("--device", "Where to compute.", "cpu"):argname "DEVICE":convert(parse_device)
+  parser:option("--require", "Run this Lua file or module first, to register a family.")
+    :argname "FILE":count "*"
+  parser:option("--family", "The family to use, instead of the config's own."):argname "NAME"
+  parser:option("--long", "For audio beyond the model's window: keep, chunk or truncate.")
+    :argname "WHAT"
+  parser:flag("--no-exif", "Do not turn photos upright.")
+  input.declare_count(parser, "--max-pixels", "Fail an image with more pixels than this.")
+  parser:option("--timeout", "Fail an input that takes longer than this."):argname "SECONDS"
+    :convert(parse_seconds)
   input.declare_dtype(parser)
   input.declare_count(parser, "--jobs", "How many cores to use (default: all).")
   input.declare_count(parser, "--batch-size", "Inputs in a batch."):default "32"
@@ -50,6 +67,10 @@ local function find_misuse(options)
     return "one of --config, --preset and --script is required"
   elseif #options.inputs + #options.list == 0 then
     return "give files or folders, or --list"
+  elseif not options.config and (options.family or options.long or options.require[1]) then
+    return "--family, --long and --require go with --config"
+  elseif options.script and (options.max_pixels or options.no_exif) then
+    return "--max-pixels and --no-exif are for processors; a script gives them to image.load"
   elseif options.shard and is_one_file(options.output) then
     return "--shard needs a folder as the output, got " .. errors.show(options.output)
   end

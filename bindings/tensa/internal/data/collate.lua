@@ -141,7 +141,7 @@ end
 
 ---@param values any[]
 ---@return tensa.Tensor
-local function from_scalars(values)
+function collate.from_scalars(values)
   local dtype
   for _, value in ipairs(values) do
     dtype = dtype == "float64" and dtype or DTYPES[math.type(value) or "boolean"]
@@ -168,7 +168,7 @@ local function join_output(samples, name, rule, label)
   if type(values[1]) == "string" then
     return values
   elseif not checks.is_tensor(values[1]) then
-    return from_scalars(values)
+    return collate.from_scalars(values)
   end
   return rule.kind == "pad" and pad(values, rule) or tensa[rule.kind](values, 1)
 end

@@ -1,151 +1,129 @@
 --- A job's inputs. They are gathered once into a temporary file, so that their number and digest
 --- are known before the work starts, and neither a long list nor a changing folder is a problem.
+local walk = require "tensa.internal.data.walk"
 local Spool = require "tensa.internal.jobs.spool"
-local disk = require "tensa.internal.disk"
 local errors = require "tensa.internal.errors"
 local features = require "tensa.internal.features"
 local lfs = require "lfs"
+local read_list = require "tensa.internal.jobs.list"
+local shards = require "tensa.internal.data.shards"
 local sha256 = features.load "sha256"
-
-local LIST_PIECE_BYTES, LONGEST_LINE = 1 << 16, 1 << 20
 
 ---@class tensa.jobs.Selection
 ---@field paths string[] files and folders
 ---@field lists string[] files of paths
----@field extensions? table<string, true> what to take from folders; by default, every file
+---@field medium? tensa.internal.Medium what to take from folders; by default, every file
 ---@field output string never taken from a folder
+
+--- A file, or a sample of a tar shard. The rest is filled in as it is worked on.
+---@class tensa.jobs.Input
+---@field path string
+---@field index? integer the sample's position in its shard
+---@field key? string the sample's
+---@field is_kept? boolean its row from an earlier run is still right
+---@field stamps table<string, string> of the files that its row was made from, by path
+---@field sample? table<string, tensa.Tensor>
+---@field samples? integer the length of a clip
+---@field error? string
 
 ---@class tensa.jobs.Batch
 ---@field number integer
----@field paths string[]
+---@field inputs tensa.jobs.Input[]
+---@field earlier? tensa.jobs.Record[] if it is being made again
+
+---@alias tensa.jobs.Tally { count: integer, digest: any }
 
 ---@class tensa.jobs.Inputs
----@field count integer
----@field digest string
----@field skipped integer files in folders that had other extensions
+---@field all tensa.jobs.Tally
+---@field by_extension tensa.jobs.Tally without the files that FIRST_EXTENSIONS leaves out
+---@field chosen tensa.jobs.Tally one of those two
+---@field skipped integer files in folders that are not of the medium
 ---@field first_skipped? string
+---@field first_relative? string the first file whose path depends on the working folder
 ---@field private spool tensa.jobs.Spool
+---@field private shard? { reader: tensa.data.ShardReader, path: string, index: integer }
 local Inputs = {}
 Inputs.__index = Inputs
 
----@param attributes? table
----@return string?
-local function identity(attributes)
-  return attributes and attributes.dev .. ":" .. attributes.ino
-end
-
----@param folder string
----@return tensa.jobs.Strings
-local function visible_names(folder)
-  local ok, next_name, listing = pcall(lfs.dir, folder)
-  if not ok then
-    error(next_name, 0)
-  end
-  return function()
-    for name in next_name, listing do
-      if name:find "^[^.]" then
-        return name
-      end
-    end
-  end
-end
-
----@param folder string
----@param barred table<string, true?> the output, and the folders that links must not lead back to
----@param visit fun(path: string)
-local function walk(folder, barred, visit)
-  local own = identity(lfs.attributes(folder)) --[[@as string]]
-  barred[own] = true
-  for name in Spool.sort(visible_names(folder)) do
-    local path = folder:gsub("/*$", "/", 1) .. name
-    local attributes = lfs.attributes(path)
-    if not attributes then
-      visit(path) -- a broken link is a bad input, not something to hide
-    elseif not barred[identity(attributes)] then
-      if attributes.mode == "directory" then
-        walk(path, barred, visit)
-      elseif attributes.mode == "file" then
-        visit(path)
-      end
-    end
-  end
-  barred[own] = nil
-end
-
---- Spaces around a line are a slip of the hand, unless a file really has that name.
----@param entry string
----@return string
-local function without_padding(entry)
-  local trimmed = entry:match "%S.*":match ".*%S"
-  return trimmed ~= entry and lfs.symlinkattributes(entry, "mode") and entry or trimmed
-end
+-- A job that tensa 0.1 started took only these from folders, and its batches are cut accordingly.
+local FIRST_EXTENSIONS = {
+  images = " jpg jpeg jpe jfif png webp ",
+  audio = " wav wave rf64 flac mp3 ogg oga opus ",
+}
+local ENTRY = "s4s4jB" -- the path, the key, the index or 0, and whether `by_extension` has it
 
 ---@param path string
----@param visit fun(path: string)
-local function read_list(path, visit)
-  local file <close>, cause = disk.open_stream(path == "-" and "/dev/stdin" or path, true)
-  if not file then
-    error("cannot read the list " .. cause, 0)
+---@param key? string
+---@param index? integer
+---@param is_by_extension boolean
+function Inputs:add(path, key, index, is_by_extension)
+  self.spool:add(ENTRY:pack(path, key or "", index or 0, is_by_extension and 1 or 0))
+  for _, tally in ipairs { self.all, is_by_extension and self.by_extension or nil } do
+    tally.count = tally.count + 1
+    tally.digest:add(path):add(key and "\0" .. key .. "\0" or "\0")
   end
-  local number, unfinished = 1, ""
-  repeat
-    local piece, failure = file:read(LIST_PIECE_BYTES)
-    if failure then
-      errors.fail("cannot read the list %s: %s", path, failure)
+end
+
+--- Where a shard is damaged, the rest of it is one more input, which will fail in the same way.
+---@param path string
+---@param is_by_extension boolean
+function Inputs:add_file(path, is_by_extension)
+  if not self.first_relative and not path:find "^/" and lfs.attributes(path, "mode") == "file" then
+    self.first_relative = path
+  end
+  if not shards.is_shard(path) then
+    return self:add(path, nil, nil, is_by_extension)
+  end
+  features.load "tar"
+  local reader <close> = shards.open { path }
+  for index = 1, math.maxinteger do
+    local ok, sample = pcall(reader.next, reader, true)
+    if sample then
+      self:add(path, ok and sample.key or nil, index, is_by_extension)
     end
-    for line, ending in (unfinished .. (piece or "\n")):gmatch "([^\r\n]*)([\r\n]?)" do
-      if line:find("\0", 1, true) then
-        errors.fail("%s: line %d has a zero byte, as UTF-16 text does; save the list as UTF-8, "
-          .. "with one path on each line", path, number)
-      elseif #line > LONGEST_LINE then
-        errors.fail("%s: line %d has more than %d bytes", path, number, LONGEST_LINE)
-      end
-      unfinished, number = ending == "" and line or "", number + (ending == "\n" and 1 or 0)
-      -- Lists that were joined have a byte order mark on later lines too.
-      local entry = line:gsub("^\u{FEFF}", "")
-      if ending ~= "" and entry:find "%S" then
-        visit(without_padding(entry))
-      end
+    if not (ok and sample) then
+      return
     end
-  until not piece
+  end
 end
 
 ---@param selection tensa.jobs.Selection
 ---@return tensa.jobs.Inputs
 local function gather(selection)
-  local spool, digest = Spool.new(), sha256()
-  local self = setmetatable({ count = 0, skipped = 0, spool = spool }, Inputs)
-
-  local function add(path)
-    spool:add(path)
-    digest:add(path):add "\0"
-    self.count = self.count + 1
-  end
-  local function add_if_wanted(path)
-    if not selection.extensions or selection.extensions[path:lower():match "%.(%w+)$"] then
-      return add(path)
+  local self = setmetatable({
+    all = { count = 0, digest = sha256() }, by_extension = { count = 0, digest = sha256() },
+    skipped = 0, spool = Spool.new(),
+  }, Inputs)
+  local medium = selection.medium
+  local function add_if_wanted(path, is_broken)
+    if not medium then
+      self:add_file(path, true)
+    elseif is_broken or shards.is_shard(path) or medium.kinds[walk.medium(path)] then
+      local extensions = FIRST_EXTENSIONS[medium.noun] or ""
+      self:add_file(path, extensions:find(" " .. walk.extension(path) .. " ", 1, true) ~= nil)
+    else
+      self.skipped, self.first_skipped = self.skipped + 1, self.first_skipped or path
     end
-    self.skipped, self.first_skipped = self.skipped + 1, self.first_skipped or path
   end
 
-  local barred, missing = { [identity(lfs.attributes(selection.output)) or ""] = true }, {}
+  local barred, missing = { [walk.identify(selection.output) or ""] = true }, {}
   for _, path in ipairs(selection.paths) do
     local mode, cause = lfs.attributes(path, "mode")
     missing[#missing + 1] = cause
     if mode == "directory" then
-      walk(path, barred, add_if_wanted)
+      walk.files(path, add_if_wanted, barred)
     else
-      add(path)
+      self:add_file(path, true)
     end
   end
-  for _, path in ipairs(selection.lists) do
-    read_list(path, add)
+  for _, list in ipairs(selection.lists) do
+    read_list(list, function(path) self:add_file(path, true) end)
   end
   -- A slip of the hand must not start a job that the corrected command would then be refused.
-  if self.count == #missing and missing[1] then
+  if self.all.count == #missing and missing[1] then
     error(missing[1], 0)
   end
-  self.digest = digest:hex()
+  self.chosen = self.all
   return self
 end
 
@@ -153,15 +131,57 @@ end
 ---@param size integer
 ---@return fun(): tensa.jobs.Batch?
 function Inputs:batches(size)
-  local next_path, number, left = self.spool:drain(), 0, self.count
+  local next_entry, number, left = self.spool:drain(), 0, self.chosen.count
   return function()
-    local paths = {}
-    for position = 1, math.min(size, left) do
-      paths[position] = next_path()
+    local inputs = {}
+    while #inputs < math.min(size, left) do
+      local path, key, index, is_by_extension = ENTRY:unpack(next_entry())
+      if self.chosen == self.all or is_by_extension == 1 then
+        inputs[#inputs + 1] = {
+          path = path, key = key ~= "" and key or nil, index = index > 0 and index or nil,
+        }
+      end
     end
-    number, left = number + 1, left - #paths
-    return paths[1] and { number = number, paths = paths }
+    number, left = number + 1, left - #inputs
+    return inputs[1] and { number = number, inputs = inputs }
   end
+end
+
+--- Shards are read forwards, passing over the samples that are not asked for.
+---@private
+---@param input tensa.jobs.Input
+---@return table<string, string>
+function Inputs:read_sample(input)
+  local shard = self.shard
+  if not shard or shard.path ~= input.path or shard.index >= input.index then
+    local _ <close> = shard and shard.reader
+    shard = { reader = shards.open { input.path }, path = input.path, index = 0 }
+  end
+  self.shard = nil
+  local sample
+  while shard.index < input.index do
+    shard.index = shard.index + 1
+    sample = shard.reader:next(shard.index < input.index)
+  end
+  self.shard = shard
+  return sample and sample.key == input.key and sample or error("the shard has changed", 0)
+end
+
+--- What a worker is given for an input; nil if that has failed already.
+---@param input tensa.jobs.Input
+---@return string|table<string, string>|nil
+function Inputs:item(input)
+  if not input.index then
+    return input.path
+  end
+  local ok, result = pcall(self.read_sample, self, input)
+  if ok then
+    return result
+  elseif tostring(result):find("not enough memory", 1, true) then
+    error(result, 0)
+  end
+  input.error = errors.without(input.path, result)
+  return nil
 end
 
 return { gather = gather }

@@ -1,5 +1,5 @@
 --- What a running job shows: a bar on a terminal, and a line for each input that fails.
-local process = require "tensa.internal.process"
+local system = require "tensa.internal.system"
 local terminal = require "tensa.internal.cli.terminal"
 
 local BAR_WIDTH, SECONDS_BETWEEN_DRAWS = 20, 0.1
@@ -10,7 +10,7 @@ local progress = {}
 ---@field failed integer
 ---@field package total integer
 ---@field package done integer
----@field package done_before integer by an earlier run, so they say nothing about the rate
+---@field done_before integer by an earlier run, so they say nothing about the rate
 ---@field package started number
 ---@field package drawn number
 ---@field package line { show: fun(text: string) }
@@ -33,38 +33,42 @@ function progress.bar(done, total, rate)
 end
 
 ---@param total integer
----@param done_before? integer
 ---@return tensa.jobs.Meter
-function progress.start(total, done_before)
-  done_before = done_before or 0
+function progress.start(total)
   local line = terminal.progress()
-  line.show(progress.bar(done_before, total))
+  line.show(progress.bar(0, total))
   return setmetatable({
-    failed = 0, total = total, done = done_before, done_before = done_before,
-    started = process.seconds(), drawn = 0, line = line,
+    failed = 0, total = total, done = 0, done_before = 0,
+    started = system.seconds(), drawn = 0, line = line,
   }, Meter)
 end
 
----@param path string
+---@param input tensa.jobs.Input
 ---@param cause string
-function Meter:fail(path, cause)
+function Meter:fail(input, cause)
   self.failed, self.drawn = self.failed + 1, 0
   self.line.show ""
-  terminal.report(path .. ": " .. cause)
+  terminal.report(input.path .. ": " .. (input.key and input.key .. ": " or "") .. cause)
 end
 
----@param result tensa.jobs.Result
-function Meter:advance(result)
-  for position, path in ipairs(result.paths) do
-    if result.failures[position] then
-      self:fail(path, result.failures[position])
+--- Counts inputs that an earlier run did.
+---@param count integer
+function Meter:skip(count)
+  self.done, self.done_before = self.done + count, self.done_before + count
+end
+
+---@param batch tensa.jobs.Batch
+function Meter:advance(batch)
+  for _, input in ipairs(batch.inputs) do
+    if input.error then
+      self:fail(input, input.error)
     end
+    self.done = self.done + (input.is_kept and 0 or 1)
   end
-  self.done = self.done + #result.paths
-  local now = process.seconds()
+  local now = system.seconds()
   if now - self.drawn >= SECONDS_BETWEEN_DRAWS then
     local rate = (self.done - self.done_before) / (now - self.started)
-    self.line.show(progress.bar(self.done, self.total, rate))
+    self.line.show(progress.bar(self.done, self.total, rate > 0 and rate or nil))
     self.drawn = now
   end
 end

@@ -1,75 +1,70 @@
---- Writes rows into a tensor file as they come, so that they are never joined in memory.
+--- Writes rows into a tensor file as they come, so that they are never all in memory.
+local Spool = require "tensa.internal.jobs.spool"
 local arguments = require "tensa.internal.files.arguments"
 local errors = require "tensa.internal.errors"
 local formats = require "tensa.internal.files.formats"
-local types = require "tensa.internal.types"
+local tensa = require "tensa"
 
---- Results of some inputs of a batch, each tensor with a row for each of them.
----@class tensa.jobs.Piece
----@field positions integer[] in the batch
----@field tensors table<string, tensa.Tensor>
-
----@class tensa.jobs.Result: tensa.jobs.Batch
----@field pieces tensa.jobs.Piece[] in order
----@field failures table<integer, string> by position
+---@alias tensa.jobs.Specs table<string, { dtype: tensa.Dtype, shape: integer[] }>
 
 ---@class tensa.jobs.RowWriter
----@field append fun(piece: tensa.jobs.Piece) frees its tensors
+---@field append fun(name: string, rows: tensa.Tensor)
 ---@field commit fun()
 ---@field close fun()
 
 local rows = {}
 
---- Pieces fit in one file if this text is the same.
----@param piece tensa.jobs.Piece
----@return string
-function rows.layout(piece)
-  local parts = {}
-  for position, name in ipairs(arguments.sorted_keys(piece.tensors)) do
-    local tensor = piece.tensors[name]
-    parts[position] = ("%q %s {%s}"):format(name, tensor.dtype, table.concat(tensor.shape, ", ", 2))
-  end
-  return table.concat(parts, ", ")
-end
-
----@param piece tensa.jobs.Piece
-function rows.free(piece)
-  for _, tensor in pairs(piece.tensors) do
-    tensor:free()
-  end
-end
-
 ---@param path string
----@param like table<string, tensa.Tensor>
----@param count integer
----@param options { dtype: string?, metadata: table<string, string>? }
+---@param specs tensa.jobs.Specs
 ---@return tensa.jobs.RowWriter
-function rows.create(path, like, count, options)
-  local specs = {}
-  for name, tensor in pairs(like) do
-    local shape = tensor.shape
-    shape[1] = count
-    local dtype = types.is_float(tensor.dtype) and options.dtype or tensor.dtype
-    specs[name] = { dtype = dtype, shape = shape }
-  end
+function rows.create(path, specs)
   local entries = errors.within(path, arguments.entries, specs, "specs", arguments.spec_entry)
-  local codec = formats.codec(formats.to_write(path))
-  local sink = errors.within(path, codec.create, path, entries, { metadata = options.metadata })
-  local written = 0
-
-  local function append(piece)
-    for _, entry in ipairs(entries) do
-      local part = { dtype = entry.dtype, offset = entry.offset + entry.bytes // count * written }
-      errors.within(path, sink.put, part, piece.tensors[entry.name])
-    end
-    written = written + #piece.positions
-    rows.free(piece)
+  local sink = errors.within(path, formats.codec(formats.to_write(path)).create, path, entries, {})
+  local places = {}
+  for _, entry in ipairs(entries) do
+    local count = specs[entry.name].shape[1]
+    places[entry.name] = { dtype = entry.dtype, offset = entry.offset,
+      row_bytes = entry.bytes // math.max(count, 1) }
+  end
+  local function append(name, tensor)
+    local place = places[name]
+    errors.within(path, sink.put, place, tensor)
+    place.offset = place.offset + #tensor * place.row_bytes
   end
   local function commit()
     errors.within(path, sink.commit)
   end
-  return setmetatable({ append = append, commit = commit, close = sink.close },
-    { __close = sink.close })
+  return { append = append, commit = commit, close = sink.close }
+end
+
+--- For when the number of rows is known only at the end. A file's header holds that, so the rows
+--- wait in a temporary file.
+---@param path string
+---@param specs tensa.jobs.Specs
+---@return tensa.jobs.RowWriter
+function rows.create_growing(path, specs)
+  local spool = Spool.new()
+  for _, spec in pairs(specs) do
+    spec.shape[1] = 0
+  end
+  local function append(name, tensor)
+    specs[name].shape[1] = specs[name].shape[1] + #tensor
+    spool:add(string.pack("js", #tensor, name))
+    spool:add(tensor:to_bytes())
+  end
+  local function commit()
+    local writer, next_text = rows.create(path, specs), spool:drain()
+    local _ <close> = setmetatable({}, { __close = writer.close })
+    for label in next_text do
+      local count, name = string.unpack("js", label)
+      local shape = { count, table.unpack(specs[name].shape, 2) }
+      local bytes = next_text() --[[@as string]]
+      local tensor <close> = tensa.from_bytes(bytes, specs[name].dtype, shape)
+      writer.append(name, tensor)
+    end
+    writer.commit()
+  end
+  return { append = append, commit = commit, close = function() end }
 end
 
 return rows

@@ -3,15 +3,13 @@ local errors = require "tensa.internal.errors"
 
 ---@alias tensa.jobs.Strings fun(): string?
 
-local MOST_SORTED_IN_MEMORY = 1024
-
 ---@class tensa.jobs.Spool
 ---@field private file file*
 local Spool = {}
 Spool.__index = Spool
 
 local function check(result, cause)
-  return result or errors.fail("cannot keep the list of inputs in a temporary file: %s", cause)
+  return result or errors.fail("cannot use a temporary file: %s", cause)
 end
 
 ---@return tensa.jobs.Spool
@@ -21,7 +19,7 @@ end
 
 ---@param text string
 function Spool:add(text)
-  check(self.file:write(string.pack("<s4", text)))
+  check(self.file:write(string.pack("<s8", text)))
 end
 
 --- Gives the strings once, and then discards the file.
@@ -30,63 +28,12 @@ function Spool:drain()
   local file = self.file
   check(file:seek "set")
   return function()
-    local length, cause = file:read(4)
+    local length, cause = file:read(8)
     if length or cause then
-      return check(file:read((string.unpack("<I4", check(length, cause)))))
+      return check(file:read((string.unpack("<I8", check(length, cause)))))
     end
     file:close()
   end
-end
-
----@param list string[]
----@return tensa.jobs.Strings
-local function sorted_in_memory(list)
-  table.sort(list)
-  local position = 0
-  return function()
-    position = position + 1
-    return list[position]
-  end
-end
-
----@param left tensa.jobs.Strings
----@param right tensa.jobs.Strings
----@return tensa.jobs.Strings
-local function merge(left, right)
-  local merged, a, b = Spool.new(), left(), right()
-  while a or b do
-    if a and not (b and b < a) then
-      merged:add(a)
-      a = left()
-    elseif b then
-      merged:add(b)
-      b = right()
-    end
-  end
-  return merged:drain()
-end
-
---- A merge sort. The order is that of the bytes, because the locale stays "C" in a process that
---- runs no user's code.
----@param strings tensa.jobs.Strings
----@return tensa.jobs.Strings
-function Spool.sort(strings)
-  local runs, newest = {}, {} -- as in a binary counter, runs[n] is twice as long as runs[n - 1]
-  for text in strings do
-    newest[#newest + 1] = text
-    if #newest == MOST_SORTED_IN_MEMORY then
-      local run, level = sorted_in_memory(newest), 1
-      while runs[level] do
-        run, runs[level], level = merge(runs[level], run), nil, level + 1
-      end
-      runs[level], newest = run, {}
-    end
-  end
-  local all = sorted_in_memory(newest)
-  for _, run in pairs(runs) do
-    all = merge(run, all)
-  end
-  return all
 end
 
 return Spool

@@ -4,17 +4,17 @@ local disk = require "tensa.internal.disk"
 local errors = require "tensa.internal.errors"
 local lfs = require "lfs"
 local manifest = require "tensa.internal.jobs.manifest"
-local rows = require "tensa.internal.jobs.rows"
+local parts = require "tensa.internal.jobs.parts"
 local sha256 = require "tensa.internal.sha256"
 local tensa = require "tensa"
 
 local HEADER_FILE, MANIFEST_FILE = "job.json", "manifest.jsonl"
 
 ---@class tensa.jobs.Store
----@field private prefix string the folder, ending in a slash
+---@field prefix string the folder, ending in a slash
 ---@field private header string
 ---@field private job_id string
----@field private dtype? string
+---@field private engine tensa.jobs.Engine
 local Store = {}
 Store.__index = Store
 
@@ -83,25 +83,30 @@ local function open(job)
   local prefix = job.output:gsub("/*$", "/", 1)
   local header = errors.within(prefix .. HEADER_FILE, claim, prefix, job)
   local job_id = sha256():add(header):hex()
-  local self = { prefix = prefix, header = header, job_id = job_id, dtype = job.dtype }
+  local self = { prefix = prefix, header = header, job_id = job_id, engine = job.engine }
   return setmetatable(self, Store)
+end
+
+---@param number integer
+---@return string
+function Store:path(number)
+  return self.prefix .. batch_name(number, 1)
 end
 
 ---@param number integer
 ---@return boolean
 function Store:has(number)
-  return exists(self.prefix .. batch_name(number, 1))
+  return exists(self:path(number))
 end
 
 --- The manifest's lines for a batch that is done.
 ---@param number integer
 ---@return string
 function Store:lines(number)
-  local path = self.prefix .. batch_name(number, 1)
+  local path = self:path(number)
   local ok, file = pcall(tensa.open, path)
   if not ok then
-    local cause = tostring(file):gsub("^.-open: ", "")
-    errors.fail("%s; delete it, and the batch is made again", cause)
+    errors.fail("%s; delete it, and the batch is made again", errors.without("open", file))
   end
   local _ <close> = file
   local lines = file.metadata.manifest
@@ -125,50 +130,53 @@ function Store:records(number)
   return records
 end
 
---- Gives each layout a file of its own, so that ragged results need no padding.
----@param result tensa.jobs.Result
----@return { count: integer, [integer]: tensa.jobs.Piece }[] parts
----@return string lines
-local function arrange(result)
-  local records, parts, part_of = {}, { { count = 0 } }, {}
-  for position, path in ipairs(result.paths) do
-    records[position] = { input = path, batch = result.number, error = result.failures[position] }
+--- Gives each kept input its sample from the batch's old files.
+---@private
+---@param batch tensa.jobs.Batch
+function Store:restore(batch)
+  local files = {}
+  for at, input in ipairs(batch.inputs) do
+    if input.is_kept then
+      local record = batch.earlier[at]
+      files[record.file] = files[record.file] or tensa.load(self.prefix .. record.file)
+      input.sample = parts.sample(files[record.file], record, self.engine.rules)
+      input.samples = record.samples
+    end
   end
-  for index, piece in ipairs(result.pieces) do
-    local layout = rows.layout(piece)
-    local number = part_of[layout] or index == 1 and 1 or #parts + 1
-    local part = parts[number] or { count = 0 }
-    part_of[layout], parts[number], part[#part + 1] = number, part, piece
-    for _, position in ipairs(piece.positions) do
-      part.count = part.count + 1
-      records[position].file, records[position].row = batch_name(result.number, number), part.count
+end
+
+---@param batch tensa.jobs.Batch
+function Store:write(batch)
+  self:restore(batch)
+  local joined, records = parts.join(batch, self.engine)
+  for number, part in ipairs(joined) do
+    for _, record in ipairs(part.records) do
+      record.file = batch_name(batch.number, number)
     end
   end
   local lines = {}
-  for position, record in ipairs(records) do
-    lines[position] = manifest.line(record)
+  for at, record in ipairs(records) do
+    lines[at] = manifest.line(record)
   end
-  return parts, table.concat(lines)
-end
-
----@param result tensa.jobs.Result
-function Store:write(result)
-  os.remove(self.prefix .. MANIFEST_FILE) -- stale, if a batch was deleted to be made again
-  local parts, lines = arrange(result)
-  local surplus = #parts + 1
-  while os.remove(self.prefix .. batch_name(result.number, surplus)) do
+  os.remove(self.prefix .. MANIFEST_FILE) -- stale, if a batch is being made again
+  -- The first file says that the batch is done, so it must not outlast any other, and it goes last.
+  if joined[2] or exists(self.prefix .. batch_name(batch.number, 2)) then
+    os.remove(self:path(batch.number))
+  end
+  local surplus = math.max(#joined, 1) + 1
+  while os.remove(self.prefix .. batch_name(batch.number, surplus)) do
     surplus = surplus + 1
   end
-  -- The first file says that the batch is done, so it goes last.
-  for number = #parts, 1, -1 do
-    local part = parts[number]
-    local metadata = { job_sha256 = self.job_id, manifest = number == 1 and lines or nil }
-    local writer <close> = rows.create(self.prefix .. batch_name(result.number, number),
-      part[1] and part[1].tensors or {}, part.count, { dtype = self.dtype, metadata = metadata })
-    for _, piece in ipairs(part) do
-      writer.append(piece)
+  for number = math.max(#joined, 1), 1, -1 do
+    local tensors = joined[number] and joined[number].tensors or {}
+    local metadata = { job_sha256 = self.job_id }
+    metadata.manifest = number == 1 and table.concat(lines) or nil
+    local ok, cause = pcall(tensa.save, self.prefix .. batch_name(batch.number, number), tensors,
+      { metadata = metadata })
+    parts.free(tensors)
+    if not ok then
+      error(errors.without("save", cause), 0)
     end
-    writer.commit()
   end
 end
 

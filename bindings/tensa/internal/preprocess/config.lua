@@ -4,9 +4,9 @@ local errors = require "tensa.internal.errors"
 local features = require "tensa.internal.features"
 local types = require "tensa.internal.types"
 
----@class tensa.internal.Config
+---@class tensa.preprocess.Config
 ---@field path string
----@field private values table
+---@field values table
 ---@field private was_read table<string, true>
 local Config = {}
 Config.__index = Config
@@ -15,8 +15,13 @@ local NO_SUCH_FILE, IS_A_FOLDER = 2, 21
 local MOST_BYTES, PIECE_BYTES = 100000000, 100000
 local MOST_SHOWN = 8 -- entries of a list or an object, and half as many at each level below
 
--- Where a processor_config.json keeps the config of its pictures or sounds.
+-- Where a processor_config.json keeps the config of its images or audio.
 local NESTED_KEYS = { "image_processor", "feature_extractor", "audio_processor" }
+
+local DESCRIPTIVE_KEYS = {
+  "auto_map", "feature_extractor_type", "image_processor_type", "processor_class",
+  "tokenizer_class", "transformers_version",
+}
 
 ---@param text string
 ---@return table
@@ -82,7 +87,7 @@ local function read_folder(folder)
 end
 
 ---@param path any a config file, or a model's folder
----@return tensa.internal.Config
+---@return tensa.preprocess.Config
 local function read(path)
   if type(path) ~= "string" or path:find "\0" then
     errors.fail("the path must be a string without a zero byte, got %s", errors.show(path))
@@ -204,6 +209,25 @@ function Config:reject(key, supported)
   end
 end
 
+--- For settings that the recipe has built in: raises unless each is missing or has this value.
+---@param settings table<string, any>
+function Config:fixed(settings)
+  self:default(settings)
+  for key, value in pairs(settings) do
+    if self:get(key) ~= value then
+      self:fail(key, show(value))
+    end
+  end
+end
+
+--- For settings that are known not to change the result.
+---@param keys string[]
+function Config:ignore(keys)
+  for _, key in ipairs(keys) do
+    self.was_read[key] = true
+  end
+end
+
 --- Rejects each of the keys that no recipe has asked for.
 ---@param keys string[]
 function Config:reject_unread(keys)
@@ -214,14 +238,17 @@ function Config:reject_unread(keys)
   end
 end
 
---- By convention, `do_something` switches on a step, so skipping one would be a guess.
-function Config:reject_unread_steps()
-  local steps = {}
+--- By convention, `do_something` switches on a step, so skipping one would be a guess. In a config
+--- that was written for another class, so is skipping any setting.
+---@param is_foreign boolean
+function Config:reject_the_rest(is_foreign)
+  self:ignore(DESCRIPTIVE_KEYS)
+  local keys = {}
   for key in pairs(self.values) do
-    steps[#steps + 1] = tostring(key):match "^do_.*"
+    keys[#keys + 1] = tostring(key):match(is_foreign and "^[^_].*" or "^do_.*")
   end
-  table.sort(steps, types.precedes)
-  self:reject_unread(steps)
+  table.sort(keys, types.precedes)
+  self:reject_unread(keys)
 end
 
 return { read = read }

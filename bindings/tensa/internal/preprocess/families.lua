@@ -1,34 +1,33 @@
---- Which recipe serves which config. A recipe is a module that returns a function from a
---- `tensa.internal.Config` to a `tensa.internal.Pipeline`; a preset's takes no config.
+--- Which recipe serves which config. A built-in recipe is a module in recipes/; a preset's takes no
+--- config.
 local errors = require "tensa.internal.errors"
 
 ---@class tensa.internal.Family
 ---@field name string as the option `family` spells it
----@field recipe string
----@field class string its name in transformers, without ImageProcessor or FeatureExtractor
+---@field recipe tensa.preprocess.Recipe
 ---@field models string the values of `model_type` that imply it
 
 local RECIPES = "tensa.internal.preprocess.recipes."
 
----@param class string
+---@param name string
 ---@param models string
 ---@return tensa.internal.Family
-local function family(class, models)
-  local name = class:lower()
-  return { name = name, recipe = RECIPES .. name, class = class, models = models }
+local function family(name, models)
+  local function recipe(...) return require(RECIPES .. name)(...) end
+  return { name = name, recipe = recipe, models = models }
 end
 
 local families = {}
 
-families.known = {
-  family("ViT", "vit vit_mae vit_msn clipseg dinat ijepa swiftformer swin swinv2 trocr"),
-  family("ConvNext", "convnext convnextv2 cvt regnet resnet"),
-  family("CLIP", "clip aimv2 altclip git groupvit metaclip_2 mlcd xclip"),
-  family("Siglip", "siglip paligemma"),
-  family("Bit", "bit dinov2 focalnet hiera"),
-  family("Detr", "detr table-transformer"),
-  family("Whisper", "whisper"),
-  family("Wav2Vec2", "wav2vec2 wav2vec2-conformer data2vec-audio hubert sew sew-d unispeech "
+local known = {
+  family("vit", "vit vit_mae vit_msn clipseg dinat ijepa swiftformer swin swinv2 trocr"),
+  family("convnext", "convnext convnextv2 cvt regnet resnet"),
+  family("clip", "clip aimv2 altclip git groupvit metaclip_2 mlcd xclip"),
+  family("siglip", "siglip paligemma"),
+  family("bit", "bit dinov2 focalnet hiera"),
+  family("detr", "detr table-transformer"),
+  family("whisper", "whisper"),
+  family("wav2vec2", "wav2vec2 wav2vec2-conformer data2vec-audio hubert sew sew-d unispeech "
     .. "unispeech-sat wavlm"),
 }
 
@@ -40,13 +39,14 @@ local PRESETS = { "imagenet", "yolo", "caffe" }
 ---@return tensa.internal.Family
 local function find(what, value, matches)
   local names = {}
-  for position, row in ipairs(families.known) do
+  for position, row in ipairs(known) do
     if type(value) == "string" and matches(row) then
       return row
     end
     names[position] = row.name
   end
-  local message = "the %s %s is not supported; the families are %s"
+  local message = "the %s %s is not supported; the families are %s, and preprocess.register adds "
+    .. "your own"
   error(message:format(what, errors.show(value), table.concat(names, ", ")), 0)
 end
 
@@ -62,26 +62,45 @@ local function serves(row, model_type)
   return false
 end
 
+--- So that "Qwen2VLImageProcessorFast" and "qwen2_vl" are the same.
+---@param name string
+---@return string
+local function plain(name)
+  name = name:gsub("Fast$", ""):gsub("Pil$", "")
+  name = name:gsub("ImageProcessor$", ""):gsub("FeatureExtractor$", "")
+  return (name:lower():gsub("[_-]", ""))
+end
+
+--- The latest of a name wins, so a built-in family can be replaced.
+---@param name string
+---@param recipe tensa.preprocess.Recipe
+function families.register(name, recipe)
+  for _, row in ipairs(known) do
+    if plain(row.name) == plain(name) then
+      row.recipe = recipe
+      return
+    end
+  end
+  known[#known + 1] = { name = name, recipe = recipe, models = name }
+end
+
 --- By its name, or by a model type such as "dinov2".
 ---@param name any
 ---@return tensa.internal.Family
 function families.named(name)
   return find("family", name, function(row)
-    return row.name == name:lower() or serves(row, name:lower())
+    return plain(row.name) == plain(name) or serves(row, name:lower())
   end)
 end
 
 ---@param class any
 ---@return tensa.internal.Family
 local function of_class(class)
-  return find("class", class, function(row)
-    local plain = class:gsub("Fast$", ""):gsub("Pil$", "")
-    return plain == row.class .. "ImageProcessor" or plain == row.class .. "FeatureExtractor"
-  end)
+  return find("class", class, function(row) return plain(row.name) == plain(class) end)
 end
 
 --- Looks where transformers does, in the same order.
----@param config tensa.internal.Config
+---@param config tensa.preprocess.Config
 ---@return tensa.internal.Family
 function families.of_config(config)
   local custom = config:get "auto_map"
@@ -94,7 +113,7 @@ function families.of_config(config)
   if class then
     return of_class(class)
   elseif not model.model_type then
-    errors.fail "neither it nor a config.json beside it names a family; give the option family"
+    errors.fail "neither it nor a config.json beside it names a class or a model_type"
   end
   return find("model_type", model.model_type, function(row)
     return serves(row, model.model_type)
@@ -102,11 +121,11 @@ function families.of_config(config)
 end
 
 ---@param name any
----@return string recipe
+---@return fun(options: tensa.preprocess.RecipeOptions): tensa.preprocess.Pipeline
 function families.preset(name)
   for _, preset in ipairs(PRESETS) do
     if preset == name then
-      return RECIPES .. name
+      return require(RECIPES .. name)
     end
   end
   local message = "unknown preset %s; the presets are %s"

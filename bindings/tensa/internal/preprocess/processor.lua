@@ -1,32 +1,44 @@
---- The callable object that users get, and what the command needs from one besides.
+--- The callable object that users get: a recipe's function of one sample, run on the workers.
+local batches = require "tensa.internal.data.batches"
 local checks = require "tensa.internal.checks"
+local collate = require "tensa.internal.data.collate"
 local errors = require "tensa.internal.errors"
-local locale = require "tensa.internal.locale"
+local media = require "tensa.internal.preprocess.media"
+local pools = require "tensa.internal.data.pool"
+local tensa = require "tensa"
 local types = require "tensa.internal.types"
 
----@alias tensa.internal.Input string|tensa.Tensor
----@alias tensa.internal.Outputs table<string, tensa.Tensor>
-
---- Causes, by the position of the input. That of a file starts with its path.
----@alias tensa.internal.Failures table<integer, string>
-
----@class tensa.internal.Request
----@field rate any as the caller gave it
----@field device tensa.Device where the outputs go
----@field keeps_going boolean if not, the outputs are not wanted once an input has failed
-
---- What a recipe makes.
----@class tensa.internal.Pipeline
----@field media "image"|"audio"
----@field settings table plain data that holds everything that the result depends on
---- The outputs have a row for each input that did not fail. Raises if the batch as a whole does.
----@field run fun(inputs: tensa.internal.Input[], request: tensa.internal.Request):
----  tensa.internal.Outputs, tensa.internal.Failures
+--- All of it is in its fields, so that a worker can be given a copy.
+---@class tensa.internal.Processor
+---@field name string
+---@field pipeline tensa.preprocess.Pipeline
+---@field rules tensa.data.Rules
+---@field medium tensa.internal.Medium
+---@field options tensa.preprocess.RecipeOptions
 
 local processor = {}
 
----@type table<any, { name: string, pipeline: tensa.internal.Pipeline, device: tensa.Device }>
-local states = setmetatable({}, { __mode = "k" })
+local MOST_IMAGES = 1 << 24 -- each takes a handle, however few bytes it shares with the others
+
+--- Each processor keeps its workers between calls, since starting them costs more than an image.
+---@type table<tensa.internal.Processor, { pool: tensa.data.Pool, shapes?: tensa.data.Shapes }>
+local resting = setmetatable({}, { __mode = "k" })
+
+---@param self tensa.internal.Processor
+---@param input any
+---@return tensa.data.Sample
+---@return integer length of what was loaded
+function processor.sample(self, input)
+  local loaded = media.load(self, input):to(self.options.device)
+  return collate.sample(self.pipeline.sample(loaded)), #loaded
+end
+
+--- Runs in each worker.
+---@param self tensa.internal.Processor
+---@return fun(task: tensa.data.Task): tensa.data.Placed
+function processor.start(self)
+  return function(task) return batches.place(processor.sample(self, task.item), task.rows) end
+end
 
 ---@param value any
 ---@return boolean
@@ -34,107 +46,132 @@ local function is_input(value)
   return type(value) == "string" or checks.is_tensor(value)
 end
 
+--- A tensor of rank 4 stands for its images.
+---@param self tensa.internal.Processor
 ---@param inputs any
----@return tensa.internal.Input[]
-local function as_list(inputs)
-  if is_input(inputs) then
-    inputs = { inputs }
-  elseif type(inputs) ~= "table" then
-    errors.fail("the inputs must be a path, a tensor or a list of them, got %s",
-      errors.show(inputs))
-  end
-  local list = {}
+---@return tensa.data.Task[]
+local function as_tasks(self, inputs)
+  inputs = is_input(inputs) and { inputs } or inputs
+  checks.expect(type(inputs) == "table", "the inputs", "a path, a tensor or a list of them", inputs)
+  local tasks, position = {}, 0
   for _ in pairs(inputs) do
-    local position = #list + 1
+    position = position + 1
     local input = inputs[position]
-    if not is_input(input) then
-      errors.fail("input %d must be a path or a tensor, got %s", position, errors.show(input))
-    elseif types.is_freed(input) then
+    checks.expect(is_input(input), "input " .. position, "a path or a tensor", input)
+    if types.is_freed(input) then
       errors.fail("input %d has been freed", position)
     end
-    list[position] = input
+    local is_batch = self.pipeline.media == "image" and input.ndim == 4
+    if is_batch and #input > MOST_IMAGES - #tasks then
+      errors.fail("a batch has at most %d images, but input %d adds %d", MOST_IMAGES, position,
+        #input)
+    end
+    for _, item in ipairs(is_batch and input or { input }) do
+      tasks[#tasks + 1] = { item = item, position = position }
+    end
   end
-  return list
+  return tasks
 end
 
----@param self tensa.Processor
----@param inputs any
----@param rate any
----@return tensa.internal.Outputs
-local function call(self, inputs, rate)
-  local state, list = states[self], as_list(inputs)
-  local request = { rate = rate, device = state.device, keeps_going = false }
-  local outputs, failures = state.pipeline.run(list, request)
-  for position, input in ipairs(list) do
-    if failures[position] then
-      local label = type(input) == "string" and "" or ("input %d: "):format(position)
-      error(label .. failures[position], 0)
+---@param self tensa.internal.Processor
+---@param tasks tensa.data.Task[]
+---@param given any
+local function check_rate(self, tasks, given)
+  local rate = self.pipeline.rate
+  if given == nil then
+    for _, task in ipairs(rate and tasks or {}) do
+      if type(task.item) ~= "string" then
+        errors.fail("a tensor of samples needs its rate, as in processor(samples, %d)", rate)
+      end
     end
+  elseif not rate then
+    errors.fail("%s take no rate, got %s; put several inputs in a list", self.medium.noun,
+      errors.show(given))
+  elseif checks.positive_integer(given, "the rate") ~= rate then
+    errors.fail("the model takes audio at %d Hz, got %d; only files are resampled", rate, given)
+  end
+end
+
+---@param task tensa.data.Task
+---@return string
+local function label(task)
+  local is_path = type(task.item) == "string"
+  return is_path and task.item:find "\0" and errors.show(task.item) or is_path and task.item
+    or "input " .. task.position
+end
+
+---@param task tensa.data.Task
+---@param outcome tensa.data.Outcome
+local function fail(task, outcome)
+  errors.fail("%s: %s", label(task), outcome.cause)
+end
+
+---@param self tensa.internal.Processor
+---@param tasks tensa.data.Task[]
+---@param state { pool: tensa.data.Pool, shapes?: tensa.data.Shapes }
+---@return table<string, tensa.Tensor>
+local function run_batch(self, tasks, state)
+  local lists = { tasks }
+  local plan = { rules = self.rules, shapes = state.shapes, label = label, fail = fail }
+  plan.next_tasks = function() return table.remove(lists) end
+  local outputs = batches.run(state.pool, plan)() --[[@as table]]
+  state.pool:settle()
+  state.shapes = plan.shapes
+  return self.pipeline.finish and self.pipeline.finish(outputs) or outputs
+end
+
+---@param self tensa.internal.Processor
+---@param tasks tensa.data.Task[]
+---@return table<string, tensa.Tensor>
+local function run(self, tasks)
+  local size = tensa.threads()
+  if #tasks == 1 or size == 1 then
+    return run_batch(self, tasks, { pool = pools.new({ size = 0 }, processor.start, self) })
+  end
+  local state = resting[self]
+  resting[self] = nil
+  if not (state and state.pool.size == size and state.pool:is_open()) then
+    local _ <close> = state and state.pool
+    state = { pool = pools.new({ size = size }, processor.start, self) }
+  end
+  local outputs = errors.closing_on_failure(state.pool, run_batch, self, tasks, state)
+  resting[self] = state.pool.size > 0 and state or nil
+  return outputs
+end
+
+--- Two blank inputs show the outputs' dtypes, and which of their sizes depend on the input.
+---@param self tensa.internal.Processor
+---@return table<string, tensa.Tensor>
+local function empty_batch(self)
+  local function run_blank(size)
+    return run(self, { { item = tensa.zeros(self.medium.blank(size)), position = 1 } })
+  end
+  local outputs, others = run_blank(1), run_blank(2)
+  for name, output in pairs(outputs) do
+    local shape = checks.is_tensor(output) and output.shape or {}
+    for axis, size in ipairs(shape) do
+      shape[axis] = axis > 1 and others[name].shape[axis] == size and size or 0
+    end
+    outputs[name] = shape[1] and tensa.zeros(shape, output.dtype, output.device) or {}
   end
   return outputs
 end
 
-local metatable = {
+processor.metatable = {
   __name = "tensa.processor",
   __metatable = "tensa.processor",
-  __call = errors.public("processor", call),
+  __call = errors.public("processor", function(self, inputs, rate)
+    local tasks = as_tasks(self, inputs)
+    check_rate(self, tasks, rate)
+    local outputs = tasks[1] and run(self, tasks) or empty_batch(self)
+    for name, output in pairs(outputs) do
+      outputs[name] = checks.is_tensor(output) and output:to(self.options.device) or output
+    end
+    return outputs
+  end),
   __tostring = function(self)
-    return ("processor %s on %s"):format(states[self].name, states[self].device)
+    return ("processor %s on %s"):format(self.name, self.options.device)
   end,
 }
-
----@param name string
----@param pipeline tensa.internal.Pipeline
----@param device any
----@return tensa.Processor
-function processor.new(name, pipeline, device)
-  local self = setmetatable({}, metatable)
-  device = device == nil and "cpu" or types.device_id(device)
-  states[self] = { name = name, pipeline = pipeline, device = device }
-  return self --[[@as tensa.Processor]]
-end
-
---- Like calling the processor, but a bad input only loses its row.
----@param self tensa.Processor
----@param inputs tensa.internal.Input[]
----@param rate? integer
----@return tensa.internal.Outputs
----@return tensa.internal.Failures
-function processor.try(self, inputs, rate)
-  local state = states[self]
-  local request = { rate = rate, device = state.device, keeps_going = true }
-  return state.pipeline.run(as_list(inputs), request)
-end
-
----@param self tensa.Processor
----@return "image"|"audio"
-function processor.media(self)
-  return states[self].pipeline.media
-end
-
---- With keys in order and numbers in full.
----@param value any
----@return string
-local function spell(value)
-  if type(value) == "number" then
-    return locale.format_float("%.17g", value)
-  elseif type(value) ~= "table" then
-    return errors.show(value)
-  end
-  local entries = {}
-  for key, entry in pairs(value) do
-    entries[#entries + 1] = key .. "=" .. spell(entry)
-  end
-  table.sort(entries, types.precedes)
-  return "{" .. table.concat(entries, ", ") .. "}"
-end
-
---- One line that changes when the settings do. It leaves out the device, and how the config was
---- spelled.
----@param self tensa.Processor
----@return string
-function processor.describe(self)
-  return states[self].name .. " " .. spell(states[self].pipeline.settings)
-end
 
 return processor

@@ -1,17 +1,18 @@
 --- BiT, which DINOv2 uses: scales the short side, and crops the middle. Its defaults are CLIP's.
-local picture_config = require "tensa.internal.preprocess.picture_config"
-local pictures = require "tensa.internal.preprocess.pictures"
+local image_config = require "tensa.internal.preprocess.image_config"
+local images = require "tensa.internal.preprocess.images"
 
----@param config tensa.internal.Config
----@return tensa.internal.Pipeline
-return function(config)
+---@param config tensa.preprocess.Config
+---@param options tensa.preprocess.RecipeOptions
+---@return tensa.preprocess.Pipeline
+return function(config, options)
   config:default {
     size = { shortest_edge = 224 },
     resample = 3, -- bicubic
     do_center_crop = true,
     crop_size = 224,
-    image_mean = pictures.CLIP.mean,
-    image_std = pictures.CLIP.std,
+    image_mean = images.CLIP.mean,
+    image_std = images.CLIP.std,
   }
-  return pictures.pipeline(picture_config.steps(config))
+  return images.pipeline(image_config.steps(config), options)
 end

@@ -1,12 +1,13 @@
 --- Keras's load_img and preprocess_input, for VGG and ResNet50.
-local pictures = require "tensa.internal.preprocess.pictures"
+local images = require "tensa.internal.preprocess.images"
 
----@return tensa.internal.Pipeline
-return function()
-  return pictures.pipeline {
+---@param options tensa.preprocess.RecipeOptions
+---@return tensa.preprocess.Pipeline
+return function(options)
+  return images.pipeline({
     resize = { fit = "stretch", height = 224, width = 224, filter = "nearest" },
     bgr = true,
     normalize = { mean = { 103.939, 116.779, 123.68 }, std = { 1, 1, 1 } },
     channels_last = true,
-  }
+  }, options)
 end

@@ -1,10 +1,11 @@
 --- ViT: stretches to a square.
-local picture_config = require "tensa.internal.preprocess.picture_config"
-local pictures = require "tensa.internal.preprocess.pictures"
+local image_config = require "tensa.internal.preprocess.image_config"
+local images = require "tensa.internal.preprocess.images"
 
----@param config tensa.internal.Config
----@return tensa.internal.Pipeline
-return function(config)
+---@param config tensa.preprocess.Config
+---@param options tensa.preprocess.RecipeOptions
+---@return tensa.preprocess.Pipeline
+return function(config, options)
   config:default {
     size = { height = 224, width = 224 },
     default_to_square = true,
@@ -12,5 +13,5 @@ return function(config)
     image_mean = 0.5,
     image_std = 0.5,
   }
-  return pictures.pipeline(picture_config.steps(config))
+  return images.pipeline(image_config.steps(config), options)
 end

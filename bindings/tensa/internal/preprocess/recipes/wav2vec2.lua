@@ -1,8 +1,8 @@
 --- Wav2Vec2: the samples themselves, standardised, and padded to the longest clip.
-local sounds = require "tensa.internal.preprocess.sounds"
+local speech = require "tensa.internal.preprocess.speech"
 local tensa = require "tensa"
 
----@class tensa.internal.Wav2Vec2Settings: tensa.internal.SoundSettings
+---@class tensa.internal.Wav2Vec2Settings: tensa.internal.SpeechSettings
 ---@field normalizes boolean
 
 local shift_and_scale = tensa.fuse(function(x, mean, deviation) return (x - mean) / deviation end)
@@ -13,46 +13,46 @@ local function standardize(samples)
   return shift_and_scale(samples, samples:mean(1), (samples:var(1) + 1e-7):sqrt())
 end
 
----@param clip tensa.Tensor
----@param length integer
----@param settings tensa.internal.Wav2Vec2Settings
----@return tensa.Tensor
-local function row_of(clip, length, settings)
-  if not settings.normalizes then
-    return sounds.pad(clip, length, settings)
-  elseif settings.has_mask then
-    return sounds.pad(standardize(clip), length, settings)
+---@param batch table<string, tensa.Tensor>
+---@return table<string, tensa.Tensor>
+local function standardize_rows(batch)
+  local values = batch.input_values
+  for row = 1, #values do
+    values[row] = standardize(values[row])
   end
-  -- Without a mask, transformers counts the padding as samples.
-  return standardize(sounds.pad(clip, length, settings))
+  return batch
 end
 
----@param config tensa.internal.Config
----@return tensa.internal.Pipeline
-return function(config)
+---@param config tensa.preprocess.Config
+---@param options tensa.preprocess.RecipeOptions
+---@return tensa.preprocess.Pipeline
+return function(config, options)
   config:default { do_normalize = true }
   config:reject("feature_size", 1)
-  local settings = sounds.settings(config) --[[@as tensa.internal.Wav2Vec2Settings]]
+  local settings = speech.settings(config) --[[@as tensa.internal.Wav2Vec2Settings]]
   settings.normalizes = config:flag "do_normalize"
   if settings.pads_left and settings.normalizes and settings.has_mask then
     -- transformers would take the padding for the samples, and overwrite the samples.
     config:fail("padding_side", '"right" when do_normalize and return_attention_mask are on')
   end
 
-  return sounds.pipeline(settings, function(clips, device)
-    local length = 0
-    for _, clip in ipairs(clips) do
-      length = math.max(length, #clip)
-    end
-    local batch = tensa.zeros({ #clips, length }, "float32", device)
-    for row, clip in ipairs(clips) do
-      batch[row] = row_of(clip, length, settings)
-    end
-    local outputs = { input_values = batch }
-    if settings.has_mask then
-      local positions = tensa.range(1, length, 1, "int64", device)
-      outputs.attention_mask = sounds.mask(clips, length, positions, settings)
-    end
-    return outputs
-  end)
+  -- Without a mask, transformers counts a batch's padding as samples.
+  local counts_padding = settings.normalizes and not settings.has_mask and not options.independent
+  local function sample(clip)
+    return {
+      input_values = settings.normalizes and not counts_padding and standardize(clip) or clip,
+      attention_mask = settings.has_mask and tensa.ones({ #clip }, "int32", clip.device) or nil,
+    }
+  end
+  return {
+    media = "audio",
+    rate = settings.rate,
+    sample = sample,
+    collate = {
+      input_values = speech.padding(settings.padding_value, settings),
+      attention_mask = speech.padding(0, settings),
+    },
+    finish = counts_padding and standardize_rows or nil,
+    settings = settings,
+  }
 end

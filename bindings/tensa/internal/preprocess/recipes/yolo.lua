@@ -1,11 +1,12 @@
---- YOLO's letterbox: the whole picture, centred on a grey square.
-local pictures = require "tensa.internal.preprocess.pictures"
+--- YOLO's letterbox: the whole image, centred on a grey square.
+local images = require "tensa.internal.preprocess.images"
 
----@return tensa.internal.Pipeline
-return function()
-  return pictures.pipeline {
+---@param options tensa.preprocess.RecipeOptions
+---@return tensa.preprocess.Pipeline
+return function(options)
+  return images.pipeline({
     resize = { fit = "letterbox", height = 640, width = 640, convention = "opencv" },
     crop = { height = 640, width = 640, rounding = "even", fill = 114 },
     rescale = 1 / 255,
-  }
+  }, options)
 end

@@ -1,8 +1,8 @@
 --- Reads the settings that the image processors of transformers share.
-local picture_config = {}
+local image_config = {}
 
 -- A square of this side has about as many pixels as `image.load` allows.
-picture_config.LONGEST_SIDE = 22000
+image_config.LONGEST_SIDE = 22000
 
 -- By Pillow's numbers.
 local FILTERS = { [0] = "nearest", "lanczos", "bilinear", "bicubic", "box", "hamming" }
@@ -22,7 +22,7 @@ local FOREIGN_KEYS = {
 }
 
 --- A size is an integer, `[height, width]`, or an object.
----@param config tensa.internal.Config
+---@param config tensa.preprocess.Config
 ---@param key string
 ---@param is_square boolean what an integer means; otherwise, it is the shortest edge
 ---@return tensa.internal.Resize
@@ -39,8 +39,8 @@ local function read_size(config, key, is_square)
       sides[name] = type(side) == "number" and side >= 1 and math.tointeger(side)
         or config:fail(key, "made of positive integers")
       -- A longest edge only holds the size back, and some configs make it huge to switch it off.
-      if name ~= "longest_edge" and side > picture_config.LONGEST_SIDE then
-        config:fail(key, ("at most %d pixels on a side"):format(picture_config.LONGEST_SIDE))
+      if name ~= "longest_edge" and side > image_config.LONGEST_SIDE then
+        config:fail(key, ("at most %d pixels on a side"):format(image_config.LONGEST_SIDE))
       end
       names[#names + 1] = tostring(name)
     end
@@ -56,7 +56,7 @@ local function read_size(config, key, is_square)
   }
 end
 
----@param config tensa.internal.Config
+---@param config tensa.preprocess.Config
 ---@param key string
 ---@return { height: integer, width: integer }
 local function read_extent(config, key)
@@ -67,7 +67,7 @@ local function read_extent(config, key)
   return { height = size.height, width = size.width }
 end
 
----@param config tensa.internal.Config
+---@param config tensa.preprocess.Config
 ---@param key string
 ---@return number[]
 local function read_per_channel(config, key)
@@ -81,7 +81,7 @@ local function read_per_channel(config, key)
   return values
 end
 
----@param config tensa.internal.Config
+---@param config tensa.preprocess.Config
 ---@return tensa.internal.Resize|nil
 local function read_resize(config)
   config:default { do_resize = true }
@@ -93,11 +93,14 @@ local function read_resize(config)
   return resize
 end
 
----@param config tensa.internal.Config
----@return tensa.internal.PictureSteps
-function picture_config.steps(config)
+---@param config tensa.preprocess.Config
+---@return tensa.internal.ImageSteps
+function image_config.steps(config)
   config:default { do_rescale = true, rescale_factor = 1 / 255, do_normalize = true }
-  config:get "do_convert_rgb" -- always done: the families that skip it fail on other pictures
+  config:ignore { "do_convert_rgb" } -- always done: without it, transformers fails on grey
+  -- These belong to steps that may be switched off.
+  config:ignore { "size", "default_to_square", "resample", "crop_size", "rescale_factor",
+    "image_mean", "image_std", "pad_size" }
   config:reject("data_format", "channels_first")
   config:reject("input_data_format", "channels_last")
   config:reject_unread(FOREIGN_KEYS)
@@ -122,4 +125,4 @@ function picture_config.steps(config)
   return steps
 end
 
-return picture_config
+return image_config

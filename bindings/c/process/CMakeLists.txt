@@ -1,1 +1,0 @@
-add_lua_module(process)

@@ -1,0 +1,129 @@
+--- Makes a processor: checks the options, runs the recipe, and checks what that returns.
+local checks = require "tensa.internal.checks"
+local collate = require "tensa.internal.data.collate"
+local configs = require "tensa.internal.preprocess.config"
+local errors = require "tensa.internal.errors"
+local families = require "tensa.internal.preprocess.families"
+local locale = require "tensa.internal.locale"
+local media = require "tensa.internal.preprocess.media"
+local processor = require "tensa.internal.preprocess.processor"
+local types = require "tensa.internal.types"
+
+local build = {}
+
+local PRESET_OPTIONS = { "device", "exif", "max_pixels" }
+local CONFIG_OPTIONS = { "family", "device", "exif", "max_pixels", "long", "independent" }
+local DEFAULTS = { device = "cpu", exif = true, long = "keep", independent = false }
+local LONG = { keep = true, chunk = true, truncate = true }
+local PIPELINE_FIELDS = { "sample", "collate", "finish", "media", "mode", "rate", "settings" }
+
+---@param given any
+---@param names string[]
+---@return tensa.preprocess.RecipeOptions
+local function read_options(given, names)
+  local options = checks.options(given, names, DEFAULTS)
+  options.device = types.device_id(options.device)
+  for _, flag in ipairs { "exif", "independent" } do
+    checks.expect(type(options[flag]) == "boolean", flag, "true or false", options[flag])
+  end
+  checks.expect(LONG[options.long], "long", '"keep", "chunk" or "truncate"', options.long)
+  if options.max_pixels ~= nil then
+    checks.positive_integer(options.max_pixels, "max_pixels")
+  end
+  return options
+end
+
+---@param result any
+---@return tensa.preprocess.Pipeline
+local function read_pipeline(result)
+  result = type(result) == "function" and { sample = result } or result
+  checks.expect(type(result) == "table", "its result", "a function or a table", result)
+  local pipeline = checks.options(result, PIPELINE_FIELDS, { media = "image" })
+  checks.expect(type(pipeline.sample) == "function", "sample", "a function", pipeline.sample)
+  checks.expect(pipeline.finish == nil or type(pipeline.finish) == "function", "finish",
+    "a function", pipeline.finish)
+  checks.expect(media.known[pipeline.media], "media", '"image" or "audio"', pipeline.media)
+  if pipeline.media == "audio" then
+    pipeline.rate = checks.positive_integer(pipeline.rate, "rate")
+  end
+  return pipeline
+end
+
+---@param name string
+---@param result any the recipe's
+---@param options tensa.preprocess.RecipeOptions
+---@return tensa.internal.Processor
+local function new(name, result, options)
+  local pipeline = errors.within("the recipe", read_pipeline, result)
+  local medium = media.known[pipeline.media]
+  for _, other in pairs(media.known) do
+    for _, option in ipairs(other ~= medium and other.options or {}) do
+      if rawget(options, option) ~= nil then
+        errors.fail("%s is only for %s, but %s takes %s", option, other.noun, name, medium.noun)
+      end
+    end
+  end
+  local rules = errors.within("the recipe", collate.rules, pipeline.collate)
+  return setmetatable({
+    name = name, pipeline = pipeline, rules = rules, medium = medium, options = options,
+  }, processor.metatable)
+end
+
+---@param config tensa.preprocess.Config
+---@param chosen? tensa.internal.Family
+---@param options tensa.preprocess.RecipeOptions
+---@return tensa.internal.Processor
+local function follow_config(config, chosen, options)
+  local is_known, own = pcall(families.of_config, config)
+  local family = chosen or is_known and own or error(own, 0)
+  local self = new(family.name, family.recipe(config, options), options)
+  config:reject_the_rest(family ~= own)
+  self.pipeline.settings = self.pipeline.settings or config.values
+  return self
+end
+
+---@param path any
+---@param given any
+---@return tensa.internal.Processor
+function build.from_config(path, given)
+  local options = read_options(given, CONFIG_OPTIONS)
+  local family = options.family ~= nil and families.named(options.family) or nil
+  local config = configs.read(path)
+  return errors.within(config.path, follow_config, config, family, options)
+end
+
+---@param name any
+---@param given any
+---@return tensa.internal.Processor
+function build.preset(name, given)
+  local options = read_options(given, PRESET_OPTIONS)
+  return new(name, families.preset(name)(options), options)
+end
+
+--- With keys in order and numbers in full.
+---@param value any
+---@return string
+local function spell(value)
+  if type(value) == "number" then
+    return locale.format_float("%.17g", value)
+  elseif type(value) ~= "table" then
+    return errors.show(value)
+  end
+  local entries = {}
+  for key, entry in pairs(value) do
+    entries[#entries + 1] = key .. "=" .. spell(entry)
+  end
+  table.sort(entries, types.precedes)
+  return "{" .. table.concat(entries, ", ") .. "}"
+end
+
+--- One line that changes when the results do. It leaves out the device, and how the config was
+--- spelled. Job folders hold it, so for the same results it must stay the same in every release.
+---@param self tensa.internal.Processor
+---@return string
+function build.describe(self)
+  local orientation = self.options.exif and "" or " exif=false"
+  return self.name .. " " .. spell(self.pipeline.settings) .. orientation
+end
+
+return build

@@ -1,1 +1,0 @@
-add_core_library(picture_batch)
