@@ -23,7 +23,8 @@ describe("a job's folder", function()
     at:write("s.lua", "local square = (function() " .. job.SQUARES .. " end)()" .. [[
       return function(path)
         if path == "20" and os.remove "armed" then
-          os.execute "kill -KILL $(cat pid); sleep 5"
+          os.execute [=[timeout 60 sh -c 'until test -e out/.stamps/5; do sleep 0.01; done'
+            kill -KILL $(cat pid); sleep 5]=]
         end
         return square(path)
       end]])
@@ -51,7 +52,7 @@ describe("a job's folder", function()
     assert.equal("out: 6 rows; other shards have yet to finish\n",
       (job.succeeds(at:shell(command("-o", "out", "--shard", "2/4")))))
     assert.equal("batch-000002.safetensors\nbatch-000006.safetensors\njob.json\n",
-      (at:shell "ls -A out"))
+      (at:shell "ls out"))
     assert.matches("^out: 0 rows", (job.succeeds(at:shell(command("-o", "out", "--shard", "9/9")))))
   end)
 
@@ -60,7 +61,7 @@ describe("a job's folder", function()
     local reported = "tensa: x: not a number\ntensa: y: not a number\n"
     assert.same({ "out: 2 rows; 2 inputs failed\n", reported, 3 },
       { at:shell(command("-o", "out")) })
-    job.fails(3, "x: not a number (in an earlier run)", at:shell(command("-o", "out")))
+    job.fails(3, "x: not a number", at:shell(command("-o", "out")))
     assert.equal("1 output=[1, 1]\nx !not a number\n2 output=[2, 4]\ny !not a number\n",
       job.read(at, "out"))
   end)

@@ -18,7 +18,7 @@ describe("a job's inputs", function()
     end
   end)
 
-  it("keep that order in a folder that is too large to sort in memory", function()
+  it("keep that order in a folder of thousands of files", function()
     at:shell "mkdir in && cd in && seq 5500 | xargs touch"
     job.succeeds(at:tensa("preprocess", "--script", "s.lua", "in", "-o", "o", "--batch-size=999"))
     assert.equal("True\n", at:python [[

@@ -22,12 +22,12 @@ describe("a job's script", function()
     assert.equal("1 output=1\n2 output=2\n3 output=3\n", job.read(at, "out"))
   end)
 
-  it("may print, raise, return nonsense and crash, and loses only that input", function()
+  it("may print, raise, return nonsense, exit and hang, and loses only that input", function()
     local output, _, status = run([[
       local faults = {
         ["2"] = function() error("bad", 0) end,
         ["3"] = function() os.exit(0) end,
-        ["4"] = function() os.execute "kill -KILL $PPID" end,
+        ["4"] = function() coroutine.wrap(function() repeat until false end)() end,
         ["5"] = function() return nil, "no luck" end,
         ["6"] = function() return 6 end,
         ["7"] = function() return { x = "7" } end,
@@ -35,29 +35,25 @@ describe("a job's script", function()
       return function(path)
         io.write("at ", path, "\n")
         return (faults[path] or function() return tensa.tensor(tonumber(path)) end)()
-      end]], 8, "--jobs", "3")
+      end]], 8, "--jobs", "3", "--timeout", "2")
     assert.equal(3, status)
     assert.matches("at 8\n.*out: 2 rows; 6 inputs failed\n$", output)
     assert.matches([[
 ^1 output=1
 2 !bad
-3 !the script ended its process with exit status 0
-4 !the script ended its process with signal 9 %(Killed%)
+3 !os.exit%(0%) was called
+4 !it took more than 2 s
 5 !no luck
-6 !the script must return a tensor or a table of them, got 6
-7 !the script's result: tensor "x": [^
-]*
+6 !the function must return a tensor or a table of them, got 6
+7 !the output "x" must be a tensor or a number, got "7"
 8 output=8
 $]], job.read(at, "out"))
   end)
 
-  it("gets a second chance when its worker is killed", function()
-    job.succeeds(run([[
-      return function(path)
-        os.execute "test -e once || { touch once; kill -KILL $PPID; }"
-        return tensa.tensor(tonumber(path))
-      end]], 2, "--jobs", "1"))
-    assert.equal("1 output=1\n2 output=2\n", job.read(at, "out"))
+  it("has all of its results stored", function()
+    job.succeeds(run("return function(n) return tensa.tensor { 1 }, n + 1, { top = 2.5 } end", 1,
+      "--dtype", "float32"))
+    assert.equal("1 2=2 output=[1] top=2.5\n", job.read(at, "out"))
   end)
 
   it("may give several tensors of ragged shapes, whose floats --dtype casts", function()
@@ -83,7 +79,7 @@ $]], job.read(at, "out"))
   it("starts no job unless it loads", function()
     job.fails(1, "s.lua:1:", run("return function(", 1))
     job.fails(1, "s.lua must return a function that takes a path, got nil", run("", 1))
-    job.fails(1, "exit status 4 as it loaded", run("os.exit(4)", 1))
+    job.fails(1, "os.exit(4) was called", run("os.exit(4)", 1))
     assert.equal("list.txt s.lua", at:list())
   end)
 end)

@@ -29,20 +29,83 @@ describe("a job's folder of version 1", function()
     at:write("out/batch-000001.safetensors", BATCH)
   end)
 
-  it("is read and finished", function()
+  it("is read and finished, with its failed input tried again", function()
     assert.same({ 4 }, tensa.load(at "out/batch-000001.safetensors").output:to_table())
-    job.fails(3, "a: no luck", at:shell(command))
-    assert.equal(BATCH, at:read "out/batch-000001.safetensors")
-    assert.equal(HEADER .. '{"input":"a","batch":1,"error":"no luck"}\n'
+    assert.equal("out: 3 rows; resumed after 1 input\n", (job.succeeds(at:shell(command))))
+    assert.equal(HEADER .. '{"input":"a","batch":1,"file":"batch-000001.safetensors","row":1}\n'
       .. '{"input":"caf\u{FFFD}","input_hex":"636166e9","batch":1,'
-      .. '"file":"batch-000001.safetensors","row":1}\n'
+      .. '"file":"batch-000001.safetensors","row":2}\n'
       .. '{"input":"xyz","batch":2,"file":"batch-000002.safetensors","row":1}\n',
       at:read "out/manifest.jsonl")
-    assert.equal("a !no luck\ncaf\u{FFFD} output=4\nxyz output=3\n", job.read(at, "out"))
+    assert.equal("a output=1\ncaf\u{FFFD} output=4\nxyz output=3\n", job.read(at, "out"))
   end)
 
   it("is told from a later version", function()
-    at:write("out/job.json", (HEADER:gsub('"version":1', '"version":2')))
-    job.fails(1, "its format has version 2", at:shell(command))
+    at:write("out/job.json", (HEADER:gsub('"version":1', '"version":3')))
+    job.fails(1, "its format has version 3", at:shell(command))
+  end)
+end)
+
+-- The folders in version_1/jobs were made by tensa 0.1, and are never updated.
+describe("a processor's folder of version 1", function()
+  local at = scratch.each(before_each, after_each)
+
+  local function resume(name, inputs, ...)
+    local _, errors, status = at:tensa("preprocess", inputs, "-o", "jobs/" .. name, ...)
+    assert.equal(inputs == "images" and 3 or 0, status, errors) -- images/c.png is damaged
+  end
+
+  local function tensors_in(path)
+    local found = {}
+    for name, tensor in pairs(tensa.load(at(path))) do
+      found[name] = { tensor.dtype, tensor.shape, tensor:to_bytes() }
+    end
+    return found
+  end
+
+  before_each(function()
+    -- The jobs are copied last, so that they are no older than their inputs.
+    os.execute("cd spec/jobs/version_1 && cp -r clips configs images jobs " .. at "")
+    at:shell "cp -r jobs pinned"
+  end)
+
+  for _, name in ipairs { "vit", "convnext", "clip", "siglip", "bit", "detr" } do
+    it("of " .. name .. " stays as it is if finished, and else gets the same rows", function()
+      local function run()
+        resume(name, "images", "--config", "configs/" .. name .. ".json", "--batch-size", "3")
+      end
+      run()
+      job.succeeds(at:shell(("diff -r -x .stamps pinned/%s jobs/%s"):format(name, name)))
+      at:shell(("cd jobs/%s && rm batch-000001.safetensors manifest.jsonl"):format(name))
+      run()
+      assert.same(tensors_in("pinned/" .. name .. "/batch-000001.safetensors"),
+        tensors_in("jobs/" .. name .. "/batch-000001.safetensors"))
+    end)
+  end
+
+  it("of a preset is finished from its header alone", function()
+    for _, name in ipairs { "imagenet", "yolo", "caffe" } do
+      local size = at:read("jobs/" .. name .. "/job.json"):match '"batch_size":(%d+)'
+      resume(name, "images", "--preset", name, "--batch-size", size)
+      assert.equal("5\n", (at:shell("wc -l <jobs/" .. name .. "/manifest.jsonl")))
+    end
+  end)
+
+  it("of audio has its rows corrected, and keeps those that were right", function()
+    for _, name in ipairs { "whisper", "wav2vec2" } do
+      local options = { "--config", "configs/" .. name .. ".json", "--batch-size", "2" }
+      resume(name, "clips", table.unpack(options))
+      resume("new-" .. name, "clips", table.unpack(options))
+      job.succeeds(at:shell(("diff -r jobs/new-%s jobs/%s"):format(name, name)))
+      assert.same(tensors_in("pinned/" .. name .. "/batch-000002.safetensors"),
+        tensors_in("jobs/" .. name .. "/batch-000002.safetensors"))
+    end
+  end)
+
+  it("resumes beside files that it did not take, and says so", function()
+    at:write("images/b.bmp", "")
+    local output = at:tensa("preprocess", "--config", "configs/vit.json", "images",
+      "-o", "jobs/vit", "--batch-size", "3")
+    assert.matches("3 rows; 1 input failed; resumed after 3 inputs; 1 input left out", output)
   end)
 end)

@@ -1,6 +1,6 @@
 local fixtures = require "spec.media.fixtures"
 local preprocess = require "tensa.preprocess"
-local processors = require "tensa.internal.preprocess.processor"
+local build = require "tensa.internal.preprocess.build"
 local signal = require "spec.media.signal"
 local tensa = require "tensa"
 
@@ -46,13 +46,6 @@ describe("a speech processor", function()
     assert.is_true((values[1] - tone(16000)):slice { 200, -200 }:abs():max() < 1e-4)
   end)
 
-  it("cuts a long file as it cuts a long tensor", function()
-    local processor, values = from(WHISPER, '"chunk_length": 1'), signal.noise(17000)
-    local first_second = tensa.tensor(values):slice { 1, 16000 }
-    local features = processor({ wav("long.wav", values), first_second }, 16000).input_features
-    assert.is_true(features[1]:equal(features[2]))
-  end)
-
   it("needs the right rate, and one channel of floats", function()
     local samples = tensa.ones { 10 }
     raises({ "needs its rate", "16000" }, plain, samples)
@@ -65,19 +58,10 @@ describe("a speech processor", function()
     raises({ "input 1 has been freed" }, plain, samples, 16000)
   end)
 
-  it("names the first bad file, or goes on without the bad ones", function()
-    local inputs = {
-      wav("a.wav", { 0.5 }), folder:write("text.wav", "not a sound"), folder:path "missing.wav",
-      tensa.ones { 9, 2 }, wav("b.wav", { 0.25, 1 }), "zero\0.wav",
-    }
-    raises({ inputs[2] .. ": expected WAV" }, plain, inputs, 16000)
-    local outputs, failures = processors.try(plain, inputs, 16000)
-    assert.same({ { 0.5, 0 }, { 0.25, 1 } }, outputs.input_values:to_table())
-    assert.matches(inputs[2] .. ": expected WAV", failures[2], 1, true)
-    assert.matches(inputs[3] .. ": ", failures[3], 1, true)
-    assert.matches("{9, 2}", failures[4], 1, true)
-    assert.matches("zero byte", failures[6], 1, true)
-    assert.same({}, { failures[1], failures[5] })
+  it("names the first bad file", function()
+    local good, text = wav("a.wav", { 0.5 }), folder:write("text.wav", "not a sound")
+    raises({ text .. ": expected " }, plain, { good, text, folder:path "missing.wav" })
+    raises({ "zero byte" }, plain, { good, "zero\0.wav" })
   end)
 
   it("gives no rows for no inputs", function()
@@ -85,7 +69,7 @@ describe("a speech processor", function()
     local outputs = from(WHISPER, masked) {}
     assert.same({ 0, 80, 3000 }, outputs.input_features.shape)
     assert.same({ 0, 3000 }, outputs.attention_mask.shape)
-    outputs = processors.try(from(WAV2VEC2, masked), { folder:path "missing.wav" })
+    outputs = from(WAV2VEC2, masked) {}
     assert.same({ 0, 0 }, outputs.input_values.shape)
     assert.same({ 0, 0 }, outputs.attention_mask.shape)
   end)
@@ -97,7 +81,7 @@ describe("a speech processor", function()
 
   it("ignores the settings that transformers works out again", function()
     local stale = '"mel_filters": [[1]], "n_samples": 5, "nb_max_frames": 7, "dither": 0.0'
-    assert.equal(processors.describe(from(WHISPER)), processors.describe(from(WHISPER, stale)))
+    assert.equal(build.describe(from(WHISPER)), build.describe(from(WHISPER, stale)))
   end)
 
   it("names a setting that it cannot follow", function()

@@ -1,6 +1,5 @@
 local fixtures = require "spec.preprocess.fixtures"
 local preprocess = require "tensa.preprocess"
-local processor = require "tensa.internal.preprocess.processor"
 local tensa = require "tensa"
 
 local noise, assert_same = fixtures.noise, fixtures.assert_same
@@ -77,19 +76,15 @@ describe("a processor", function()
   it("refuses rows of different sizes", function()
     local ragged = from("siglip", '{"size": 8}')
     local inputs = { noise(4, 4), noise(8, 4) }
-    fixtures.raises({ "input 2 comes out at 16 x 8", "8 x 8" }, ragged, inputs)
+    fixtures.raises({ "{3, 8, 8} for input 1", "{3, 16, 8} for input 2" }, ragged, inputs)
   end)
 
-  it("can skip bad inputs and say why", function()
-    for _, process in ipairs { cropping, padding } do
-      local outputs, failures = processor.try(process, { bad, paths[1], bad, paths[2], paths[3] })
-      for name, expected in pairs(process { paths[1], paths[2], paths[3] }) do
-        assert_same(expected, outputs[name])
-      end
-      assert.matches(bad .. ": ", failures[1], 1, true)
-      assert.same({ [1] = failures[1], [3] = failures[1] }, failures)
-      assert.equal(0, #processor.try(process, { bad }).pixel_values)
-    end
+  it("works again after a failure, and after the number of threads has changed", function()
+    local expected = cropping(paths).pixel_values
+    fixtures.raises({ bad }, cropping, { paths[1], bad })
+    assert_same(expected, cropping(paths).pixel_values)
+    tensa.threads(3)
+    assert_same(expected, cropping(paths).pixel_values)
   end)
 
   it("holds only a few decoded images at a time, and none afterwards", function()
@@ -99,10 +94,12 @@ describe("a processor", function()
       tensa.threads(2)
       local process = require "tensa.preprocess".from_config(%q, { family = "detr" })
       for i = 1, 40 do paths[i] = %q end
-      process(paths)
-      pcall(process, { paths[1], "absent" })
       collectgarbage()
-      io.write(tensa.memory().peak, " ", tensa.memory().live)]])
+      local constants = tensa.memory().live
+      pcall(process, { paths[1], "absent" })
+      process(paths)
+      collectgarbage()
+      io.write(tensa.memory().peak, " ", tensa.memory().live - constants)]])
       :format(folder:write("settings.json", '{"size": 8}'), large))
     local peak, live = output:match "(%d+) (%d+)"
     assert.is_true(tonumber(peak) < 4 * 600 * 600 * 3, output)
@@ -115,7 +112,7 @@ describe("a processor", function()
       package.cpath = ""
       print(#process(require "tensa".zeros({ 2, 2, 3 }, "uint8")).pixel_values)
       print(pcall(process, "a.jpg"))]])
-    assert.matches("^1\nfalse\tprocessor: tensa was built without.*libjpeg%-dev", output)
+    assert.matches("^1\nfalse\tprocessor: a.jpg: tensa was built without.*libjpeg%-dev", output)
   end)
 
   it("puts the same values on a device, and takes tensors from one", function()

@@ -1,6 +1,6 @@
 local fixtures = require "spec.preprocess.fixtures"
 local preprocess = require "tensa.preprocess"
-local processor = require "tensa.internal.preprocess.processor"
+local build = require "tensa.internal.preprocess.build"
 
 describe("preprocess.from_config", function()
   local folder
@@ -22,7 +22,7 @@ describe("preprocess.from_config", function()
 
   it("falls back on the model's type", function()
     local path = write '{"image_processor_type": null}'
-    fixtures.raises({ path, "give the option family" }, family_of, path)
+    fixtures.raises({ path, "names a class or a model_type" }, family_of, path)
     folder:write("config.json", '{"model_type": "resnet"}')
     assert.equal("convnext", family_of(path))
     assert.equal("convnext", family_of(folder.folder .. "/"))
@@ -71,7 +71,7 @@ describe("preprocess.from_config", function()
 
   it("describes the settings, however they are spelled", function()
     local function describe(text)
-      return processor.describe(preprocess.from_config(write(text), { family = "vit" }))
+      return build.describe(preprocess.from_config(write(text), { family = "vit" }))
     end
     assert.equal('vit {normalize={mean={1=0.5, 2=0.5, 3=0.5}, std={1=0.5, 2=0.5, 3=0.5}}, '
       .. 'rescale=0.0039215686274509803, '

@@ -5,6 +5,7 @@ local modules = {
   tensa = require "tensa",
   image = require "tensa.image",
   audio = require "tensa.audio",
+  data = require "tensa.data",
   preprocess = require "tensa.preprocess",
 }
 setmetatable(modules, { __index = _G })

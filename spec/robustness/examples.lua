@@ -11,8 +11,6 @@ local examples = {}
 examples.GUESSES = { "", "x", "ints", "view, 1", "x, x", "ints, { 1, 2, 3 }" }
 
 local SLICE = "{ 0, 2 }, { 2, 0 }, { 1, -1 }"
-local STEPS = [[{ resize = { fit = "stretch", height = 4, width = 5, filter = "bicubic" },
-  crop = { height = 3, width = 6, fill = 1 }, pad = { height = 7, width = 7 } }]]
 
 examples.listed = {
   ["tensa.tensor"] = { "{ { 1, 2 }, { 3, 4.5 } }, nil, device", "{ { re = 1 } }, 'complex64'" },
@@ -113,6 +111,12 @@ examples.listed = {
   ["preprocess.preset"] = { "'imagenet', { device = device }" },
   ["preprocess.from_config"] = { "'clip.json', { family = 'clip' }", "'whisper.json'" },
 
+  ["preprocess.register"] = { "'mine', affine" },
+  ["data.map"] = { "{ x, ints }, function(t) return { t, t + 1 } end, { workers = 2, seed = 1 }" },
+  ["data.loader"] = { "x, affine, { batch_size = 2, collate = { a = 'pad' }, device = device }" },
+  ["data.folder"] = { "'classes', { extensions = { 'png' } }" },
+  ["data.tar"] = { "'in.tar'" },
+
   ["generator:uniform"] = { "generator, { 2, 3 }, 'float32', device" },
   ["generator:normal"] = { "generator, { 5 }, 'float16', device" },
   ["generator:integers"] = { "generator, -3, 9, { 4 }, 'int8', device" },
@@ -160,10 +164,10 @@ examples.listed = {
   ["console.is_terminal"] = { "stream" },
   ["digest:add"] = { "digest, 'text'" },
   ["fourier.frame_spectra"] = { "samples, samples:slice { 1, 8 }, 3" },
-  ["audio_file.load_each"] = { "{ fresh 'in.wav', fresh 'absent.wav' }, 8000, 99" },
-  ["picture_batch.run"] = {
-    "{ fresh 'in.png', image, 'absent.png' }, " .. STEPS .. ", ('abcd'):rep(768), true",
-  },
+  ["system.file_state"] = { "'in.npy'" },
+  ["system.log_reads"] = { "function() disk.open 'in.npy':close() end" },
+  ["tar.open"] = { "'in.tar'" },
+  ["types.unfilled"] = { "{ 0, 3 }, 'uint8'" },
 }
 
 for name, sources in pairs {

@@ -15,12 +15,11 @@ local STATEMENTS = { "a[b] = c", "local _ <close> = a" }
 local PUBLIC_OBJECTS = { "generator", "reader", "writer" }
 local INTERNAL_OBJECTS = { "input", "output", "archive", "digest", "editor" }
 
--- Their job is to start, signal or end a process.
+-- Their job is to start threads, or to handle signals.
 local LEFT_OUT = {
-  ["process.spawn_lua"] = true,
-  ["process.parent"] = true,
+  ["workers.new_pool"] = true,
   ["console.catch_interrupts"] = true,
-  ["process.die_on_interrupt"] = true,
+  ["system.die_on_interrupt"] = true,
 }
 
 function surface.sorted_keys(map)
@@ -34,6 +33,7 @@ local function modules()
   local tensa, image, audio = require "tensa", require "tensa.image", require "tensa.audio"
   local public = { tensa = tensa, tf = tensa.tf, image = image, audio = audio }
   public["tensa.json"] = tensa.json
+  public.data = require "tensa.data"
   public.preprocess = require "tensa.preprocess"
   local internal = {}
   for file in lfs.dir(package.searchpath("tensa.internal.core", package.cpath):match "(.*)/") do

@@ -2,11 +2,32 @@
 -- Preprocessing
 
 ---@class tensa.preprocess.PresetOptions
----@field device? tensa.Device where the results go; the CPU by default
+---@field device? tensa.Device where the work is done and the results go; the CPU by default
+---@field exif? boolean `false` keeps a photo's stored orientation, as transformers does
+---@field max_pixels? integer a larger image is refused, as by `image.load`
 
----@class tensa.preprocess.ConfigOptions
+---@class tensa.preprocess.ConfigOptions: tensa.preprocess.PresetOptions
 ---@field family? string such as `"clip"`, instead of the one that the config names
----@field device? tensa.Device where the results go; the CPU by default
+---@field long? "keep"|"chunk"|"truncate" for audio beyond the model's window; `"keep"` by default
+---@field independent? boolean no row depends on the others in its batch, as in a job
+
+--- The options of `from_config`, with their defaults filled in.
+---@class tensa.preprocess.RecipeOptions: tensa.preprocess.ConfigOptions
+---@field device tensa.Device
+
+--- How a family makes a batch.
+---@class tensa.preprocess.Pipeline
+---@field sample fun(input: tensa.Tensor): table the outputs for one image or clip, by name
+---@field collate? table<string, tensa.data.Collate> `"stack"` by default
+---@field finish? fun(batch: table): table a last step, on the collated outputs
+---@field media? "image"|"audio" `"image"` by default
+---@field mode? "rgb"|"rgba" of the images; `"rgb"` by default
+---@field rate? integer of the clips; required for audio
+---@field settings? table plain data that tells one job from another; the config by default
+
+--- Returns a pipeline, or just its `sample`.
+---@alias tensa.preprocess.Recipe
+---| fun(config: tensa.preprocess.Config, options: tensa.preprocess.RecipeOptions): table|function
 
 --- A path, a tensor or a list of them.
 ---@alias tensa.Inputs string|tensa.Tensor|(string|tensa.Tensor)[]
@@ -48,3 +69,19 @@ function preprocess.from_config(path, options) end
 ---@param options? tensa.preprocess.PresetOptions
 ---@return tensa.Processor
 function preprocess.preset(name, options) end
+
+--- Adds a family, for the configs whose class is `name` and then `ImageProcessor` or
+--- `FeatureExtractor`. Case and underscores do not matter.
+--- ```lua
+--- preprocess.register("thumb", function(config)
+---   local size = { height = config:count "side", width = config:count "side" }
+---   return function(img) return { pixel_values = image.resize(img, size) } end
+--- end)
+--- local file = assert(io.open("thumb.json", "w"))
+--- file:write [[{"image_processor_type": "ThumbImageProcessor", "side": 8}]]:close()
+--- local batch = preprocess.from_config "thumb.json" (tensa.zeros({ 48, 64, 3 }, "uint8"))
+--- print(table.concat(batch.pixel_values.shape, " ")) --> 1 8 8 3
+--- ```
+---@param name string
+---@param recipe tensa.preprocess.Recipe
+function preprocess.register(name, recipe) end

@@ -1,7 +1,7 @@
 --- Makes batches on a pool: items go to the workers, and their samples come back to be collated.
 ---
---- Copying each sample into its batch would leave the calling thread with more work than any worker.
---- So once a sample has shown what is stacked, a batch is allocated ahead, and each task carries its
+--- Copying each sample into its batch would give the calling thread more work than any worker. So
+--- once a sample has shown what is stacked, a batch is allocated ahead, and each task carries its
 --- rows for the worker to fill. Samples that turn out otherwise are collated at the end.
 local checks = require "tensa.internal.checks"
 local collate = require "tensa.internal.data.collate"
@@ -46,7 +46,7 @@ function batches.place(sample, rows)
   local placed, stack = {}, collate.rule({}, "")
   for name, row in pairs(rows or {}) do
     local value = sample[name]
-    if collate.layout(value, stack) == collate.layout(row, stack) and value.device == row.device then
+    if collate.layout(value, stack) == collate.layout(row, stack) and value.device == "cpu" then
       row:assign(value)
       sample[name], placed[name] = nil, true
     end
@@ -62,7 +62,7 @@ local function shapes_of(sample, rules)
   local shapes = {}
   for name, value in pairs(sample) do
     if checks.is_tensor(value) and value.size >= SMALLEST_ROW and value.device == "cpu"
-      and collate.rule(rules, name).kind == "stack" then
+      and value.dtype ~= "string" and collate.rule(rules, name).kind == "stack" then
       shapes[name] = { shape = value.shape, dtype = value.dtype }
     end
   end

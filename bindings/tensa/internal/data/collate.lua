@@ -1,4 +1,4 @@
---- Joins samples into a batch. A sample is a table of tensors, numbers, booleans and strings by name.
+--- Joins samples into a batch. A sample has tensors, numbers, booleans and strings by name.
 local checks = require "tensa.internal.checks"
 local errors = require "tensa.internal.errors"
 local tensa = require "tensa"

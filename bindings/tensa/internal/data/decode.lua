@@ -109,7 +109,9 @@ function Decoder:environment(key)
     local refusals = {}
     local environment = setmetatable({}, {
       refusals = refusals,
-      __index = function(_, name) return refusals[name] and error(refusals[name], 2) or _G[name] end,
+      __index = function(_, name)
+        return refusals[name] and error(refusals[name], 2) or _G[name]
+      end,
     })
     environment._G, self.environments[key] = environment, environment
   end

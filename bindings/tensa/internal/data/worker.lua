@@ -32,7 +32,7 @@ end
 ---@param cause any
 ---@return tensa.data.Outcome
 local function as_failure(cause)
-  local calls = debug.traceback("", 2):gsub("\n%s*%[C%]: in function 'xpcall'.*", "")
+  local calls = debug.traceback("", 2):gsub("\n[^\n]*/data/map%.lua.*", "") -- the rest is ours
   return { cause = tostring(cause), traceback = calls }
 end
 

@@ -28,6 +28,7 @@
 local PAGES = {
   "types", "creation", "views", "elements", "elementwise", "comparisons", "reductions", "joining",
   "random", "devices", "files", "json", "exploring", "tf", "image", "audio", "preprocess",
+  "data",
 }
 
 --- Where a declaration's table is not called what users call it.

@@ -23,8 +23,7 @@ local function create(job, tensors)
     local shape = { job.inputs.chosen.count, table.unpack(tensor.shape, 2) }
     specs[name] = { dtype = tensor.dtype, shape = shape }
   end
-  local is_growing = job.has_concat or job.engine.finish
-  return (is_growing and rows.create_growing or rows.create)(job.output, specs)
+  return rows.create(job.output, specs, not job.has_concat and not job.engine.finish)
 end
 
 --- Parts fit in one file if this text is the same.

@@ -12,6 +12,7 @@ local GLOBALS = {
   tensa = tensa,
   image = require "tensa.image",
   audio = require "tensa.audio",
+  data = require "tensa.data",
   preprocess = require "tensa.preprocess",
   help = tensa.help,
 }
