@@ -74,12 +74,15 @@ describe("a processor's folder of version 1", function()
       local function run()
         resume(name, "images", "--config", "configs/" .. name .. ".json", "--batch-size", "3")
       end
+      local first = name .. "/batch-000001.safetensors"
       run()
-      job.succeeds(at:shell(("diff -r -x .stamps pinned/%s jobs/%s"):format(name, name)))
-      at:shell(("cd jobs/%s && rm batch-000001.safetensors manifest.jsonl"):format(name))
+      -- DETR's first batch is made again for its failed input, and gains the sizes of its rows.
+      local others = name == "detr" and "-x '*1.safetensors' -x '*.jsonl'" or ""
+      job.succeeds(at:shell(("diff -r -x .stamps %s pinned/%s jobs/%s"):format(others, name, name)))
+      assert.same(tensors_in("pinned/" .. first), tensors_in("jobs/" .. first))
+      at:shell(("cd jobs && rm %s %s/manifest.jsonl"):format(first, name))
       run()
-      assert.same(tensors_in("pinned/" .. name .. "/batch-000001.safetensors"),
-        tensors_in("jobs/" .. name .. "/batch-000001.safetensors"))
+      assert.same(tensors_in("pinned/" .. first), tensors_in("jobs/" .. first))
     end)
   end
 

@@ -45,6 +45,9 @@ local function public_functions(folder)
   add_methods(names, "reader:", reader)
   add_methods(names, "writer:", writer)
   add_methods(names, "generator:", tensa.random(1))
+  for key, method in pairs(getmetatable(require "tensa.data".loader({}, print))) do
+    names[#names + 1] = type(method) == "function" and key:match "^%a.*" and "loader:" .. key or nil
+  end
   return sorted(names)
 end
 

@@ -114,7 +114,7 @@ examples.listed = {
   ["preprocess.register"] = { "'mine', affine" },
   ["data.map"] = { "{ x, ints }, function(t) return { t, t + 1 } end, { workers = 2, seed = 1 }" },
   ["data.loader"] = { "x, affine, { batch_size = 2, collate = { a = 'pad' }, device = device }" },
-  ["data.folder"] = { "'classes', { extensions = { 'png' } }" },
+  ["data.folder"] = { "'.classes', { extensions = { 'png' } }" },
   ["data.tar"] = { "'in.tar'" },
 
   ["generator:uniform"] = { "generator, { 2, 3 }, 'float32', device" },

@@ -19,7 +19,7 @@ end
 local function names_in(folder)
   local names = {}
   for name in lfs.dir(folder) do
-    if name ~= "." and name ~= ".." then names[#names + 1] = name end
+    if name ~= "." and name ~= ".." and name ~= ".classes" then names[#names + 1] = name end
   end
   return names
 end
@@ -44,6 +44,7 @@ function scratch.enter(folder)
     "sampling_rate": 8000, "return_attention_mask": true}]])
   write("whisper.json", [[{"feature_extractor_type": "WhisperFeatureExtractor",
     "chunk_length": 1, "feature_size": 4, "n_fft": 32, "hop_length": 160}]])
+  assert(os.execute "tar cf in.tar in.png in.wav && mkdir -p .classes/a && cp in.png .classes/a")
   for _, name in ipairs(names_in ".") do scratch.samples[name] = read(name) end
 end
 

@@ -70,7 +70,7 @@ Example:
       assert.equal("tensa.slice(t, ...)", first_line(name))
     end
     for _, name in ipairs { "resize", "image.resize", "tensa.image.resize" } do
-      assert.equal("image.resize(image, options)", first_line(name))
+      assert.equal("image.resize(img, options)", first_line(name))
     end
     assert.equal("tensa.tf.cast(x, dtype)", first_line "tf.cast")
     assert.equal("reader:keys()", first_line "f:keys")

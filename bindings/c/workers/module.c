@@ -8,8 +8,8 @@ static int can_share(lua_State *L) {
 
 // The function that tensa.fuse was given, or nothing if the argument is not one that it made.
 static int fused_function(lua_State *L) {
-  bool is_binding = lua_iscfunction(L, 1) && lua_getupvalue(L, 1, 1) &&
-                    lua_rawequal(L, -1, COLLECTOR_UPVALUE);
+  bool is_binding =
+      lua_iscfunction(L, 1) && lua_getupvalue(L, 1, 1) && lua_rawequal(L, -1, COLLECTOR_UPVALUE);
   return is_binding && lua_getupvalue(L, 1, BINDING_UPVALUES + 1) && lua_isfunction(L, -1);
 }
 

@@ -95,6 +95,19 @@ function Encoder:table(value)
   self:part(debug.getmetatable(value), "metatable")
 end
 
+--- A strict environment raises for a name that it lacks.
+---@param environment table
+---@param name string
+---@return any
+local function global_value(environment, name)
+  local value = rawget(environment, name)
+  if value == nil and debug.getmetatable(environment) then
+    local ok, result = pcall(function() return environment[name] end)
+    return (ok or nil) and result
+  end
+  return value
+end
+
 --- A function's code holds the names of the globals that it uses, but also those of fields. So a
 --- global that cannot be copied raises only if the function does use it.
 ---@param owner function
@@ -102,11 +115,13 @@ end
 function Encoder:globals(owner, environment)
   local done = { _G = true }
   for name in string.dump(owner, true):gmatch "[%a_][%w_]*" do
-    local ok, value = pcall(function() return not done[name] and { environment[name] } end)
-    done[name] = true
-    if ok and value and value[1] ~= nil then
+    local value
+    if not done[name] then
+      done[name], value = true, global_value(environment, name)
+    end
+    if value ~= nil then
       self:put("global", name)
-      local cause = self:attempt(self.part, value[1], { variable = name })
+      local cause = self:attempt(self.part, value, { variable = name })
       if cause then
         self:put("refused", cause)
       end

@@ -86,14 +86,13 @@ end
 Inline.__close = Inline.close
 
 --- The functions that the program has added to Lua's libraries, such as a `string.trim`.
----@param names table<any, tensa.data.Name>
 ---@return table<string, table<string, function>>
-local function find_extensions(names)
+local function find_extensions()
   local extensions = { string = {}, table = {}, math = {} }
   for library, found in pairs(extensions) do
     for name, value in pairs(_G[library]) do
       local is_own = type(value) == "function" and debug.getinfo(value, "S").what ~= "C"
-      found[name] = is_own and pcall(encode, value, names) and value or nil
+      found[name] = is_own and value or nil
     end
   end
   return extensions
@@ -112,7 +111,7 @@ function pools.new(options, start, ...)
     return setmetatable(inline, Inline)
   end
   local names = find_names()
-  local setup = { start = start, arguments = table.pack(...), extensions = find_extensions(names) }
+  local setup = { start = start, arguments = table.pack(...), extensions = find_extensions() }
   local threads = workers.new_pool(encode(setup, names), options.size, options.timeout,
     package.path, package.cpath)
   return setmetatable({

@@ -20,6 +20,8 @@ local function specimens()
     ["tensa.image"] = require "tensa.image",
     ["tensa.audio"] = require "tensa.audio",
     ["tensa.preprocess"] = require "tensa.preprocess",
+    ["tensa.data"] = require "tensa.data",
+    ["tensa.data.Loader"] = require "tensa.data".loader({}, print, { workers = 0 }),
     ["tensa.Generator"] = tensa.random(0),
     ["tensa.Reader"] = require "tensa.internal.files.reader" ("", no_file),
     ["tensa.Writer"] = require "tensa.internal.files.writer" ("", no_file, {}),

@@ -2,6 +2,7 @@
 local Stamps = require "tensa.internal.jobs.stamps"
 local disk = require "tensa.internal.disk"
 local engines = require "tensa.internal.jobs.engine"
+local errors = require "tensa.internal.errors"
 local parts = require "tensa.internal.jobs.parts"
 local progress = require "tensa.internal.jobs.progress"
 local stores = require "tensa.internal.jobs.store"
@@ -20,7 +21,7 @@ local terminal = require "tensa.internal.cli.terminal"
 ---@param batch tensa.jobs.Batch
 ---@return integer
 local function keep_rows(run, batch)
-  local records, kept, can_split = run.store:records(batch.number), 0, true
+  local records, kept, can_split, gone = run.store:records(batch.number), 0, true, run.gone
   run.stamps:compare(batch, run.store:path(batch.number))
   for at, input in ipairs(batch.inputs) do
     local had_file = (input.stamps[input.path] or "") ~= ""
@@ -36,6 +37,9 @@ local function keep_rows(run, batch)
   batch.earlier = records
   if can_split or kept == #records then
     return kept
+  elseif run.gone > gone then
+    errors.fail("%s can only be made again whole, which would lose the rows whose files have gone; "
+      .. "delete it to do so", run.store:path(batch.number))
   end
   for _, input in ipairs(batch.inputs) do
     input.is_kept = false
