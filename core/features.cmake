@@ -30,6 +30,11 @@ tensa_feature(audio_file "audio files"
 tensa_feature(fourier "Fourier transforms"
   kissfft/kiss_fftr.h kissfft-float libkissfft-dev)
 
+tensa_feature(tokenizer "tokenizers"
+  jansson.h jansson libjansson-dev
+  pcre2.h pcre2-8 libpcre2-dev
+  unicode/unorm2.h icuuc libicu-dev)
+
 # Not GNU Readline, whose licence would bind everyone who ships tensa.
 tensa_feature(line_editor "line editing"
   histedit.h edit libedit-dev)

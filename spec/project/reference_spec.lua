@@ -44,6 +44,7 @@ local function public_functions(folder)
   local writer <close> = tensa.create(folder .. "/b.npz", {})
   add_methods(names, "reader:", reader)
   add_methods(names, "writer:", writer)
+  add_functions(names, "tokenizer:", require "tensa.internal.tokenizer".methods)
   add_methods(names, "generator:", tensa.random(1))
   for key, method in pairs(getmetatable(require "tensa.data".loader({}, print))) do
     names[#names + 1] = type(method) == "function" and key:match "^%a.*" and "loader:" .. key or nil

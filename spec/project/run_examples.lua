@@ -6,6 +6,7 @@ local modules = {
   image = require "tensa.image",
   audio = require "tensa.audio",
   data = require "tensa.data",
+  text = require "tensa.text",
   preprocess = require "tensa.preprocess",
 }
 setmetatable(modules, { __index = _G })

@@ -108,6 +108,10 @@ examples.listed = {
     "samples, { n_fft = 3, hop_length = 1, window = { 1, 2, 1 } }",
   },
   ["audio.mel_filters"] = { "{ rate = 8000, n_fft = 16, n_mels = 3, fmin = 0, fmax = 4000 }" },
+  ["text.tokenizer"] = { "'tokenizer.json'" },
+  ["tokenizer:encode"] = { "tokenizer, fresh 'Ab é <s>', { special = false }" },
+  ["tokenizer:decode"] = { "tokenizer, { 0, 1, 2 }", "tokenizer, ints, { special = false }" },
+  ["tokenizer.load"] = { "bytes_of 'tokenizer.json', { pad_token = fresh 'a' }" },
   ["preprocess.preset"] = { "'imagenet', { device = device }" },
   ["preprocess.from_config"] = { "'clip.json', { family = 'clip' }", "'whisper.json'" },
 
@@ -131,6 +135,8 @@ examples.listed = {
   ["a + b"] = { "x, { 1, 2, 3 }", "big, new_pool(2)", "x, ints" },
   ["tostring(a)"] = { "view", "python_index", "processor 'clip.json'" },
   ["a(b, c)"] = {
+    "tokenizer, { fresh 'ab', 'é' }, { pairs = { '', fresh 'b' }, offsets = true, max_length = 9 }",
+    "tokenizer, texts, { max_length = 600, stride = 1, padding_side = 'left' }",
     "tensa.fuse(affine), x, 2",
     "tensa.fuse(function(t) return (t * t):sum(), t - 1 end), view",
     "processor 'detr.json', { 'in.png', image, 'in.jpg' }",
@@ -207,6 +213,7 @@ function examples.vocabulary(device)
   function make.texts() return tensa.tensor { "1", ("2"):rep(2000), ("3"):rep(20) } end
   function make.python_index() return tensa.py "::-1, None" end
   function make.generator() return tensa.random(1) end
+  function make.tokenizer() return require "tensa.text".tokenizer "tokenizer.json" end
   function make.entry() return { dtype = "float32", shape = { 2, 3 } } end
   function make.reader() return tensa.open("in.npz", { device = device }) end
   function make.writer() return tensa.create("out.safetensors", { a = words.entry }) end

@@ -90,7 +90,7 @@ local function odd_tensor(like, device)
   local dtype = like and math.random(2) == 1 and like.dtype or pick(DTYPES)
   local shape = like and math.random(2) == 1 and like.shape or pick(SHAPES)
   local t = tensa.full(shape, pick(NUMBERS), "float64"):cast(dtype):to(device)
-  return pick { t, t:reverse(), tensa.ones({}, dtype):to(device):broadcast_to(shape) }
+  return pick { t, t:reverse(), tensa.ones {}:cast(dtype):to(device):broadcast_to(shape) }
 end
 
 -- A view with more elements than memory could hold.

@@ -17,7 +17,7 @@ for _, name in ipairs { select(5, ...) } do chosen[name] = true end
 local LIBRARIES = {
   host = {
     "/tensa/internal/", "/libc.so", "/libpthreadpool", "/libjpeg", "/libpng", "/libz.", "/libwebp",
-    "/libexif", "/libogg", "/libmpg123", "/libkissfft",
+    "/libexif", "/libogg", "/libmpg123", "/libkissfft", "/libpcre2",
   },
   leaky = { "/libzip", "/libFLAC" },
 }

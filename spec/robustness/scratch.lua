@@ -36,6 +36,10 @@ function scratch.enter(folder)
   tensa.save("in.safetensors.index.json", tensors, { max_shard_bytes = 32 })
   image.save("in.png", img)
   image.save("in.jpg", img)
+  write("tokenizer.json", [=[{"added_tokens": [{"content": "<s>", "special": true}],
+    "normalizer": {"type": "BertNormalizer"}, "pre_tokenizer": {"type": "ByteLevel"},
+    "decoder": {"type": "ByteLevel"}, "model": {"unk_token": "?", "merges": [["a", "b"]],
+    "vocab": {"?": 0, "a": 1, "b": 2, "ab": 3, "e": 4, "2": 5}}}]=])
   write("in.wav", signal.wav(signal.window(400, 0.5), 8000))
   write("detr.json", [[{"image_processor_type": "DetrImageProcessor",
     "size": {"shortest_edge": 6, "longest_edge": 9}}]])

@@ -12,7 +12,7 @@ for operator in ("+ - * / // % ^ & | ~ << >> .. == < <="):gmatch "%S+" do
 end
 local STATEMENTS = { "a[b] = c", "local _ <close> = a" }
 
-local PUBLIC_OBJECTS = { "generator", "reader", "writer" }
+local PUBLIC_OBJECTS = { "tokenizer", "generator", "reader", "writer" }
 local INTERNAL_OBJECTS = { "input", "output", "archive", "digest", "editor" }
 
 -- Their job is to start threads, or to handle signals.
@@ -35,6 +35,7 @@ local function modules()
   public["tensa.json"] = tensa.json
   public.data = require "tensa.data"
   public.preprocess = require "tensa.preprocess"
+  public.text = require "tensa.text"
   local internal = {}
   for file in lfs.dir(package.searchpath("tensa.internal.core", package.cpath):match "(.*)/") do
     local name = not file:find "^lib" and file:match "^(.*)%.so$"

@@ -12,6 +12,7 @@ local lookup = {}
 ---@return table<string, any>
 local function specimens()
   local no_file = { names = {} } ---@type any
+  local has_tokenizers, tokenizers = pcall(require, "tensa.internal.tokenizer")
   return {
     tensa = tensa,
     ["tensa.Methods"] = tensa,
@@ -19,6 +20,8 @@ local function specimens()
     ["tensa.json"] = tensa.json,
     ["tensa.image"] = require "tensa.image",
     ["tensa.audio"] = require "tensa.audio",
+    ["tensa.text"] = require "tensa.text",
+    ["tensa.Tokenizer"] = has_tokenizers and tokenizers.methods or {},
     ["tensa.preprocess"] = require "tensa.preprocess",
     ["tensa.data"] = require "tensa.data",
     ["tensa.data.Loader"] = require "tensa.data".loader({}, print, { workers = 0 }),

@@ -13,6 +13,7 @@ local GLOBALS = {
   image = require "tensa.image",
   audio = require "tensa.audio",
   data = require "tensa.data",
+  text = require "tensa.text",
   preprocess = require "tensa.preprocess",
   help = tensa.help,
 }

@@ -1,0 +1,1 @@
+add_lua_module(tokenizer OPTIONAL RESIDENT LINKS tensa_text)
