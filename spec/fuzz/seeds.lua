@@ -25,8 +25,16 @@ end
 local EXTREMES = "2147483648 4294967296 9223372036854775807 9223372036854775808 "
 
 local TARGETS = {
+  csv = {
+    words = EXTREMES .. [["" "' sep=; 1.234,5 1e400 nan 007 =1 SEPT2]],
+    'id,name,score\n007,"a ""b""\nc",1.5\n\n2,d,\n',
+    "\xef\xbb\xbfTitle;;\r\n\r\na;b;\r\n1,5;x;\r\n",
+    'a\tb\n"Hi," he said\t-3\n',
+    "\xff\xfea\0\n\0001\0",
+  },
   npy_header = {
-    words = EXTREMES .. "'descr': 'fortran_order': 'shape': True False <c16 >f2 |b1 |O <U3 |S5 L 1,1,1,1,",
+    words = EXTREMES .. "'descr': 'fortran_order': 'shape': True False "
+      .. "<c16 >f2 |b1 |O <U3 |S5 L 1,1,1,1,",
     "{'descr': '<f4', 'fortran_order': False, 'shape': (2, 3), }  \n",
     '{"shape":(),"fortran_order":True,"descr":">i8"}',
     "{'descr': '|u1', 'fortran_order': False, 'shape': (0L, 4611686018427387904L,)}",

@@ -28,6 +28,9 @@ for _, path in ipairs { "t.npz", "t.safetensors", "t.safetensors.index.json" } d
   dump(path)
 end
 dump "t-00001-of-00001.safetensors"
+tensa.save("t.csv", { a = t, b = t:cast "float64" / 7, c = t:cast "string":cast "float16" })
+print(tensa.load "t.csv".b:cast "string")
+dump "t.csv"
 
 local processor = require "tensa.preprocess".from_config("config.json", { family = "vit" })
 print(processor(tensa.full({ 1, 1, 3 }, 200, "uint8")).pixel_values)

@@ -157,6 +157,8 @@ examples.listed = {
   ["input:read_npy_tensor"] = { "input, 999" },
   ["output:write"] = { "output, 'text'" },
   ["output:write_tensor"] = { "output, view, { dtype = 'float16', shape = { 3, 2 } }, 8" },
+  ["csv.read"] = { "disk.open 'in.csv', { delimiter = ',', strings = { 'b' } }" },
+  ["csv.write"] = { "output, { 'a', 'b' }, { texts, x[1] }, ',', true" },
   ["npz.open"] = { "disk.open 'in.npz', 999" },
   ["npz.write"] = { "output, { member(1), member(2) }, true, function() return x end" },
   ["archive:read_entry"] = { "archive, 1" },
@@ -186,8 +188,8 @@ for name, sources in pairs {
   ["tensa.assign"] = { "overlapping(texts)" },
   ["tensa.where"] = { "{ true, false, true }, texts, fresh 'a'" },
   ["tensa.sort"] = { "texts" },
-  ["tensa.save"] = { "'out.npz', { a = texts }" },
-  ["tensa.load"] = { "'texts.npy'" },
+  ["tensa.save"] = { "'out.npz', { a = texts }", "'out.csv', { a = texts, b = x[1] }" },
+  ["tensa.load"] = { "'texts.npy'", "'in.csv', { header = 1, strings = { 'b' } }" },
   ["a[b] = c"] = { "texts, texts:gt '1', fresh 'a'" },
 } do
   table.move(sources, 1, #sources, #examples.listed[name] + 1, examples.listed[name])

@@ -40,6 +40,7 @@ function scratch.enter(folder)
     "normalizer": {"type": "BertNormalizer"}, "pre_tokenizer": {"type": "ByteLevel"},
     "decoder": {"type": "ByteLevel"}, "model": {"unk_token": "?", "merges": [["a", "b"]],
     "vocab": {"?": 0, "a": 1, "b": 2, "ab": 3, "e": 4, "2": 5}}}]=])
+  write("in.csv", 'a,b,c\n1.5,2,"a text of more than a few bytes"\n,3,x\n')
   write("in.wav", signal.wav(signal.window(400, 0.5), 8000))
   write("detr.json", [[{"image_processor_type": "DetrImageProcessor",
     "size": {"shortest_edge": 6, "longest_edge": 9}}]])

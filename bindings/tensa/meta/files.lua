@@ -4,11 +4,19 @@
 ---@class tensa.ReadOptions
 ---@field device? string where the tensors go; the CPU by default
 ---@field max_header_bytes? integer the largest header or index to read; 100,000,000 by default
+---@field delimiter? string for CSV and TSV, as are the rest; found from the file by default
+---@field decimal? "."|"," the decimal mark
+---@field header? integer|false the line of the names, or false for none
+---@field encoding? string such as `"windows-1252"`; UTF-8 by default
+---@field quotes? boolean false if quotes are plain text
+---@field strings? string[] the columns that are strings whatever they hold
 
 ---@class tensa.WriteOptions
 ---@field metadata? table<string, string> for safetensors
 ---@field compress? boolean for `.npz`
 ---@field max_shard_bytes? integer for `.safetensors.index.json`; 5,000,000,000 by default
+---@field columns? string[] for CSV and TSV: the columns to write, in order
+---@field guard? boolean for CSV and TSV: false writes no apostrophe before such text as `007`
 
 ---@class tensa.TensorSpec
 ---@field dtype string
@@ -18,7 +26,8 @@
 local tensa = {}
 
 --- Reads a tensor from `.npy`, or a table of tensors by name from `.npz`, `.safetensors` or
---- `.safetensors.index.json`.
+--- `.safetensors.index.json`. From `.csv` or `.tsv` it gives the columns by name, which `pairs`
+--- visits in order.
 --- ```lua
 --- tensa.save("counts.npy", tensa.range(1, 3))
 --- print(tensa.load "counts.npy")
@@ -69,7 +78,7 @@ function tensa.create(path, specs, options) end
 ---@field metadata table<string, string> empty unless a safetensors file has some
 local reader = {}
 
---- The tensors' names, sorted.
+--- The tensors' names: sorted, or for CSV and TSV in the file's order.
 --- ```lua
 --- tensa.save("model.safetensors", { weight = tensa.eye(2), bias = tensa.range(1, 2) })
 --- local file <close> = tensa.open "model.safetensors"

@@ -30,6 +30,7 @@ local function write(source, entries, options)
     metadata = format.has_metadata and source.metadata or nil,
     compress = options.compress,
     max_shard_bytes = options.max_shard_bytes,
+    columns = format.is_table and source.names or nil,
   }, format)
   local progress <close> = terminal.progress()
   local seen, count, done, total = {}, 0, 0, 0

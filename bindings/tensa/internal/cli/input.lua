@@ -42,15 +42,27 @@ end
 ---@param parser table
 ---@param name string
 function input.declare(parser, name)
-  parser:argument(name, "A .npy, .npz or .safetensors file, or an index."):target "input"
+  parser:argument(name, "A .npy, .npz, .safetensors, .csv or .tsv file, or an index.")
+    :target "input"
   input.declare_count(parser, "--max-header-bytes", "The largest header or index to read.")
+  parser:option("--delimiter", "What parts the cells of a table."):argname "CHARACTER"
+  parser:option("--decimal", "A table's decimal mark."):choices { ".", "," }
+  parser:option("--encoding", "A table's encoding, such as windows-1252."):argname "NAME"
+  parser:mutex(input.declare_count(parser, "--header", "The line of a table's names."),
+    parser:flag("--no-header", "The table has no names."):target "header":action "store_false")
+  parser:flag("--no-quotes", "Quotes in the table are plain text."):target "quotes"
+    :action "store_false"
 end
 
-local function open(path, max_header_bytes)
-  local options = arguments.read_options { max_header_bytes = max_header_bytes }
-  local source = formats.codec(formats.to_read(path)).open(path, options.max_header_bytes)
+local function open(path, given)
+  local options = {}
+  for name in ("max_header_bytes delimiter decimal encoding header quotes"):gmatch "%S+" do
+    options[name] = given[name]
+  end
+  options = arguments.read_options(options, formats.find(path))
+  local source = formats.codec(formats.to_read(path)).open(path, options.max_header_bytes, options)
   local entries = {}
-  table.sort(source.names)
+  if not source.is_ordered then table.sort(source.names) end
   errors.closing_on_failure(source, function()
     for position, name in ipairs(source.names) do
       entries[position] = source.entry(name)
@@ -60,12 +72,12 @@ local function open(path, max_header_bytes)
   return source, entries
 end
 
---- Opens the declared input, and lists its tensors in order of name.
+--- Opens the declared input, and lists its tensors in order of name, or a table's columns in its own.
 ---@param options table
 ---@return tensa.files.Source
 ---@return tensa.files.Entry[]
 function input.open(options)
-  return errors.within(options.input, open, options.input, options.max_header_bytes)
+  return errors.within(options.input, open, options.input, options)
 end
 
 return input

@@ -59,6 +59,48 @@ local function metadata(value, what)
   return copy
 end
 
+local function delimiter(value, what)
+  local is_valid = type(value) == "string" and value:find '^[\1-\9\11\12\14-!#-~]$'
+  expect(is_valid, what, "one ASCII character, other than a quote or a line's end", value)
+  return value
+end
+
+local function decimal(value, what)
+  expect(value == "." or value == ",", what, '"." or ","', value)
+  return value
+end
+
+local function header(value, what)
+  local line = type(value) == "number" and math.tointeger(value) or 0
+  expect(value == false or line > 0, what, "the number of a line, or false", value)
+  return value and line
+end
+
+local function any_string(value, what)
+  check_string(value, what)
+  return value
+end
+
+local function names(value, what)
+  expect(type(value) == "table" and (rawlen(value) > 0 or not next(value)), what, "a list", value)
+  local copy = {}
+  for position = 1, rawlen(value) do
+    copy[position] = any_string(rawget(value, position), "an entry of " .. what)
+  end
+  return copy
+end
+
+local READ_OPTIONS = { device = device, max_header_bytes = byte_count }
+local TABLE_READ_OPTIONS = {
+  device = device,
+  decimal = decimal,
+  delimiter = delimiter,
+  encoding = any_string,
+  header = header,
+  quotes = boolean,
+  strings = names,
+}
+
 local function check_options(options, converters)
   local checked = checks.options(options, arguments.sorted_keys(converters))
   for key, value in pairs(checked) do
@@ -68,9 +110,11 @@ local function check_options(options, converters)
 end
 
 ---@param options any
+---@param format? tensa.files.Format
 ---@return tensa.ReadOptions
-function arguments.read_options(options)
-  local checked = check_options(options, { device = device, max_header_bytes = byte_count })
+function arguments.read_options(options, format)
+  local checked = check_options(options,
+    format and format.is_table and TABLE_READ_OPTIONS or READ_OPTIONS)
   checked.max_header_bytes = checked.max_header_bytes or MAX_HEADER_BYTES
   return checked
 end
@@ -80,8 +124,8 @@ end
 ---@param format tensa.files.Format
 ---@return tensa.WriteOptions
 function arguments.write_options(options, format)
-  local checked = check_options(options,
-    { metadata = metadata, compress = boolean, max_shard_bytes = byte_count })
+  local checked = check_options(options, format.is_table and { columns = names, guard = boolean }
+    or { metadata = metadata, compress = boolean, max_shard_bytes = byte_count })
   if checked.metadata and next(checked.metadata) and not format.has_metadata then
     fail("%s files cannot hold metadata; .safetensors files can", format.extension)
   elseif checked.compress and not format.compresses then

@@ -19,6 +19,7 @@ local handle = require "tensa.internal.files.handle"
 --- A file that is being read. Its functions are given only names that it has.
 ---@class tensa.files.Source
 ---@field names string[]
+---@field is_ordered? boolean the order of the names means something
 ---@field metadata table<string, string>
 ---@field entry fun(name: string): tensa.files.Entry
 ---@field read fun(name: string): tensa.Tensor
@@ -34,9 +35,10 @@ local handle = require "tensa.internal.files.handle"
 --- Gives an entry's tensor, as a handle that the caller frees.
 ---@alias tensa.files.Fetch fun(entry: tensa.files.Entry): tensa.Tensor
 
---- `write` is for a format that does better when it chooses the order itself.
+--- `load` and `write` are for a format that does better when it handles all tensors together.
 ---@class tensa.files.Codec
----@field open fun(path: string, max_header_bytes: integer): tensa.files.Source
+---@field open fun(path: string, max_header_bytes: integer, options: table): tensa.files.Source
+---@field load? fun(path: string, options: tensa.ReadOptions): table<string, tensa.Tensor>
 ---@field create fun(path: string, entries: tensa.files.Entry[], options: table): tensa.files.Sink
 ---@field write? fun(path: string, entries: table, options: table, fetch: tensa.files.Fetch)
 
@@ -45,6 +47,7 @@ local handle = require "tensa.internal.files.handle"
 ---@field module string
 ---@field is_single? boolean holds one tensor, without a name
 ---@field is_sharded? boolean
+---@field is_table? boolean holds columns of text
 ---@field has_metadata? boolean
 ---@field compresses? boolean
 
@@ -59,6 +62,8 @@ local FORMATS = {
     has_metadata = true,
     is_sharded = true,
   },
+  { extension = ".csv", module = "csv", is_table = true },
+  { extension = ".tsv", module = "csv", is_table = true },
 }
 
 local formats = {}

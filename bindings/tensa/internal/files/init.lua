@@ -1,6 +1,7 @@
 --- tensa.load, save, open and create.
 local arguments = require "tensa.internal.files.arguments"
 local checks = require "tensa.internal.checks"
+local columns = require "tensa.internal.files.columns"
 local errors = require "tensa.internal.errors"
 local formats = require "tensa.internal.files.formats"
 local handle = require "tensa.internal.files.handle"
@@ -17,9 +18,11 @@ local function define(name, action)
 end
 
 define("load", function(path, options)
-  options = arguments.read_options(options)
+  options = arguments.read_options(options, formats.find(path))
   local format = formats.to_read(path)
-  local source = formats.codec(format).open(path, options.max_header_bytes)
+  local codec = formats.codec(format)
+  if codec.load then return codec.load(path, options) end
+  local source = codec.open(path, options.max_header_bytes, options)
   local _ <close> = handle.closing(source)
   local tensors = {}
   for _, name in ipairs(source.names) do
@@ -30,8 +33,8 @@ define("load", function(path, options)
 end)
 
 define("open", function(path, options)
-  options = arguments.read_options(options)
-  local source = formats.codec(formats.to_read(path)).open(path, options.max_header_bytes)
+  options = arguments.read_options(options, formats.find(path))
+  local source = formats.codec(formats.to_read(path)).open(path, options.max_header_bytes, options)
   return new_reader(path, source, options.device)
 end)
 
@@ -44,6 +47,7 @@ define("save", function(path, value, options)
   end
   local entries = format.is_single and { arguments.tensor_entry(value) }
     or arguments.entries(value, "tensors", arguments.tensor_entry)
+  if format.is_table then options.columns = options.columns or columns.order_of(value) end
   formats.write(format, path, entries, options, function(entry)
     local tensor = format.is_single and value or value[entry.name]
     return tensor:to(tensor.device)

@@ -14,6 +14,8 @@ local function check_name(state, name)
 end
 
 Reader.keys = readers.method("keys", function(state)
+  local names = state.file.names
+  if state.file.is_ordered then return table.move(names, 1, #names, 1, {}) end
   return arguments.sorted_keys(state.has)
 end)
 

@@ -1,0 +1,1 @@
+add_core_library(csv LINKS tensa_io)
