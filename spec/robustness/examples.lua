@@ -156,7 +156,7 @@ examples.listed = {
   ["input:read_npy_entry"] = { "input, 999" },
   ["input:read_npy_tensor"] = { "input, 999" },
   ["output:write"] = { "output, 'text'" },
-  ["output:write_tensor"] = { "output, view, { dtype = 'float16', shape = { 3, 2 } }, 8" },
+  ["output:write_tensor"] = { "output, view, { dtype = 'float16' }, 8" },
   ["csv.read"] = { "disk.open 'in.csv', { delimiter = ',', strings = { 'b' } }" },
   ["csv.write"] = { "output, { 'a', 'b' }, { texts, x[1] }, ',', true" },
   ["npz.open"] = { "disk.open 'in.npz', 999" },

@@ -143,7 +143,7 @@ static tensa_status write_at(atomic_file *file, int64_t offset, const tensa_tens
 static int write_tensor(lua_State *L) {
   atomic_file *file = check_output(L, 1);
   const tensa_tensor *tensor = check_tensor(L, 2, "the tensor");
-  stored_tensor stored = check_entry(L, 3);
+  stored_tensor stored = check_entry_type(L, 3);
   int64_t offset = check_offset(L, 4);
   RUN(L, write_at(file, offset, tensor, &stored));
   return 0;

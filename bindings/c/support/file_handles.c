@@ -19,17 +19,23 @@ void push_entry(lua_State *L, const stored_tensor *stored) {
   lua_setfield(L, -2, "is_utf32");
 }
 
-stored_tensor check_entry(lua_State *L, int index) {
+stored_tensor check_entry_type(lua_State *L, int index) {
   stored_tensor stored = {0};
   int top = lua_gettop(L);
   lua_getfield(L, index, "dtype");
   stored.dtype = check_dtype(L, top + 1);
-  lua_getfield(L, index, "shape");
-  check_shape(L, top + 2, &stored.shape);
   if (stored.dtype == TENSA_STRING) {
     stored.string_bytes = positive_option(L, index, "element_bytes", 0);
     stored.is_utf32 = boolean_option(L, index, "is_utf32", false);
   }
   lua_settop(L, top);
+  return stored;
+}
+
+stored_tensor check_entry(lua_State *L, int index) {
+  stored_tensor stored = check_entry_type(L, index);
+  lua_getfield(L, index, "shape");
+  check_shape(L, lua_gettop(L), &stored.shape);
+  lua_pop(L, 1);
   return stored;
 }

@@ -25,5 +25,6 @@ static inline atomic_file *check_output(lua_State *L, int index) {
 // Between stored_tensor and the table {dtype=, shape=, bytes=, element_bytes=, is_utf32=}.
 void push_entry(lua_State *L, const stored_tensor *stored);
 stored_tensor check_entry(lua_State *L, int index);
+stored_tensor check_entry_type(lua_State *L, int index); // leaves out the shape
 
 #endif
