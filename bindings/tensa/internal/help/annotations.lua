@@ -27,10 +27,8 @@
 
 local PAGES = {
   "types", "creation", "views", "elements", "elementwise", "comparisons", "reductions", "joining",
-  "random", "devices", "files", "json", "exploring", "tf", "image", "audio", "preprocess",
-  "data",
-  "random", "devices", "files", "json", "exploring", "tf", "image", "audio",
-  "text", "preprocess",
+  "random", "devices", "files", "json", "exploring", "tf", "image", "audio", "text",
+  "preprocess", "data",
 }
 
 --- Where a declaration's table is not called what users call it.
