@@ -137,6 +137,24 @@ describe("a string tensor", function()
     assert.equal(before, live())
   end)
 
+  it("is read whole by workers while others assign to it", function()
+    local before = live()
+    local shared = tensa.full(8, ("a"):rep(100))
+    local whole = require "tensa.data".map({ "b", "c", "d", "e" }, function(letter)
+      local count = 0
+      for round = 1, 500 do
+        shared[round % 8 + 1] = letter:rep(100)
+        shared:assign(shared:sort())
+        local seen = shared:take { round % 8 + 1 }:item()
+        count = count + (seen == seen:sub(1, 1):rep(100) and 1 or 0)
+      end
+      return count
+    end, { workers = 4 })
+    assert.same({ 500, 500, 500, 500 }, whole)
+    shared:free()
+    assert.equal(before, live())
+  end)
+
   it("raises wherever numbers are needed", function()
     local t = tensa.tensor { "1", "2" }
     for name in ("sum mean min argmax any cumsum softmax nonzero exp abs isnan describe")

@@ -116,14 +116,14 @@ static tensa_status reject_header(const csv_cursor *cursor, const record *header
                     csv_line_at(cursor->start, header->start), doubt);
 }
 
-// The first record that is as full as any row. What is above it may be a title.
+// The first record that is as full as the fullest row. What is above it may be a title.
 static int first_full(const sample *taken) {
   int64_t fullest = 0;
   for (int at = 0; at < taken->count; at++)
     if (taken->records[at].width == taken->width)
       fullest = larger(fullest, taken->records[at].filled);
   int first = 0;
-  while (taken->records[first].filled < fullest) first++;
+  while (taken->records[first].filled != fullest) first++;
   return first;
 }
 
@@ -131,32 +131,53 @@ static bool has_more_numbers_below(const sample *taken, int at) {
   return at + 1 < taken->count && taken->records[at + 1].numbers > taken->records[at].numbers;
 }
 
-// Lines above a header are dropped, so this takes a sign that they are neither names nor rows.
-static tensa_status skip_title(const csv_cursor *cursor, const sample *taken, int *header) {
-  int full = first_full(taken);
-  const record *candidate = &taken->records[full];
-  bool is_lone = true; // every line above has one cell
-  for (int at = 0; at < full; at++) is_lone &= taken->records[at].filled == 1;
-  bool is_set_apart = candidate->follows_blank || has_more_numbers_below(taken, full);
-  bool is_title = is_set_apart ? is_lone || candidate->numbers == 0
-                               : is_lone && (full <= 1 || taken->records[0].width == 1);
-  *header = is_title ? full : 0;
-  bool may_be_prose = candidate->is_spaced || !strchr(",\t", taken->delimiter);
-  if (*header > 0 && !is_set_apart && may_be_prose && taken->records[0].width == 1 &&
-      candidate->numbers == 0)
-    return reject_header(cursor, candidate, "could be the names below a title, or a row of text");
-  return TENSA_OK;
+// In a file with a blank line after every line, one means nothing.
+static bool is_after_gap(const sample *taken, int at) {
+  return taken->records[at].follows_blank &&
+         (at + 1 == taken->count || !taken->records[at + 1].follows_blank);
 }
 
-static tensa_status check_header(const csv_cursor *cursor, const sample *taken, int at) {
+// Lines above a header are dropped, so this takes a sign that they are neither names nor rows.
+static bool is_below_title(const sample *taken, int at) {
+  bool are_lone = true, are_prose = true; // every line above is one cell, or that or a sentence
+  for (const record *line = taken->records; line < &taken->records[at]; line++) {
+    are_lone &= line->filled == 1;
+    are_prose &= line->filled == 1 || line->is_spaced;
+  }
+  bool has_gap = is_after_gap(taken, at), tops_numbers = has_more_numbers_below(taken, at);
+  if (are_lone) return has_gap || tops_numbers || at == 1 || taken->records[0].width == 1;
+  return taken->records[at].numbers == 0 && (has_gap || (are_prose && tops_numbers));
+}
+
+// Lines such as "Smith, John" below one name look like a table below a title.
+static bool may_be_one_column(const sample *taken, int at) {
+  const record *header = &taken->records[at];
+  return at > 0 && taken->records[0].width == 1 && header->numbers == 0 &&
+         !is_after_gap(taken, at) && !has_more_numbers_below(taken, at) &&
+         (header->is_spaced || !strchr(",\t", taken->delimiter));
+}
+
+// A title can have as many cells as the names below it, as "Sales, March" has above "day,total".
+static bool may_be_title(const sample *taken, int at) {
   const record *header = &taken->records[at], *next = header + 1;
-  int below = taken->count - at - 1;
-  if (header->numbers > 0 &&
-      (header->numbers == header->filled || (below > 0 && header->numbers == next->numbers)))
+  if (!has_more_numbers_below(taken, at + 1) || next->numbers > 0) return false;
+  if (is_after_gap(taken, at + 1) || (header->is_spaced && !next->is_spaced)) return true;
+  bool is_only_text = header->width == 1 && next->start[0] != '"';
+  for (int row = at + 2; row < taken->count; row++) is_only_text &= taken->records[row].numbers > 0;
+  return is_only_text;
+}
+
+static tensa_status find_header(const csv_cursor *cursor, const sample *taken, int *out) {
+  int full = first_full(taken), at = is_below_title(taken, full) ? full : 0;
+  const record *header = &taken->records[at];
+  bool is_like_next = at + 1 < taken->count && header->numbers == header[1].numbers;
+  if (header->numbers > 0 && (header->numbers == header->filled || is_like_next))
     return reject_header(cursor, header, "has numbers, so it could be a row or the names");
-  if (below > 1 && header->width > 1 && next->follows_blank && next->numbers == 0 &&
-      !next[1].follows_blank && has_more_numbers_below(taken, at + 1))
+  if (may_be_one_column(taken, at))
+    return reject_header(cursor, header, "could be the names below a title, or a row of text");
+  if (may_be_title(taken, at))
     return reject_header(cursor, header, "could be a title or the names");
+  *out = at;
   return TENSA_OK;
 }
 
@@ -190,8 +211,7 @@ tensa_status csv_find_layout(const csv_options *options, csv_cursor *cursor) {
   int header = 0;
   if (taken.count > 0 && options->header == 0) {
     if (!delimiter && is_column_of_decimals(&taken)) take_sample(*cursor, 0, &taken);
-    if (taken.count > 0) TENSA_TRY(skip_title(cursor, &taken, &header));
-    if (taken.count > 0) TENSA_TRY(check_header(cursor, &taken, header));
+    if (taken.count > 0) TENSA_TRY(find_header(cursor, &taken, &header));
   }
   cursor->delimiter = taken.delimiter;
   // With no record in the sample, the first is broken or there is none. Reading it says which.
