@@ -15,7 +15,7 @@ typedef enum {
 // count of 1, both taps are that one line.
 enum { FIRST_TAP, TAP_COUNT, TAP_WEIGHTS };
 
-enum { PILLOW_BITS = 22, PILLOW_HALF = 1 << (PILLOW_BITS - 1), OPENCV_ONE = 2048 };
+enum { PILLOW_BITS = 22, PILLOW_HALF = 1 << (PILLOW_BITS - 1), OPENCV_BITS = 11 };
 
 // The sum starts from PILLOW_HALF.
 static inline uint8_t pillow_level(int32_t sum) {

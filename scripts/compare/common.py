@@ -1,5 +1,6 @@
 """What the comparisons share: running tensa, and keeping score."""
 
+import hashlib
 import subprocess
 import sys
 import tempfile
@@ -13,11 +14,15 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 
+PILLOW = "pillow13" if int(PIL.__version__.split(".")[0]) >= 13 else "pillow"  # its convention
+
 PRELUDE = """
 local tensa = require "tensa"
 local image = require "tensa.image"
+local augment = require "tensa.augment"
 local preprocess = require "tensa.preprocess"
 local device, folder = ...
+local function picture(...) return require "spec.support.recorded".picture(...):to(device) end
 local function input(i) return tensa.load(("%s/in%d.npy"):format(folder, i), {device = device}) end
 local function output(i, t) tensa.save(("%s/out%d.npy"):format(folder, i), t) end
 """
@@ -47,6 +52,21 @@ def difference(got: Array, expected: Array) -> float:
     if got.shape != expected.shape or got.dtype != expected.dtype:
         return np.inf
     return float(np.abs(got.astype(np.float64) - expected).max())
+
+
+def summarize(expected: Array, got: Array, dtype: str = "") -> str:
+    """For spec/support/recorded.lua: a digest where tensa is exact, else samples and the mean."""
+    kind = f"{dtype or expected.dtype} [{' '.join(map(str, expected.shape))}]"
+    if expected.tobytes() == got.tobytes():
+        return f"{kind} {hashlib.sha256(expected.tobytes()).hexdigest()[:12]}"
+    flat = expected.astype(np.float64).ravel()
+    values = [*flat[np.arange(12) * 1000003 % flat.size], flat.mean()]
+    return f"{kind} {' '.join(f'{value:.7g}' for value in values)}"
+
+
+def record(name: str, versions: str, rows: Sequence[Sequence[str]]) -> None:
+    heading = f"# Recorded from {versions} by scripts/compare/{Path(sys.argv[0]).name}."
+    Path("spec/recorded", name).write_text("\n".join([heading, *map("\t".join, rows), ""]))
 
 
 class Score:

@@ -7,7 +7,7 @@ from functools import partial
 import cv2
 import numpy as np
 import tensorflow as tf
-from common import Array, Score, run_tensa, warn_about_pillow
+from common import PILLOW, Array, Score, run_tensa
 from PIL import Image
 
 FILTERS = ["nearest", "box", "bilinear", "hamming", "bicubic", "lanczos"]
@@ -52,7 +52,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--device", default="cpu")
     device = parser.parse_args().device
-    warn_about_pillow()
     random, score = np.random.default_rng(0), Score()
     shapes = EDGE_CASES + [tuple(random.integers(1, 300, 4).tolist()) for _ in range(60)]
 
@@ -76,9 +75,10 @@ def main() -> None:
     levels, translucent = noise([1, 2, 3, 4, 5]), noise([2, 4])
     floats = [img.astype(np.float32) / 255 for img in levels]
     for name in FILTERS:
-        compare(f"filter = '{name}'", levels, partial(pillow, name))
-        compare(f"filter = '{name}', alpha = true", translucent, partial(pillow_alpha, name))
-        compare(f"filter = '{name}'", floats, partial(pillow, name), 2e-6)
+        options = f"convention = '{PILLOW}', filter = '{name}'"
+        compare(options, levels, partial(pillow, name))
+        compare(f"{options}, alpha = true", translucent, partial(pillow_alpha, name))
+        compare(options, floats, partial(pillow, name), 2e-6)
     compare("convention = 'opencv'", levels, opencv, 1)
     compare("convention = 'opencv'", floats, opencv, 1e-4)
     compare("convention = 'tensorflow'", levels, tensorflow, 0.01)

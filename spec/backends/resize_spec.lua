@@ -124,8 +124,23 @@ describe("image.resize", function()
         end
       end
     end
-    raises("crop must be a positive {height, width}", image.resize, img,
+    raises("crop must be {height, width}", image.resize, img,
       { shortest_edge = 2, crop = { 2 } })
+  end)
+
+  it("puts a crop at any offset, and fills what is off the image", function()
+    local img = noise(37, 45, 3)
+    local options = { height = 20, width = 24, filter = "bicubic", convention = "torchvision" }
+    local padded = image.resize(img, options):pad({ { 30, 30 }, { 30, 30 }, { 0, 0 } },
+      { value = 7 })
+    options.crop, options.value = { 9, 26 }, 7
+    for _, at in ipairs { { 0, 0 }, { -3, 5 }, { 15, -20 }, { -9, 0 }, { 2, 24 } } do
+      options.offset = at
+      local expected = padded[{ { 31 + at[1], 39 + at[1] }, { 31 + at[2], 56 + at[2] } }]
+      assert_close(expected:to_table(), image.resize(img, options), "uint8")
+    end
+    options.offset = { math.mininteger, math.maxinteger }
+    assert.is_true(image.resize(img, options):eq(7):all())
   end)
 
   it("takes channels first when told, and asks when it looks so", function()
@@ -190,7 +205,9 @@ describe("image.resize", function()
     raises("would become", resize, img, { shortest_edge = math.maxinteger })
     raises("two channels", resize, img, { shortest_edge = 2, alpha = true })
     local cubic = { shortest_edge = 2, filter = "bicubic", convention = "opencv" }
-    raises("only the filter bilinear", resize, img, cubic)
+    raises("the convention opencv has no filter bicubic", resize, img, cubic)
+    raises("the convention pillow has no filter bilinear without antialias", resize, img,
+      { shortest_edge = 2, antialias = false })
   end)
 end)
 

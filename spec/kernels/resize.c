@@ -122,14 +122,14 @@ static void resize_axis(tensa_tensor *images, output_line line) {
 static tensa_tensor naive_resize(const tensa_tensor *source, const tensa_resizing *how) {
   tensa_tensor images = naive_cast(source, TENSA_FLOAT64, false);
   bool has_bytes = source->dtype == TENSA_UINT8;
-  output_line rows = {how, has_bytes, ROWS, source->shape.size[ROWS], how->size.height, 0};
-  output_line columns = {how, has_bytes, COLUMNS, source->shape.size[COLUMNS], how->size.width, 0};
+  output_line rows = {how, has_bytes, ROWS, source->shape.size[ROWS], how->height, 0};
+  output_line columns = {how, has_bytes, COLUMNS, source->shape.size[COLUMNS], how->width, 0};
   bool rows_first =
       how->convention == TENSA_PILLOW && rows.from > 100 * columns.from && rows.to < rows.from;
   resize_axis(&images, rows_first ? rows : columns);
   resize_axis(&images, rows_first ? columns : rows);
-  tensa_narrow(&images, ROWS, (rows.to - how->crop.height) / 2, how->crop.height);
-  tensa_narrow(&images, COLUMNS, (columns.to - how->crop.width) / 2, how->crop.width);
+  tensa_narrow(&images, ROWS, how->window.top, how->window.height);
+  tensa_narrow(&images, COLUMNS, how->window.left, how->window.width);
   return images;
 }
 
@@ -142,12 +142,13 @@ void check_resize(int64_t budget) {
   int64_t count = one_in(4) ? between(2, 3) : 1, channels = one_in(2) ? 3 : any_channel_count();
   int64_t pixels = 4 * budget / count / channels + 1;
   int64_t width = between(1, 2 * (int64_t)sqrt((double)pixels)), height = pixels / width + 1;
-  tensa_resizing how = {.fit = TENSA_FIT_STRETCH};
-  how.size.height = any_new_side(height);
-  how.size.width = any_new_side(width);
-  how.crop = how.size;
-  if (one_in(3)) how.crop.height = between(1, how.size.height);
-  if (one_in(3)) how.crop.width = between(1, how.size.width);
+  tensa_resizing how = {0};
+  how.height = any_new_side(height);
+  how.width = any_new_side(width);
+  how.window.height = one_in(3) ? between(1, how.height) : how.height;
+  how.window.width = one_in(3) ? between(1, how.width) : how.width;
+  how.window.top = between(0, how.height - how.window.height);
+  how.window.left = between(0, how.width - how.window.width);
   if (one_in(3))
     how.convention = one_in(2) ? TENSA_OPENCV : TENSA_TENSORFLOW;
   else
@@ -157,8 +158,8 @@ void check_resize(int64_t budget) {
   tensa_shape shape = {4, {count, height, width, channels}};
   TENSA_SCOPED tensa_tensor source = any_view(&shape, dtype, MODERATE_VALUES, NULL), result = {0};
   note_view("source", &source);
-  note("to %" PRId64 " x %" PRId64 ", tensa_filter %d, tensa_convention %d\n", how.size.height,
-       how.size.width, how.filter, how.convention);
+  note("to %" PRId64 " x %" PRId64 ", tensa_filter %d, tensa_convention %d\n", how.height,
+       how.width, how.filter, how.convention);
   require(tensa_resize(&source, &how, &result));
 
   TENSA_SCOPED tensa_tensor values = naive_resize(&source, &how);

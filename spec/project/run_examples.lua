@@ -5,6 +5,7 @@ local modules = {
   tensa = require "tensa",
   image = require "tensa.image",
   audio = require "tensa.audio",
+  augment = require "tensa.augment",
   data = require "tensa.data",
   text = require "tensa.text",
   preprocess = require "tensa.preprocess",

@@ -99,6 +99,23 @@ examples.listed = {
     "image, { height = 5, width = 7, convention = 'tensorflow' }",
     "image, { height = 5, width = 7, filter = 'nearest' }",
   },
+  ["resize.resize"] = { "image, 5, 7, -1, 2, 4, 4, { convention = 'torchvision', value = 3 }" },
+  ["image.rotate"] = { "image, 30, { expand = true }", "image, 90, { filter = 'bilinear' }" },
+  ["image.affine"] = { "image, { scale = 2, shear = { 0, 0 }, value = 3 }" },
+  ["image.blur"] = { "rgb, 3, { sigma = { 1, 2 } }" },
+  ["image.grayscale"] = { "rgb" },
+  ["image.adjust"] = { "rgb, { brightness = 2, contrast = 0.5, saturation = 0, hue = 0.1 }" },
+  ["image.box_iou"] = { "boxes, boxes" },
+  ["image.nms"] = { "boxes, { 0.5, 0.9 }, 0.1, { classes = { 1, 1 } }" },
+  ["image.convert_boxes"] = { "boxes, 'cxcywh', 'xywh'" },
+  ["image.draw_boxes"] = { "rgb, boxes, { width = 2, colors = { { 1, 2, 3 } } }" },
+  ["augment.random_resized_crop"] = { "rgb, 4, 5, generator, { scale = { 0.5, 1 } }" },
+  ["augment.flip"] = { "rgb, generator, { probability = 1 }" },
+  ["augment.erase"] = { "rgb, generator, { probability = 1, value = 3 }" },
+  ["augment.color_jitter"] = { "rgb, generator, { contrast = 0.5 }" },
+  ["augment.rand_augment"] = { "rgb, generator, { count = 3, magnitude = 20 }" },
+  ["augment.mixup"] = { "rgb:expand_dims(1), tensa.tensor { 1 }, generator, { classes = 2 }" },
+  ["augment.cutmix"] = { "rgb:expand_dims(1), x[{ { 1 } }], generator, { layout = 'hwc' }" },
   ["image.center_crop"] = { "image, 4, 15, { rounding = 'even' }" },
   ["image.letterbox"] = { "image, 8, 8, { value = 3 }" },
   ["audio.decode"] = { "bytes_of 'in.wav', { rate = 6000 }" },
@@ -208,6 +225,8 @@ function examples.vocabulary(device)
   function make.x() return counting("float32", 2, 3) end
   function make.view() return counting("float32", 2, 3):reverse():transpose() end
   function make.ints() return counting("int32", 2, 3) end
+  function make.rgb() return counting("uint8", 6, 7, 3) end
+  function make.boxes() return counting("float32", 2, 4) end
   function make.mask() return tensa.range(1, 6):gt(2):reshape(2, 3):to(device) end
   function make.big() return tensa.ones({ 520, 520 }, "float32", device) end -- for the pool
   function make.image() return counting("uint8", 9, 12, 3) end

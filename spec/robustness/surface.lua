@@ -33,6 +33,7 @@ local function modules()
   local tensa, image, audio = require "tensa", require "tensa.image", require "tensa.audio"
   local public = { tensa = tensa, tf = tensa.tf, image = image, audio = audio }
   public["tensa.json"] = tensa.json
+  public.augment = require "tensa.augment"
   public.data = require "tensa.data"
   public.preprocess = require "tensa.preprocess"
   public.text = require "tensa.text"

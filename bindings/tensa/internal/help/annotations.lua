@@ -28,7 +28,7 @@
 local PAGES = {
   "types", "creation", "views", "elements", "elementwise", "comparisons", "reductions", "joining",
   "random", "devices", "files", "json", "exploring", "tf", "image", "audio", "text",
-  "preprocess", "data",
+  "augment", "preprocess", "data",
 }
 
 --- Where a declaration's table is not called what users call it.

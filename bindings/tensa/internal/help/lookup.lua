@@ -23,6 +23,7 @@ local function specimens()
     ["tensa.text"] = require "tensa.text",
     ["tensa.Tokenizer"] = has_tokenizers and tokenizers.methods or {},
     ["tensa.preprocess"] = require "tensa.preprocess",
+    ["tensa.augment"] = require "tensa.augment",
     ["tensa.data"] = require "tensa.data",
     ["tensa.data.Loader"] = require "tensa.data".loader({}, print, { workers = 0 }),
     ["tensa.Generator"] = tensa.random(0),

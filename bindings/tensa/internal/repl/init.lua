@@ -12,6 +12,7 @@ local GLOBALS = {
   tensa = tensa,
   image = require "tensa.image",
   audio = require "tensa.audio",
+  augment = require "tensa.augment",
   data = require "tensa.data",
   text = require "tensa.text",
   preprocess = require "tensa.preprocess",
