@@ -8,7 +8,8 @@
 
 // The operands of an indexed copy. The int64 offset is added to the indexed operand's own.
 enum { DENSE_OPERAND, INDEXED_OPERAND, OFFSETS_OPERAND };
-typedef enum { GATHER, SCATTER } copy_direction;
+// Only the host can scatter in order, so that the last write to an element wins.
+typedef enum { GATHER, SCATTER, SCATTER_IN_ORDER } copy_direction;
 
 typedef struct {
   bool transposed; // stored column by column
@@ -38,10 +39,20 @@ struct backend_table {
   tensa_status (*copy_indexed)(tensa_device *device, const strided_loop *loop,
                                copy_direction direction);
 
-  // The tensors of the next three are row-major and fill their storage.
+  // The tensors of the next six are row-major, and off the host they start their storage.
 
   // Replaces {outer, length, inner} of uint64, float32 or float64 by its running sums along length.
   tensa_status (*scan)(const tensa_tensor *values);
+  // The same with running products, also of complex dtypes.
+  tensa_status (*scan_products)(const tensa_tensor *values);
+  // For each value, `origin` plus how many of the `sorted` ones precede it; with `right`, so do its
+  // equals. Both are uint64, or on the host any integer or float of 32 or 64 bits.
+  tensa_status (*search)(const tensa_tensor *sorted, const tensa_tensor *values, bool right,
+                         int64_t origin, const tensa_tensor *positions);
+  // Adds each weight, in order, to the total at its int64 bin. Both are float64, or uint64, which
+  // the host takes without weights, to count. For other devices, the bins are sorted.
+  tensa_status (*add_at)(const tensa_tensor *bins, const tensa_tensor *weights,
+                         const tensa_tensor *totals);
   // For each line of uint64 keys {lines, length}: the positions from 0 of its smallest ones, in
   // stable order, as int64 {lines, kept}. The keys may be overwritten. NULL if there is a `sort`.
   tensa_status (*argsort)(const tensa_tensor *keys, const tensa_tensor *positions);

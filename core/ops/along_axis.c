@@ -1,4 +1,4 @@
-// Running sums and softmax.
+// Running sums and products, and softmax.
 #include "tensa/along_axis.h"
 
 #include "backend/backend.h"
@@ -8,30 +8,42 @@
 #include "tensa/copy.h"
 #include "tensor/layout.h"
 
-static tensa_status scan_in_place(const tensa_tensor *values, int axis) {
+static tensa_status scan_in_place(const tensa_tensor *values, int axis, bool multiplies) {
   if (tensa_element_count(&values->shape) == 0) return TENSA_OK;
-  // Complex sums are sums of parts, and signed ones wrap like unsigned ones.
+  // Complex sums are sums of parts, and signed integers wrap like unsigned ones.
   const tensa_dtype_traits *traits = &tensa_dtypes[values->dtype];
-  tensa_shape shape = {3,
-                       {1, values->shape.size[axis], traits->kind == TENSA_KIND_COMPLEX ? 2 : 1}};
+  bool adds_parts = traits->kind == TENSA_KIND_COMPLEX && !multiplies;
+  tensa_shape shape = {3, {1, values->shape.size[axis], adds_parts ? 2 : 1}};
   for (int other = 0; other < values->shape.ndim; other++)
     if (other != axis) shape.size[other < axis ? 0 : 2] *= values->shape.size[other];
   tensa_tensor lines = *values;
-  lines.dtype = traits->kind == TENSA_KIND_INTEGER ? TENSA_UINT64 : traits->part;
+  if (adds_parts) lines.dtype = traits->part;
+  if (traits->kind == TENSA_KIND_INTEGER) lines.dtype = TENSA_UINT64;
   layout_row_major(&lines, &shape);
-  return tensa_device_of(values)->backend->scan(&lines);
+  const backend_table *backend = tensa_device_of(values)->backend;
+  return (multiplies ? backend->scan_products : backend->scan)(&lines);
 }
 
-tensa_status tensa_cumsum(const tensa_tensor *tensor, int64_t axis, tensa_origin origin,
-                          tensa_tensor *out) {
+static tensa_status accumulate(const tensa_tensor *tensor, int64_t axis, tensa_origin origin,
+                               bool multiplies, tensa_tensor *out) {
   int along = 0;
   TENSA_TRY(tensa_resolve_axis(axis, origin, tensor->shape.ndim, &along));
   TENSA_TRY(check_arithmetic(tensor->dtype));
   tensa_dtype dtype = summed_dtype(tensor->dtype);
   TENSA_SCOPED tensa_tensor sums = {0};
   TENSA_TRY(tensa_cast(tensor, working_dtype(dtype), false, &sums));
-  TENSA_TRY(scan_in_place(&sums, along));
+  TENSA_TRY(scan_in_place(&sums, along, multiplies));
   return tensa_to_dtype(&sums, dtype, out);
+}
+
+tensa_status tensa_cumsum(const tensa_tensor *tensor, int64_t axis, tensa_origin origin,
+                          tensa_tensor *out) {
+  return accumulate(tensor, axis, origin, false, out);
+}
+
+tensa_status tensa_cumprod(const tensa_tensor *tensor, int64_t axis, tensa_origin origin,
+                           tensa_tensor *out) {
+  return accumulate(tensor, axis, origin, true, out);
 }
 
 static bool has_softmax_shortcut(const tensa_tensor *tensor, int axis, tensa_dtype working) {

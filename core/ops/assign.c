@@ -1,5 +1,7 @@
 #include "ops/assign.h"
 
+#include <stdlib.h>
+
 #include "backend/backend.h"
 #include "backend/run.h"
 #include "ops/strings.h"
@@ -7,12 +9,22 @@
 #include "tensa/create.h"
 #include "tensor/layout.h"
 
+// Whether a step along the axis stays within the reach of the axes with shorter steps.
+static bool steps_onto_others(const tensa_tensor *view, int axis) {
+  int64_t step = llabs(view->strides[axis]), reach = 0;
+  for (int other = 0; other < view->shape.ndim; other++)
+    if (other != axis && llabs(view->strides[other]) <= step)
+      reach += (view->shape.size[other] - 1) * llabs(view->strides[other]);
+  return step <= reach;
+}
+
 tensa_status tensa_check_writable(const tensa_tensor *target) {
+  if (tensa_is_contiguous(target)) return TENSA_OK;
   for (int axis = 0; axis < target->shape.ndim; axis++)
-    if (target->strides[axis] == 0 && target->shape.size[axis] > 1 &&
-        tensa_element_count(&target->shape) > 0)
-      return TENSA_REJECT("cannot write to a broadcast view of shape %s, whose elements share "
+    if (target->shape.size[axis] > 1 && steps_onto_others(target, axis))
+      return TENSA_REJECT("cannot write to %s of shape %s, whose elements share "
                           "memory; clone it first",
+                          target->strides[axis] == 0 ? "a broadcast view" : "windows",
                           tensa_shape_text(&target->shape).text);
   return TENSA_OK;
 }

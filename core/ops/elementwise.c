@@ -165,7 +165,9 @@ static tensa_status emit_operation(tensa_expression *expression, tensa_op op,
     TENSA_TRY(emit_operand(expression, &operands[i], i < conditions ? TENSA_BOOL : dtype, device,
                            &arguments[i]));
   TENSA_TRY(expression_check(expression));
-  if (!lower_op(expression, op, arguments, out))
+  if (op == TENSA_OP_NEXTAFTER && tensa_dtypes[dtype].kind == TENSA_KIND_FLOAT)
+    *out = emit_next_after(expression, arguments[0], arguments[1], dtype);
+  else if (!lower_op(expression, op, arguments, out))
     return TENSA_REJECT("not defined for %s operands; cast them first", tensa_dtypes[dtype].name);
   if (is_narrow_float(dtype) && dtype_of(expression, *out) == TENSA_FLOAT32)
     *out = emit_convert(expression, *out, dtype);

@@ -22,4 +22,12 @@ static inline tensa_status copy_indexed(const tensa_shape *shape, const tensa_te
   return device->backend->copy_indexed(device, &loop, direction);
 }
 
+// Checks integer positions along an axis, and gives their offsets as a new int64 tensor.
+tensa_status offsets_along(const tensa_tensor *tensor, const tensa_tensor *positions, int axis,
+                           tensa_origin origin, tensa_tensor *out);
+
+// For positions that have the tensor's rank: the start of each line, and the shape that they pick.
+tensa_status line_up_positions(const tensa_tensor *tensor, const tensa_shape *positions, int axis,
+                               tensa_tensor *starts, tensa_shape *selection);
+
 #endif

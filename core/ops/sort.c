@@ -119,3 +119,35 @@ tensa_status tensa_sort(const tensa_tensor *tensor, const tensa_ordering *orderi
   line_starts.shape.size[axis] = 1;
   return copy_indexed(&order.shape, values, &line_starts, &offsets, GATHER);
 }
+
+// What the backend's `search` takes in place of the tensor.
+static tensa_status searchable(const tensa_tensor *tensor, tensa_tensor *out) {
+  const tensa_dtype_traits *traits = &tensa_dtypes[tensor->dtype];
+  tensa_device *device = tensa_device_of(tensor);
+  if (device->is_host && traits->size >= 4) return tensa_contiguous(tensor, out);
+  if (device->is_host)
+    return tensa_cast(tensor, traits->kind == TENSA_KIND_FLOAT ? TENSA_FLOAT32 : TENSA_INT32, false,
+                      out);
+  SCOPED_EXPRESSION tensa_expression expression;
+  expression_start(&expression);
+  return plan_compute(&expression, sort_key(&expression, tensor, false), &tensor->shape, device,
+                      out);
+}
+
+tensa_status tensa_searchsorted(const tensa_tensor *sorted, const tensa_tensor *values, bool right,
+                                tensa_origin origin, tensa_tensor *out) {
+  tensa_device *device = tensa_device_of(sorted);
+  TENSA_TRY(check_same_device(device, tensa_device_of(values)));
+  TENSA_TRY(check_ordered(sorted->dtype));
+  if (sorted->shape.ndim != 1 || values->dtype != sorted->dtype)
+    return TENSA_REJECT("the sorted values must be a vector of %s, got %s %s",
+                        tensa_dtypes[values->dtype].name, tensa_dtypes[sorted->dtype].name,
+                        tensa_shape_text(&sorted->shape).text);
+  TENSA_TRY(tensa_empty(&values->shape, TENSA_INT64, device, out));
+  if (sorted->shape.size[0] == 0 || tensa_element_count(&values->shape) == 0)
+    return tensa_fill(out, tensa_integer(origin));
+  TENSA_SCOPED tensa_tensor sorted_keys = {0}, keys = {0};
+  TENSA_TRY(searchable(sorted, &sorted_keys));
+  TENSA_TRY(searchable(values, &keys));
+  return device->backend->search(&sorted_keys, &keys, right, origin, out);
+}

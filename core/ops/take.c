@@ -64,19 +64,49 @@ static tensa_status find_offsets_on_host(const tensa_tensor *tensor, const tensa
   return TENSA_OK;
 }
 
+tensa_status offsets_along(const tensa_tensor *tensor, const tensa_tensor *positions, int axis,
+                           tensa_origin origin, tensa_tensor *out) {
+  TENSA_TRY(check_same_device(tensa_device_of(tensor), tensa_device_of(positions)));
+  if (tensa_dtypes[positions->dtype].kind != TENSA_KIND_INTEGER)
+    return TENSA_REJECT("positions must be integers, not %s", tensa_dtypes[positions->dtype].name);
+  if (tensa_device_of(tensor)->is_host)
+    TENSA_TRY(find_offsets_on_host(tensor, positions, axis, origin, out));
+  return out->storage ? TENSA_OK : find_offsets(tensor, positions, axis, origin, out);
+}
+
+tensa_status line_up_positions(const tensa_tensor *tensor, const tensa_shape *positions, int axis,
+                               tensa_tensor *starts, tensa_shape *selection) {
+  *starts = *tensor;
+  starts->shape.size[axis] = 1;
+  *selection = starts->shape;
+  if (positions->ndim == tensor->shape.ndim &&
+      tensa_broadcast_shapes(selection, positions) == TENSA_OK)
+    return TENSA_OK;
+  return TENSA_REJECT("positions of shape %s do not match %s along the other axes",
+                      tensa_shape_text(positions).text, tensa_shape_text(&tensor->shape).text);
+}
+
+tensa_status tensa_take_along_axis(const tensa_tensor *tensor, const tensa_tensor *positions,
+                                   int64_t axis, tensa_origin origin, tensa_tensor *out) {
+  int along = 0;
+  tensa_tensor starts;
+  tensa_shape selection;
+  TENSA_SCOPED tensa_tensor offsets = {0};
+  TENSA_TRY(tensa_resolve_axis(axis, origin, tensor->shape.ndim, &along));
+  TENSA_TRY(line_up_positions(tensor, &positions->shape, along, &starts, &selection));
+  TENSA_TRY(offsets_along(tensor, positions, along, origin, &offsets));
+  TENSA_TRY(tensa_empty(&selection, tensor->dtype, tensa_device_of(tensor), out));
+  return copy_indexed(&selection, out, &starts, &offsets, GATHER);
+}
+
 tensa_status tensa_take(const tensa_tensor *tensor, const tensa_tensor *positions, int64_t axis,
                         tensa_origin origin, tensa_tensor *out) {
   int along = 0, added = positions->shape.ndim;
   TENSA_TRY(tensa_resolve_axis(axis, origin, tensor->shape.ndim, &along));
-  TENSA_TRY(check_same_device(tensa_device_of(tensor), tensa_device_of(positions)));
-  if (tensa_dtypes[positions->dtype].kind != TENSA_KIND_INTEGER)
-    return TENSA_REJECT("positions must be integers, not %s", tensa_dtypes[positions->dtype].name);
   if (tensor->shape.ndim - 1 + added > TENSA_MAX_RANK)
     return TENSA_REJECT("a tensor has at most %d axes", TENSA_MAX_RANK);
   TENSA_SCOPED tensa_tensor offsets = {0};
-  if (tensa_device_of(tensor)->is_host)
-    TENSA_TRY(find_offsets_on_host(tensor, positions, along, origin, &offsets));
-  if (!offsets.storage) TENSA_TRY(find_offsets(tensor, positions, along, origin, &offsets));
+  TENSA_TRY(offsets_along(tensor, positions, along, origin, &offsets));
 
   // Lines up both operands with the result: {before..., positions..., after...}.
   tensa_tensor starts = *tensor;

@@ -32,6 +32,8 @@ static step_id modulus(tensa_expression *e, parts z) {
   return emit_where(e, infinite, emit_real(e, re, INFINITY), APPLY2(DIVIDE, root, scale));
 }
 
+step_id emit_hypot(tensa_expression *e, step_id a, step_id b) { return modulus(e, (parts){a, b}); }
+
 // Smith's method: dividing through by the larger part of the divisor avoids overflow.
 static parts quotient(tensa_expression *e, parts a, parts b) {
   step_id wide = APPLY2(GE, APPLY1(ABS, b.re), APPLY1(ABS, b.im));
@@ -100,6 +102,40 @@ static parts scaled(tensa_expression *e, parts z, double factor) {
   return (parts){WITH(MULTIPLY, z.re, factor), WITH(MULTIPLY, z.im, factor)};
 }
 
+// An odd function turns into its hyperbolic twin, and back, by swapping parts before and after.
+static parts swapped(parts z) { return (parts){z.im, z.re}; }
+
+static parts sine(tensa_expression *e, parts z) {
+  return (parts){scale_by(e, APPLY1(COSH, z.im), APPLY1(SIN, z.re)),
+                 APPLY2(MULTIPLY, APPLY1(COS, z.re), APPLY1(SINH, z.im))};
+}
+
+static parts cosine(tensa_expression *e, parts z) {
+  return (parts){APPLY2(MULTIPLY, APPLY1(COSH, z.im), APPLY1(COS, z.re)),
+                 APPLY1(NEGATE, APPLY2(MULTIPLY, APPLY1(SINH, z.im), APPLY1(SIN, z.re)))};
+}
+
+// asin or acos in Kahan's form, from the roots of 1 - z and 1 + z. Zeros keep their signs, which
+// choose the side of a branch cut.
+static parts inverse_sine(tensa_expression *e, parts z, bool is_cosine) {
+  parts a = square_root(e, (parts){WITH(ADD, APPLY1(NEGATE, z.re), 1), APPLY1(NEGATE, z.im)});
+  parts b = square_root(e, (parts){WITH(ADD, z.re, 1), z.im});
+  step_id im =
+      APPLY1(ASINH, APPLY2(SUBTRACT, APPLY2(MULTIPLY, a.re, b.im), APPLY2(MULTIPLY, a.im, b.re)));
+  if (is_cosine) return (parts){WITH(MULTIPLY, APPLY2(ATAN2, a.re, b.re), 2), APPLY1(NEGATE, im)};
+  step_id run = APPLY2(SUBTRACT, APPLY2(MULTIPLY, a.re, b.re), APPLY2(MULTIPLY, a.im, b.im));
+  return (parts){APPLY2(ATAN2, z.re, run), im};
+}
+
+// Half of log(1 + z) - log(1 - z), worked out to the right of the imaginary axis and mirrored.
+static parts inverse_hyperbolic_tangent(tensa_expression *e, parts z) {
+  step_id x = APPLY1(ABS, z.re), gap = WITH(ADD, APPLY1(NEGATE, x), 1);
+  step_id size = modulus(e, (parts){gap, z.im});
+  step_id re = APPLY1(LOG1P, APPLY2(DIVIDE, WITH(MULTIPLY, APPLY2(DIVIDE, x, size), 4), size));
+  step_id im = APPLY2(ADD, APPLY2(ATAN2, z.im, WITH(ADD, x, 1)), APPLY2(ATAN2, z.im, gap));
+  return (parts){APPLY2(COPYSIGN, WITH(MULTIPLY, re, 0.25), z.re), WITH(MULTIPLY, im, 0.5)};
+}
+
 static bool lower_function(tensa_expression *e, tensa_op op, parts z, parts *out) {
   switch (op) {
     case TENSA_OP_NEGATE: *out = (parts){APPLY1(NEGATE, z.re), APPLY1(NEGATE, z.im)}; break;
@@ -111,17 +147,22 @@ static bool lower_function(tensa_expression *e, tensa_op op, parts z, parts *out
     case TENSA_OP_LOG2: *out = scaled(e, logarithm(e, z), M_LOG2E); break;
     case TENSA_OP_LOG10: *out = scaled(e, logarithm(e, z), M_LOG10E); break;
     case TENSA_OP_TANH: *out = hyperbolic_tangent(e, z); break;
-    case TENSA_OP_TAN:
-      z = hyperbolic_tangent(e, (parts){z.im, z.re});
-      *out = (parts){z.im, z.re};
+    case TENSA_OP_TAN: *out = swapped(hyperbolic_tangent(e, swapped(z))); break;
+    case TENSA_OP_SIN: *out = sine(e, z); break;
+    case TENSA_OP_SINH: *out = swapped(sine(e, swapped(z))); break;
+    case TENSA_OP_COS: *out = cosine(e, z); break;
+    case TENSA_OP_COSH: *out = cosine(e, (parts){APPLY1(NEGATE, z.im), z.re}); break;
+    case TENSA_OP_ASIN: *out = inverse_sine(e, z, false); break;
+    case TENSA_OP_ASINH: *out = swapped(inverse_sine(e, swapped(z), false)); break;
+    case TENSA_OP_ACOS: *out = inverse_sine(e, z, true); break;
+    case TENSA_OP_ACOSH:
+      *out = inverse_sine(e, z, true);
+      *out = (parts){APPLY1(ABS, out->im), APPLY2(COPYSIGN, out->re, z.im)};
       break;
-    case TENSA_OP_SIN:
-      out->re = scale_by(e, APPLY1(COSH, z.im), APPLY1(SIN, z.re));
-      out->im = APPLY2(MULTIPLY, APPLY1(COS, z.re), APPLY1(SINH, z.im));
-      break;
-    case TENSA_OP_COS:
-      out->re = APPLY2(MULTIPLY, APPLY1(COSH, z.im), APPLY1(COS, z.re));
-      out->im = APPLY1(NEGATE, APPLY2(MULTIPLY, APPLY1(SINH, z.im), APPLY1(SIN, z.re)));
+    case TENSA_OP_ATANH: *out = inverse_hyperbolic_tangent(e, z); break;
+    case TENSA_OP_ATAN: *out = swapped(inverse_hyperbolic_tangent(e, swapped(z))); break;
+    case TENSA_OP_RECIPROCAL:
+      *out = quotient(e, (parts){emit_real(e, z.re, 1), emit_real(e, z.re, 0)}, z);
       break;
     default: return false;
   }
@@ -135,6 +176,7 @@ bool lower_complex_op(tensa_expression *e, tensa_op op, const step_id *arguments
     case TENSA_OP_REAL: *out = z.re; break;
     case TENSA_OP_IMAG: *out = z.im; break;
     case TENSA_OP_ABS: *out = modulus(e, z); break;
+    case TENSA_OP_ANGLE: *out = APPLY2(ATAN2, z.im, z.re); break;
     case TENSA_OP_EQ: *out = APPLY2(AND, APPLY2(EQ, z.re, w.re), APPLY2(EQ, z.im, w.im)); break;
     case TENSA_OP_NE: *out = APPLY2(OR, APPLY2(NE, z.re, w.re), APPLY2(NE, z.im, w.im)); break;
     case TENSA_OP_ISNAN:

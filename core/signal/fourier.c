@@ -1,4 +1,4 @@
-// The spectra of overlapping frames, from KISS FFT.
+// The spectra of overlapping frames and of complex lines, from KISS FFT.
 #include "signal/fourier.h"
 
 #include <inttypes.h>
@@ -104,5 +104,37 @@ tensa_status tensa_frame_spectra(const tensa_tensor *samples, const tensa_tensor
   if (job.out_of_memory)
     return TENSA_FAIL(TENSA_NO_MEMORY, "out of memory for a transform of %" PRId64 " samples",
                       length);
+  return TENSA_OK;
+}
+
+typedef struct {
+  kiss_fft_cfg plan; // which a complex transform between two arrays only reads
+  const kiss_fft_cpx *in;
+  kiss_fft_cpx *out;
+  int64_t length;
+} line_transform;
+
+static void transform_line(void *context, int64_t line) {
+  const line_transform *job = context;
+  kiss_fft(job->plan, job->in + line * job->length, job->out + line * job->length);
+}
+
+tensa_status tensa_transform_lines(const tensa_tensor *lines, bool is_inverse, tensa_tensor *out) {
+  int64_t length = lines->shape.ndim == 2 ? lines->shape.size[1] : 0;
+  if (lines->dtype != TENSA_COMPLEX64 || tensa_device_of(lines) != tensa_cpu() || length < 1 ||
+      length > INT_MAX / 3)
+    return TENSA_REJECT("the lines must be complex64 on the CPU, and from 1 to %d long",
+                        INT_MAX / 3);
+  TENSA_TRY(check_cost(length));
+  TENSA_SCOPED tensa_tensor packed = {0};
+  TENSA_TRY(tensa_contiguous(lines, &packed));
+  TENSA_TRY(tensa_empty(&lines->shape, TENSA_COMPLEX64, tensa_cpu(), out));
+  line_transform job = {kiss_fft_alloc((int)length, is_inverse, NULL, NULL),
+                        tensa_host_data(&packed), tensa_host_data(out), length};
+  if (!job.plan)
+    return TENSA_FAIL(TENSA_NO_MEMORY, "out of memory for a transform of %" PRId64 " samples",
+                      length);
+  tensa_parallel_for(lines->shape.size[0], transform_line, &job);
+  kiss_fft_free(job.plan);
   return TENSA_OK;
 }

@@ -124,6 +124,39 @@ tensa_status tensa_broadcast_to(tensa_tensor *view, const tensa_shape *shape) {
   return TENSA_OK;
 }
 
+tensa_status tensa_windows(tensa_tensor *view, int64_t size, int64_t step, int64_t axis,
+                           tensa_origin origin) {
+  int along = 0, last = view->shape.ndim;
+  TENSA_TRY(tensa_resolve_axis(axis, origin, last, &along));
+  int64_t length = view->shape.size[along];
+  if (size < 0 || size > length || step < 1)
+    return TENSA_REJECT("cannot cut an axis of %" PRId64 " into windows of %" PRId64
+                        " every %" PRId64,
+                        length, size, step);
+  tensa_tensor windows = *view;
+  TENSA_TRY(tensa_expand_dims(&windows, -1, origin));
+  windows.shape.size[along] = smaller((length - size) / step, INT64_MAX - 1) + 1;
+  windows.shape.size[last] = size;
+  TENSA_TRY(tensa_check_shape(&windows.shape));
+  windows.strides[last] = view->strides[along];
+  if (windows.shape.size[along] > 1) windows.strides[along] *= step;
+  *view = windows;
+  return TENSA_OK;
+}
+
+tensa_status tensa_diagonal(tensa_tensor *view, const tensa_axes *pair) {
+  uint32_t mask = 0;
+  TENSA_TRY(tensa_resolve_axes(pair, view->shape.ndim, &mask));
+  if (pair->count != 2) return TENSA_REJECT("a diagonal has two axes, got %d", pair->count);
+  int last = view->shape.ndim - 1;
+  for (int axis = last; axis >= 0; axis--)
+    if (has_bit(mask, axis)) tensa_move_axis(view, axis, last);
+  view->shape.size[last - 1] = smaller(view->shape.size[last - 1], view->shape.size[last]);
+  if (view->shape.size[last - 1] > 1) view->strides[last - 1] += view->strides[last];
+  view->shape.ndim--;
+  return TENSA_OK;
+}
+
 tensa_status tensa_bitcast(tensa_tensor *view, tensa_dtype dtype) {
   const tensa_dtype_traits *from = &tensa_dtypes[view->dtype], *to = &tensa_dtypes[dtype];
   if (view->dtype == TENSA_STRING || dtype == TENSA_STRING)

@@ -51,7 +51,7 @@ describe("slicing", function()
     raises("slice", function() t:slice "2" end, '"2"')
     raises("slice", function() t:slice { 1, 2, 1, 1 } end, "4 entries")
     raises("index", function() return t[1][{ 2, 3 }] end, "too many", "{4}", "{ {")
-    raises("index", function() return t[tensor { 1, 2 }] end, "take")
+    raises("index", function() return t[{ {}, tensor { 1, 2 } }] end, "take")
   end)
 end)
 

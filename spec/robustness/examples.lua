@@ -51,6 +51,22 @@ examples.listed = {
   ["tensa.sort"] = { "view, 1, { descending = true }" },
   ["tensa.topk"] = { "view, 2, 1", "samples, 3" },
   ["tensa.take"] = { "x, { 3, -1 }, 2", "samples, ints, 1" },
+  ["tensa.put"] = { "view, { 1, -1, 1 }, 7", "x, { 2, 0, 2 }, x, 2, { origin = 0 }" },
+  ["tensa.take_along_axis"] = { "x, { { 3, 1 } }, 2" },
+  ["tensa.put_along_axis"] = { "x, { { 3, 3, 1 } }, ints, 2" },
+  ["tensa.windows"] = { "samples, 8, { step = 3 }" },
+  ["tensa.bincount"] = { "ints:flatten(), { weights = x:flatten(), minlength = 9 }" },
+  ["tensa.meshgrid"] = { "samples, x[1], { indexing = 'ij' }" },
+  ["tensa.moveaxis"] = { "image, { 1, 2 }, { -1, 1 }" },
+  ["tensa.roll"] = { "x, { 1, -1 }, { 1, 2 }" },
+  ["tensa.repeat"] = { "x, { 2, 0, 3 }, 2", "view, 2" },
+  ["tensa.quantile"] = { "view, { 0.2, 1 }, 1, { method = 'midpoint' }" },
+  ["tensa.histogram"] = { "x, 3, { range = { 0, 5 }, weights = x }", "ints, { 1, 2.5, 9 }" },
+  ["tensa.interp"] = { "x, { 1, 4 }, { 0, 9 }, { right = 2 }" },
+  ["tensa.searchsorted"] = { "samples, x, { side = 'right' }" },
+  ["tensa.dot"] = { "x, view" },
+  ["tensa.tensordot"] = { "x, view, { { 1, 2 }, { 2, 1 } }" },
+  ["tensa.einsum"] = { "'ij,jk,...k->...i', x, view, view" },
   ["tensa.concat"] = { "{ x, ints, x }, 2" },
   ["tensa.stack"] = { "{ view, view }, -1" },
   ["tensa.split"] = { "x, { 1, 0, 2 }, 2" },
@@ -79,6 +95,15 @@ examples.listed = {
   ["tensa.create"] = { "'out.npz', { a = entry }", "'out.safetensors', { a = entry }" },
   ["tensa.json.decode"] = { [['{"a": [1, 2.5, null, "b", [], NaN, 12345678901234567890]}']] },
   ["tensa.json.encode"] = { "{ a = { 1, 2.5, 'b' }, c = true }, { order = { 'c' }, indent = 2 }" },
+
+  ["linalg.solve"] = { "square, x" },
+  ["linalg.lstsq"] = { "view, { 1, 2, 4 }, { rtol = 1e-6 }" },
+  ["linalg.inv"] = { "square" },
+  ["linalg.det"] = { "square" },
+  ["linalg.slogdet"] = { "square" },
+  ["linalg.cholesky"] = { "square, { upper = true }" },
+  ["linalg.eigh"] = { "square", "square:cast 'complex64'" },
+  ["fft.fft"] = { "samples, { n = 67 }", "x:cast 'float64', 1" },
 
   ["tf.cast"] = { "x, 'int8'" },
   ["tf.reshape"] = { "view, { -1, 3 }" },
@@ -162,6 +187,13 @@ examples.listed = {
     "processor 'whisper.json', samples, 16000",
   },
 
+  ["primitives.diagonal"] = { "image, { 1, 3 }" },
+  ["primitives.search"] = { "samples, x, true" },
+  ["primitives.solve"] = { "square, x" },
+  ["primitives.lstsq"] = { "x, x, 0.1" },
+  ["primitives.qr"] = { "view, 'full'" },
+  ["primitives.svd"] = { "view, 'thin'" },
+  ["fourier.transform"] = { "x:cast 'complex64', true" },
   ["disk.open"] = { "'in.npy'" },
   ["disk.replace"] = { "'out.npy'" },
   ["disk.replace_link"] = { "'out.npy'" },
@@ -224,6 +256,7 @@ function examples.vocabulary(device)
 
   function make.x() return counting("float32", 2, 3) end
   function make.view() return counting("float32", 2, 3):reverse():transpose() end
+  function make.square() return tensa.tensor({ { 4, 1 }, { 1, 3 } }, "float32", device) end
   function make.ints() return counting("int32", 2, 3) end
   function make.rgb() return counting("uint8", 6, 7, 3) end
   function make.boxes() return counting("float32", 2, 4) end

@@ -37,6 +37,7 @@ local function modules()
   public.data = require "tensa.data"
   public.preprocess = require "tensa.preprocess"
   public.text = require "tensa.text"
+  public.linalg, public.fft = tensa.linalg, tensa.fft
   local internal = {}
   for file in lfs.dir(package.searchpath("tensa.internal.core", package.cpath):match "(.*)/") do
     local name = not file:find "^lib" and file:match "^(.*)%.so$"

@@ -31,13 +31,15 @@ Example:
 
   it("finds every declaration by its name, and every module's function by its value", function()
     local modules = {
+      ["tensa.linalg"] = tensa.linalg, ["tensa.fft"] = tensa.fft,
       tensa = tensa, ["tensa.tf"] = tensa.tf, image = image, audio = require "tensa.audio",
       preprocess = require "tensa.preprocess",
     }
+    local function heading(subject) return text(subject):gsub('%["', "."):match "[%w_.:]+" end
     for _, entry in ipairs(annotations.entries) do
-      if entry.name ~= "tensa" then assert.equal(entry.name, text(entry.name):match "[%w_.:]+") end
+      if entry.name ~= "tensa" then assert.equal(entry.name, heading(entry.name)) end
       local module = entry.key and modules[entry.name:match "(.*)%."]
-      if module then assert.equal(entry.name, text(module[entry.key]):match "[%w_.]+") end
+      if module then assert.equal(entry.name, heading(module[entry.key])) end
     end
   end)
 

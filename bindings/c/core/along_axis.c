@@ -1,18 +1,17 @@
-// Methods that work along one axis: running sums, softmax, ordering and picking.
+// Methods that work along one axis: running sums and products, softmax, ordering and counting.
 #include "tensa/along_axis.h"
 
 #include "core/module.h"
-#include "tensa/pick.h"
 
-enum { CUMSUM, SOFTMAX };
+enum { CUMSUM, CUMPROD, SOFTMAX };
 
 static int transform_lines(lua_State *L) {
+  static __typeof__(tensa_cumsum) *const functions[] = {tensa_cumsum, tensa_cumprod, tensa_softmax};
   take_arguments(L, 2);
   const tensa_tensor *tensor = check_self(L);
   int64_t axis = check_axis_of(L, 2, tensor);
-  bool is_sum = current_binding(L)->variant == CUMSUM;
   tensa_tensor *out = push_tensor(L);
-  RUN(L, (is_sum ? tensa_cumsum : tensa_softmax)(tensor, axis, TENSA_FROM_ONE, out));
+  RUN(L, functions[current_binding(L)->variant](tensor, axis, TENSA_FROM_ONE, out));
   return 1;
 }
 
@@ -42,35 +41,27 @@ static int topk(lua_State *L) {
   return 2;
 }
 
-static int take(lua_State *L) {
-  static const tensa_dtype dtypes[] = {TENSA_BOOL, TENSA_INT64, TENSA_INT64, TENSA_INT64};
-  take_arguments(L, 3);
-  const tensa_tensor *tensor = check_self(L);
-  int64_t axis = check_axis_of(L, 3, tensor);
-  bool is_literal = lua_istable(L, 2) || lua_type(L, 2) == LUA_TNUMBER;
-  tensa_tensor *positions = is_literal ? push_literal_on(L, 2, dtypes, tensa_device_of(tensor))
-                                       : check_tensor(L, 2, "the positions");
+static int bincount(lua_State *L) {
+  take_options(L, 2, (const char *const[]){"weights", "minlength", NULL});
+  const tensa_tensor *labels = check_self(L), *weights = NULL;
+  int64_t least_length = integer_option(L, 2, "minlength", 0);
+  if (least_length < 0) raise_error(L, "minlength must not be negative");
+  if (push_option(L, 2, "weights"))
+    weights = lua_istable(L, -1)
+                  ? push_literal_on(L, lua_gettop(L), literal_dtypes, tensa_device_of(labels))
+                  : check_tensor(L, -1, "weights");
   tensa_tensor *out = push_tensor(L);
-  RUN(L, tensa_take(tensor, positions, axis, TENSA_FROM_ONE, out));
-  if (is_literal) tensa_release(positions);
-  return 1;
-}
-
-static int nonzero(lua_State *L) {
-  take_arguments(L, 1);
-  const tensa_tensor *tensor = check_self(L);
-  tensa_tensor *out = push_tensor(L);
-  RUN(L, tensa_nonzero(tensor, TENSA_FROM_ONE, out));
+  RUN(L, tensa_bincount(labels, weights, least_length, out));
   return 1;
 }
 
 const binding axis_methods[] = {
     {"cumsum", transform_lines, CUMSUM},
+    {"cumprod", transform_lines, CUMPROD},
     {"softmax", transform_lines, SOFTMAX},
     {"sort", sort, VALUES},
     {"argsort", sort, POSITIONS},
     {"topk", topk, 0},
-    {"take", take, 0},
-    {"nonzero", nonzero, 0},
+    {"bincount", bincount, 0},
     {0},
 };

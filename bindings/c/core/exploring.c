@@ -7,13 +7,8 @@
 // Loads a method that is written in Lua, and calls it on everything that is on the stack.
 static int call_module(lua_State *L, const char *name) {
   check_tensor(L, 1, "the tensor");
-  lua_getglobal(L, "require");
-  lua_pushstring(L, name);
-  lua_call(L, 1, 1);
-  lua_insert(L, 1);
-  if (lua_pcall(L, lua_gettop(L) - 1, LUA_MULTRET, 0) != LUA_OK)
-    raise_error(L, "%s", luaL_tolstring(L, -1, NULL));
-  return lua_gettop(L);
+  push_lua_module(L, name);
+  return call_in_own_name(L);
 }
 
 static int describe(lua_State *L) {

@@ -49,7 +49,9 @@ static _Noreturn void reject_entry(lua_State *L, int index) {
   if (tensor && tensor->storage && tensor->dtype == TENSA_BOOL)
     raise_error(L, "a mask must be the whole index, as in t[mask]");
   if (tensor)
-    raise_error(L, "%s is not an index; use take to pick positions", describe_value(L, index));
+    raise_error(L,
+                "%s must be the whole index, as in t[positions]; for another axis, use take or put",
+                describe_value(L, index));
   if (luaL_testudata(L, index, PYTHON_INDEX_TYPE))
     raise_error(L, "a tensa.py index must be the whole index");
   raise_expected(L, index, "an index entry",
@@ -106,9 +108,9 @@ static const tensa_index *read_key(lua_State *L, tensa_index *out) {
   return out;
 }
 
-static const tensa_tensor *to_mask(lua_State *L) {
-  const tensa_tensor *key = to_handle(L, 2);
-  return key && check_tensor(L, 2, "the index")->dtype == TENSA_BOOL ? key : NULL;
+// A key that is a mask or positions.
+static const tensa_tensor *to_picks(lua_State *L) {
+  return to_handle(L, 2) ? check_tensor(L, 2, "the index") : NULL;
 }
 
 static int slice(lua_State *L) {
@@ -133,10 +135,11 @@ static int read_index(lua_State *L) {
     return push_field(L, tensor->storage ? &tensor->shape : NULL, tensor->strides, tensor->dtype,
                       tensa_device_of(tensor));
   if (!tensor->storage) raise_error(L, "the tensor has been freed");
-  const tensa_tensor *mask = type == LUA_TUSERDATA ? to_mask(L) : NULL;
-  if (mask) {
+  const tensa_tensor *picks = type == LUA_TUSERDATA ? to_picks(L) : NULL;
+  if (picks) {
     tensa_tensor *out = push_tensor(L);
-    RUN(L, tensa_mask_select(tensor, mask, out));
+    RUN(L, picks->dtype == TENSA_BOOL ? tensa_mask_select(tensor, picks, out)
+                                      : tensa_take(tensor, picks, 1, TENSA_FROM_ONE, out));
     return 1;
   }
   tensa_index spelled;
@@ -149,13 +152,12 @@ static int read_index(lua_State *L) {
   return push_element(L, tensor, view.offset);
 }
 
-// The value at `index` as a tensor that can be assigned to `target`. A literal is pushed.
-static tensa_tensor *check_assigned(lua_State *L, const tensa_tensor *target, int index) {
+tensa_tensor *check_assigned(lua_State *L, const tensa_tensor *target, int index) {
   if (lua_type(L, index) == LUA_TUSERDATA) return check_tensor(L, index, "the value");
   return push_literal_as(L, index, target->dtype);
 }
 
-static void release_if_literal(lua_State *L, tensa_tensor *value, int index) {
+void release_if_literal(lua_State *L, tensa_tensor *value, int index) {
   if (lua_type(L, index) != LUA_TUSERDATA) tensa_release(value);
 }
 
@@ -171,13 +173,14 @@ void assign_value(lua_State *L, const tensa_tensor *target, int index) {
 }
 
 static int write_index(lua_State *L) {
-  const tensa_tensor *tensor = check_self(L), *mask = to_mask(L);
+  const tensa_tensor *tensor = check_self(L), *picks = to_picks(L);
   if (lua_type(L, 2) == LUA_TSTRING)
     raise_error(L, "cannot set %s: a tensor's fields are read-only", describe_value(L, 2));
   check_status(L, tensa_check_writable(tensor));
-  if (mask) {
+  if (picks) {
     tensa_tensor *value = check_assigned(L, tensor, 3);
-    RUN(L, tensa_mask_assign(tensor, mask, value));
+    RUN(L, picks->dtype == TENSA_BOOL ? tensa_mask_assign(tensor, picks, value)
+                                      : tensa_put(tensor, picks, value, 1, TENSA_FROM_ONE));
     release_if_literal(L, value, 3);
     return 0;
   }

@@ -8,10 +8,12 @@
 #include "tensa/index.h"
 
 extern const binding creation_functions[], device_functions[], join_functions[], fuse_functions[],
-    index_functions[], random_functions[], tf_functions[];
+    index_functions[], random_functions[], tf_functions[], composed_functions[], linalg_functions[],
+    fft_functions[];
 
 extern const binding shape_methods[], element_methods[], index_methods[], device_methods[],
-    arithmetic_methods[], reduction_methods[], join_methods[], axis_methods[], exploring_methods[];
+    arithmetic_methods[], reduction_methods[], join_methods[], axis_methods[], pick_methods[],
+    composed_methods[], exploring_methods[];
 
 extern const binding tensor_metamethods[], index_metamethods[], operator_metamethods[];
 
@@ -36,6 +38,12 @@ void define_fields(lua_State *L);
 
 int release_handle(lua_State *L);
 
+void push_lua_module(lua_State *L, const char *name);
+
+// Calls the Lua function on top of the stack on all that is below it. Its errors, and those of the
+// functions that it calls, get the name of the running binding and no other.
+int call_in_own_name(lua_State *L);
+
 // The registry's key for the function behind tostring.
 #define FORMAT_KEY "tensa.format"
 
@@ -46,6 +54,10 @@ static inline int finish_view(lua_State *L, const tensa_tensor *source, const te
   push_view(L, source, view);
   return 1;
 }
+
+// The value at `index` as a tensor that can be assigned to `target`. A literal is pushed.
+tensa_tensor *check_assigned(lua_State *L, const tensa_tensor *target, int index);
+void release_if_literal(lua_State *L, tensa_tensor *value, int index);
 
 // Writes the Lua value or tensor at `index` through `target`, which must be a handle.
 void assign_value(lua_State *L, const tensa_tensor *target, int index);

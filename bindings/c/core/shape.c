@@ -65,6 +65,15 @@ static int broadcast_to(lua_State *L) {
   return finish_view(L, tensor, &view, tensa_broadcast_to(&view, &shape));
 }
 
+static int windows(lua_State *L) {
+  take_options(L, 4, (const char *const[]){"step", NULL});
+  const tensa_tensor *tensor = check_self(L);
+  int64_t size = check_integer(L, 2, "the size"), axis = check_axis_of(L, 3, tensor);
+  int64_t step = positive_option(L, 4, "step", 1);
+  tensa_tensor view = *tensor;
+  return finish_view(L, tensor, &view, tensa_windows(&view, size, step, axis, TENSA_FROM_ONE));
+}
+
 static int bitcast(lua_State *L) {
   take_arguments(L, 2);
   const tensa_tensor *tensor = check_self(L);
@@ -81,6 +90,7 @@ const binding shape_methods[] = {
     {"permute", rearrange_axes, PERMUTE},
     {"transpose", transpose, 0},
     {"broadcast_to", broadcast_to, 0},
+    {"windows", windows, 0},
     {"bitcast", bitcast, 0},
     {0},
 };

@@ -1,4 +1,4 @@
-// The CPU's half of audio.stft.
+// The CPU's half of audio.stft and of tensa.fft.
 #include "signal/fourier.h"
 
 #include "support/arguments.h"
@@ -13,9 +13,18 @@ static int frame_spectra(lua_State *L) {
   return 1;
 }
 
+static int transform(lua_State *L) {
+  take_arguments(L, 2);
+  const tensa_tensor *lines = check_tensor(L, 1, "the lines");
+  tensa_tensor *out = push_tensor(L);
+  RUN(L, tensa_transform_lines(lines, lua_toboolean(L, 2), out));
+  return 1;
+}
+
 __attribute__((visibility("default"))) int luaopen_tensa_internal_fourier(lua_State *L);
 
 int luaopen_tensa_internal_fourier(lua_State *L) {
-  static const binding functions[] = {{"frame_spectra", frame_spectra, 0}, {0}};
+  static const binding functions[] = {
+      {"frame_spectra", frame_spectra, 0}, {"transform", transform, 0}, {0}};
   return open_module(L, functions);
 }

@@ -76,7 +76,7 @@ _Noreturn void raise_error(lua_State *L, const char *format, ...) {
   va_start(arguments, format);
   const char *message = lua_pushvfstring(L, format, arguments);
   va_end(arguments);
-  if (!lua_toboolean(L, IS_PUBLIC_UPVALUE)) lua_error(L);
+  if (!lua_toboolean(L, IS_PUBLIC_UPVALUE) || collector_of(L)->composed_calls > 0) lua_error(L);
   push_function_name(L);
   luaL_error(L, "%s: %s", lua_tostring(L, -1), message);
   __builtin_unreachable();

@@ -11,6 +11,7 @@ typedef struct {
   int64_t step_bytes; // the debt that is worth a step
   int64_t heap_bytes; // Lua's own, at the last step
   bool finalizer_may_have_freed;
+  int composed_calls; // running functions that are made of others, whose errors get their name
 } collector;
 
 static inline collector *collector_of(lua_State *L) { return lua_touserdata(L, COLLECTOR_UPVALUE); }

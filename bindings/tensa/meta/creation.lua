@@ -4,6 +4,8 @@
 --- Tensors for Lua. Every method `t:f(...)` of a tensor is also `tensa.f(t, ...)`.
 ---@class tensa: tensa.Methods
 ---@field version string the release, such as `"0.2.0"`
+---@field fft tensa.fft
+---@field linalg tensa.linalg
 ---@field json tensa.json
 ---@field tf tensa.TensorFlow
 local tensa = {}

@@ -1,6 +1,9 @@
 ---@meta
 -- Joining and picking
 
+---@class tensa.PickOptions
+---@field origin? 0|1 where the positions start; 0 suits labels and token ids
+
 ---@class tensa
 local tensa = {}
 
@@ -61,9 +64,55 @@ function methods.pad(t, widths, options) end
 --- ```
 ---@param t tensa.Tensor
 ---@param positions tensa.Tensor|table|integer
----@param axis? integer
+---@param axis? integer|tensa.PickOptions
+---@param options? tensa.PickOptions
 ---@return tensa.Tensor
-function methods.take(t, positions, axis) end
+function methods.take(t, positions, axis, options) end
+
+--- Writes where `take` reads, or without an axis at row-major positions. The last write to a
+--- position wins.
+--- ```lua
+--- print(tensa.zeros(4, "int64"):put({ 1, 3, 1 }, { 7, 8, 9 }))
+--- --> {9, 0, 8, 0}
+--- --> {4} int64 on cpu
+--- ```
+---@param t tensa.Tensor
+---@param positions tensa.Tensor|table|integer
+---@param value tensa.Operand
+---@param axis? integer|tensa.PickOptions
+---@param options? tensa.PickOptions
+---@return tensa.Tensor # `t`
+function methods.put(t, positions, value, axis, options) end
+
+--- Picks from each line along an axis, the last by default, at that line's own positions.
+--- ```lua
+--- local x = tensa.tensor { { 30, 10 }, { 5, 6 } }
+--- print(x:take_along_axis(x:argsort(2), 2))
+--- --> {{10, 30},
+--- -->  { 5,  6}}
+--- --> {2, 2} int64 on cpu
+--- ```
+---@param t tensa.Tensor
+---@param positions tensa.Tensor|table|integer
+---@param axis? integer|tensa.PickOptions
+---@param options? tensa.PickOptions
+---@return tensa.Tensor
+function methods.take_along_axis(t, positions, axis, options) end
+
+--- Writes where `take_along_axis` reads. The last write to a position wins.
+--- ```lua
+--- print(tensa.zeros({ 2, 3 }, "int64"):put_along_axis({ { 3 }, { 1 } }, 9, 2))
+--- --> {{0, 0, 9},
+--- -->  {9, 0, 0}}
+--- --> {2, 3} int64 on cpu
+--- ```
+---@param t tensa.Tensor
+---@param positions tensa.Tensor|table|integer
+---@param value tensa.Operand
+---@param axis? integer|tensa.PickOptions
+---@param options? tensa.PickOptions
+---@return tensa.Tensor # `t`
+function methods.put_along_axis(t, positions, value, axis, options) end
 
 --- The positions of the non-zero elements, as `int64 {count, ndim}`.
 --- ```lua

@@ -9,6 +9,11 @@ tensa_status cpu_reduce(tensa_device *device, plan *reduction, tensa_op combine)
 tensa_status cpu_copy_indexed(tensa_device *device, const strided_loop *loop,
                               copy_direction direction);
 tensa_status cpu_scan(const tensa_tensor *values);
+tensa_status cpu_scan_products(const tensa_tensor *values);
+tensa_status cpu_search(const tensa_tensor *sorted, const tensa_tensor *values, bool right,
+                        int64_t origin, const tensa_tensor *positions);
+tensa_status cpu_add_at(const tensa_tensor *bins, const tensa_tensor *weights,
+                        const tensa_tensor *totals);
 tensa_status cpu_sort(const tensa_tensor *lines, bool descending, int64_t origin,
                       const tensa_tensor *values, const tensa_tensor *positions);
 tensa_status cpu_find_true(const tensa_tensor *mask, const tensa_tensor *positions);

@@ -88,9 +88,25 @@ tensa_status cpu_copy_indexed(tensa_device *device, const strided_loop *loop,
   copy_job job = {.direction = direction};
   tiling_in_order(&job.tiles, loop, single_lane(loop), BLOCK_ELEMENTS, loop->shape.ndim - 2);
   int64_t element_cost = has_whole_rows(&job.tiles) ? 2 * job.tiles.grids[DENSE_OPERAND].size : 16;
-  parallel_ranges(job.tiles.block_count,
-                  job.tiles.rows * (job.tiles.columns * element_cost + CACHE_LINE), copy_blocks,
-                  &job);
+  int64_t block_cost = job.tiles.rows * (job.tiles.columns * element_cost + CACHE_LINE);
+  if (direction == SCATTER_IN_ORDER)
+    copy_blocks(&job, 0, job.tiles.block_count);
+  else
+    parallel_ranges(job.tiles.block_count, block_cost, copy_blocks, &job);
+  return TENSA_OK;
+}
+
+tensa_status cpu_add_at(const tensa_tensor *bins, const tensa_tensor *weights,
+                        const tensa_tensor *totals) {
+  const int64_t *bin = tensa_host_data(bins), count = bins->shape.size[0];
+  if (weights) {
+    const double *weight = tensa_host_data(weights);
+    double *sums = tensa_host_data(totals);
+    for (int64_t i = 0; i < count; i++) sums[bin[i]] += weight[i];
+  } else {
+    uint64_t *counts = tensa_host_data(totals);
+    for (int64_t i = 0; i < count; i++) counts[bin[i]]++;
+  }
   return TENSA_OK;
 }
 

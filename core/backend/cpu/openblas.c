@@ -23,6 +23,7 @@ enum {
   MOST_BUFFERS = 256,
 };
 
+static void *library;
 static openblas_functions functions;
 static void *(*take_buffer)(int);
 static void (*return_buffer)(void *);
@@ -46,13 +47,13 @@ static void *open_without_threads(void) {
   CPU_SET(sched_getcpu(), &one);
   bool is_confined = sched_getaffinity(0, sizeof allowed, &allowed) == 0 &&
                      sched_setaffinity(0, sizeof one, &one) == 0;
-  void *library = dlopen("libopenblas.so.0", RTLD_NOW | RTLD_LOCAL);
+  void *opened = dlopen("libopenblas.so.0", RTLD_NOW | RTLD_LOCAL);
   if (is_confined) sched_setaffinity(0, sizeof allowed, &allowed);
-  return library;
+  return opened;
 }
 
 static void load(void) {
-  void *library = open_without_threads();
+  library = open_without_threads();
   if (!library) return;
   __typeof__(openblas_set_num_threads) *set_threads = dlsym(library, "openblas_set_num_threads");
   __typeof__(openblas_get_config) *get_config = dlsym(library, "openblas_get_config");
@@ -117,3 +118,9 @@ const openblas_functions *openblas_enter(void) {
 }
 
 void openblas_leave(void) { sem_post(&free_buffers); }
+
+tensa_status openblas_find(const char *name, void **out) {
+  *out = dlsym(library, name);
+  return *out ? TENSA_OK
+              : TENSA_FAIL(TENSA_DEVICE_ERROR, "this build of OpenBLAS has no LAPACK (%s)", name);
+}

@@ -20,6 +20,9 @@ typedef struct {
 tensa_status openblas_start_job(int threads);
 void openblas_end_job(int threads);
 
+// Any other function of the library, once that has started.
+tensa_status openblas_find(const char *name, void **out);
+
 // Each thread of a job makes its calls between these two, which may wait for a free buffer.
 const openblas_functions *openblas_enter(void);
 void openblas_leave(void);

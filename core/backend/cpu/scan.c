@@ -25,3 +25,13 @@ tensa_status cpu_scan(const tensa_tensor *values) {
   parallel_ranges(size[0] * divide_up(size[2], SCAN_WIDTH), strip_cost, task, (void *)values);
   return TENSA_OK;
 }
+
+tensa_status cpu_scan_products(const tensa_tensor *values) {
+  const int64_t *size = values->shape.size;
+  tensa_dtype part = tensa_dtypes[values->dtype].part;
+  range_task *task = part == TENSA_FLOAT32   ? multiply_lines_float32
+                     : part == TENSA_FLOAT64 ? multiply_lines_float64
+                                             : multiply_lines_uint64;
+  parallel_ranges(size[0], size[1] * size[2] * 16, task, (void *)values);
+  return TENSA_OK;
+}

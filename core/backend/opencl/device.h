@@ -64,6 +64,11 @@ tensa_status opencl_reduce(tensa_device *device, plan *reduction, tensa_op combi
 tensa_status opencl_copy_indexed(tensa_device *device, const strided_loop *loop,
                                  copy_direction direction);
 tensa_status opencl_scan(const tensa_tensor *values);
+tensa_status opencl_scan_products(const tensa_tensor *values);
+tensa_status opencl_search(const tensa_tensor *sorted, const tensa_tensor *values, bool right,
+                           int64_t origin, const tensa_tensor *positions);
+tensa_status opencl_add_at(const tensa_tensor *bins, const tensa_tensor *weights,
+                           const tensa_tensor *totals);
 tensa_status opencl_argsort(const tensa_tensor *keys, const tensa_tensor *positions);
 tensa_status opencl_find_true(const tensa_tensor *mask, const tensa_tensor *positions);
 tensa_status opencl_multiply_matrices(tensa_device *device, const matrix_product *product,

@@ -62,6 +62,28 @@ tensa_status opencl_scan(const tensa_tensor *values) {
 }
 // NOLINTEND(misc-no-recursion)
 
+tensa_status opencl_scan_products(const tensa_tensor *values) {
+  const int64_t *size = values->shape.size;
+  tensa_dtype part = tensa_dtypes[values->dtype].part;
+  kernel_source source = {{.family = SCAN_KERNELS, .dtype = part}, NULL};
+  int64_t numbers[] = {size[0] * size[2], size[1], size[2], part == values->dtype ? 1 : 2};
+  kernel_call call = {.name = "scan_products", .items = numbers[0]};
+  pass_numbers(&call, numbers, 4);
+  call_pass_buffer(&call, values->storage);
+  return opencl_launch(as_opencl(tensa_device_of(values)), &source, &call);
+}
+
+tensa_status opencl_add_at(const tensa_tensor *bins, const tensa_tensor *weights,
+                           const tensa_tensor *totals) {
+  kernel_source source = {{.family = SCAN_KERNELS, .dtype = totals->dtype}, NULL};
+  kernel_call call = {.name = "add_at", .items = bins->shape.size[0]};
+  pass_numbers(&call, bins->shape.size, 1);
+  call_pass_buffer(&call, bins->storage);
+  call_pass_buffer(&call, weights->storage);
+  call_pass_buffer(&call, totals->storage);
+  return opencl_launch(as_opencl(tensa_device_of(bins)), &source, &call);
+}
+
 static const kernel_source order_source = {{.family = ORDER_KERNELS, .dtype = TENSA_UINT64}, NULL};
 
 tensa_status opencl_argsort(const tensa_tensor *keys, const tensa_tensor *positions) {
@@ -85,6 +107,17 @@ tensa_status opencl_argsort(const tensa_tensor *keys, const tensa_tensor *positi
     TENSA_TRY(opencl_launch(as_opencl(device), &order_source, &call));
     if (is_last) return TENSA_OK;
   }
+}
+
+tensa_status opencl_search(const tensa_tensor *sorted, const tensa_tensor *values, bool right,
+                           int64_t origin, const tensa_tensor *positions) {
+  int64_t numbers[] = {tensa_element_count(&values->shape), sorted->shape.size[0], right, origin};
+  kernel_call call = {.name = "search", .items = numbers[0]};
+  pass_numbers(&call, numbers, 4);
+  call_pass_buffer(&call, sorted->storage);
+  call_pass_buffer(&call, values->storage);
+  call_pass_buffer(&call, positions->storage);
+  return opencl_launch(as_opencl(tensa_device_of(values)), &order_source, &call);
 }
 
 tensa_status opencl_find_true(const tensa_tensor *mask, const tensa_tensor *positions) {

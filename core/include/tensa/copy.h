@@ -18,7 +18,7 @@ tensa_status tensa_reshape(const tensa_tensor *tensor, const tensa_shape *shape,
 tensa_status tensa_flatten(const tensa_tensor *tensor, int64_t first, int64_t last,
                            tensa_origin origin, tensa_tensor *out);
 
-// Rejects a broadcast view in which elements share memory.
+// Rejects a view in which elements share memory: a broadcast, or overlapping windows.
 tensa_status tensa_check_writable(const tensa_tensor *target);
 
 // Broadcasts and casts `value`, which may be on another device and may overlap `target`.

@@ -54,7 +54,7 @@
 #define TENSA_FLOAT_OPS(X) \
   X(DIVIDE,       divide,       BINARY,     FLOATING, "/") \
   X(SQRT,         square_root,  UNARY,      FLOATING, "sqrt") \
-  X(COPYSIGN,     copy_sign,    BINARY,     FLOATING, NULL)
+  X(COPYSIGN,     copy_sign,    BINARY,     FLOATING, "copysign")
 
 // Functions that SLEEF and OpenCL C both have under this name.
 #define TENSA_LIBRARY_OPS(X) \
@@ -70,9 +70,15 @@
   X(TAN,          tan,          UNARY,      FLOATING, "tan") \
   X(TANH,         tanh,         UNARY,      FLOATING, "tanh") \
   X(ERF,          erf,          UNARY,      FLOATING, "erf") \
-  X(SINH,         sinh,         UNARY,      FLOATING, NULL) \
-  X(COSH,         cosh,         UNARY,      FLOATING, NULL) \
-  X(ATAN2,        atan2,        BINARY,     FLOATING, NULL)
+  X(SINH,         sinh,         UNARY,      FLOATING, "sinh") \
+  X(COSH,         cosh,         UNARY,      FLOATING, "cosh") \
+  X(ASIN,         asin,         UNARY,      FLOATING, "asin") \
+  X(ACOS,         acos,         UNARY,      FLOATING, "acos") \
+  X(ATAN,         atan,         UNARY,      FLOATING, "atan") \
+  X(ASINH,        asinh,        UNARY,      FLOATING, "asinh") \
+  X(ACOSH,        acosh,        UNARY,      FLOATING, "acosh") \
+  X(ATANH,        atanh,        UNARY,      FLOATING, "atanh") \
+  X(ATAN2,        atan2,        BINARY,     FLOATING, "atan2")
 
 // In complex.inc.
 #define TENSA_COMPLEX_OPS(X) \
@@ -87,6 +93,13 @@
 // Written in terms of the others, in core/plan/lowering.c.
 #define TENSA_COMPOSED_OPS(X) \
   X(SIGMOID,      sigmoid,      UNARY,      FLOATING, "sigmoid") \
+  X(SQUARE,       square,       UNARY,      COMMON,   "square") \
+  X(RECIPROCAL,   reciprocal,   UNARY,      FLOATING, "reciprocal") \
+  X(HYPOT,        hypot,        BINARY,     FLOATING, "hypot") \
+  X(LOGADDEXP,    logaddexp,    BINARY,     FLOATING, "logaddexp") \
+  X(NEXTAFTER,    nextafter,    BINARY,     FLOATING, "nextafter") \
+  X(SIGNBIT,      signbit,      TEST,       FLOATING, "signbit") \
+  X(ANGLE,        angle,        PART,       FLOATING, "angle") \
   X(CLAMP,        clamp,        TERNARY,    COMMON,   "clamp") \
   X(CONJ,         conj,         UNARY,      COMMON,   "conj")
 

@@ -10,6 +10,16 @@
 tensa_status tensa_take(const tensa_tensor *tensor, const tensa_tensor *positions, int64_t axis,
                         tensa_origin origin, tensa_tensor *out);
 
+// `positions` has the tensor's rank, and broadcasts with it along the other axes.
+tensa_status tensa_take_along_axis(const tensa_tensor *tensor, const tensa_tensor *positions,
+                                   int64_t axis, tensa_origin origin, tensa_tensor *out);
+
+// These write where those two read. The last write to a repeated position wins.
+tensa_status tensa_put(const tensa_tensor *target, const tensa_tensor *positions,
+                       const tensa_tensor *value, int64_t axis, tensa_origin origin);
+tensa_status tensa_put_along_axis(const tensa_tensor *target, const tensa_tensor *positions,
+                                  const tensa_tensor *value, int64_t axis, tensa_origin origin);
+
 // int64 {count, ndim}, in row-major order.
 tensa_status tensa_nonzero(const tensa_tensor *tensor, tensa_origin origin, tensa_tensor *out);
 

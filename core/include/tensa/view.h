@@ -30,6 +30,13 @@ tensa_status tensa_transpose(tensa_tensor *view, int64_t a, int64_t b, tensa_ori
 tensa_status tensa_broadcast_to(tensa_tensor *view, const tensa_shape *shape);
 tensa_status tensa_bitcast(tensa_tensor *view, tensa_dtype dtype);
 
+// An axis keeps the start of every `step`th window, and a new last axis runs along the window.
+tensa_status tensa_windows(tensa_tensor *view, int64_t size, int64_t step, int64_t axis,
+                           tensa_origin origin);
+
+// Two axes give way to their diagonal, as the last one.
+tensa_status tensa_diagonal(tensa_tensor *view, const tensa_axes *pair);
+
 // These take resolved axes and positions from 0, which they trust.
 void tensa_narrow(tensa_tensor *view, int axis, int64_t first, int64_t count);
 void tensa_flip(tensa_tensor *view, int axis);

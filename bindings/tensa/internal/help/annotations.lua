@@ -26,13 +26,16 @@
 ---@field entries tensa.help.Entry[]
 
 local PAGES = {
-  "types", "creation", "views", "elements", "elementwise", "comparisons", "reductions", "joining",
+  "types", "creation", "views", "elements", "elementwise", "functions", "comparisons",
+  "reductions", "statistics", "sets", "joining", "arranging", "products", "linalg", "fft",
   "random", "devices", "files", "json", "exploring", "tf", "image", "audio", "text",
   "augment", "preprocess", "data",
 }
 
 --- Where a declaration's table is not called what users call it.
-local OWNERS = { methods = "tensa", tf = "tensa.tf", json = "tensa.json" }
+local OWNERS = {
+  methods = "tensa", tf = "tensa.tf", json = "tensa.json", linalg = "tensa.linalg", fft = "tensa.fft",
+}
 
 --- A type ends at the first space outside brackets.
 ---@param text string
@@ -74,6 +77,8 @@ end
 ---@return tensa.help.Entry
 local function read_block(block, page, classes)
   local entry, prose = { name = "", page = page, text = "", slots = {}, results = {} }, {}
+  -- A function whose name is a keyword has to be declared by assignment.
+  block = block:gsub('(%w+)%["(%w+)"%] = function', "function %1.%2")
   for line in block:gmatch "[^\n]+" do
     if line:find "^%-%-%-@" then
       read_tag(entry, line:match "@(%a+) ?(.*)")
@@ -158,7 +163,9 @@ function annotations.signatures(entry)
     names[position] = slot.is_optional and "[" .. slot.name .. "]" or slot.name
   end
   local forms = { ("%s(%s)"):format(entry.name, table.concat(names, ", ")) }
-  if entry.class == "tensa.Methods" then
+  if entry.key == "repeat" then
+    forms[1] = forms[1]:gsub("%.repeat", '["repeat"]')
+  elseif entry.class == "tensa.Methods" then
     forms[2] = ("%s:%s(%s)"):format(names[1], entry.key, table.concat(names, ", ", 2))
   end
   return forms

@@ -18,6 +18,8 @@ local function specimens()
     ["tensa.Methods"] = tensa,
     ["tensa.TensorFlow"] = tensa.tf,
     ["tensa.json"] = tensa.json,
+    ["tensa.linalg"] = tensa.linalg,
+    ["tensa.fft"] = tensa.fft,
     ["tensa.image"] = require "tensa.image",
     ["tensa.audio"] = require "tensa.audio",
     ["tensa.text"] = require "tensa.text",

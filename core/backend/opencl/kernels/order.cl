@@ -41,3 +41,17 @@ kernel void list_true(long length, long chunk_length, global const uchar *mask,
   for (long at = first; at < min(first + chunk_length, length); at++)
     if (mask[at]) positions[next++] = at;
 }
+
+kernel void search(long count, long length, long right, long origin, global const ulong *sorted,
+                   global const ulong *keys, global long *positions) {
+  long item = ITEM, low = 0, high = length;
+  if (item >= count) return;
+  while (low < high) {
+    long middle = low + (high - low) / 2;
+    if (right ? sorted[middle] <= keys[item] : sorted[middle] < keys[item])
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  positions[item] = origin + low;
+}

@@ -10,6 +10,33 @@ kernel void scan(long lines, long length, long inner, global T *values) {
   }
 }
 
+// An element has 1 or 2 `parts`.
+kernel void scan_products(long lines, long length, long inner, long parts, global T *values) {
+  long line = ITEM;
+  if (line >= lines) return;
+  values += (line / inner * length * inner + line % inner) * parts;
+  for (long at = 1; at < length; at++) {
+    global T *before = values;
+    values += inner * parts;
+    if (parts == 1) {
+      values[0] *= before[0];
+    } else {
+      T re = before[0] * values[0] - before[1] * values[1];
+      values[1] = before[0] * values[1] + before[1] * values[0];
+      values[0] = re;
+    }
+  }
+}
+
+// The bins are sorted, and the first item of each adds up all its weights.
+kernel void add_at(long count, global const long *bins, global const T *weights, global T *totals) {
+  long item = ITEM;
+  if (item >= count || (item > 0 && bins[item - 1] == bins[item])) return;
+  T sum = totals[bins[item]];
+  for (long at = item; at < count && bins[at] == bins[item]; at++) sum += weights[at];
+  totals[bins[item]] = sum;
+}
+
 // Integers add alike in any order, so long lines of them are cut into chunks, with an item to each.
 // `totals` is laid out like `values`, with one element for each chunk.
 typedef struct {

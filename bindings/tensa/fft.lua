@@ -1,0 +1,2 @@
+--- Declared and documented in meta/fft.lua.
+return require "tensa".fft

@@ -1,0 +1,258 @@
+--- Reductions that are made of the built-in ones, or of a sort.
+local arguments = require "tensa.internal.arrays.arguments"
+local axes = require "tensa.internal.arrays.axes"
+local checks = require "tensa.internal.checks"
+local dtypes = require "tensa.internal.arrays.dtypes"
+local errors = require "tensa.internal.errors"
+local tensa = require "tensa"
+
+local KEEP = { keepdims = true }
+local NAN = 0 / 0
+
+local reductions = {}
+
+--- What a call asks for.
+---@class tensa.arrays.Reduction
+---@field axes integer[]
+---@field others integer[]
+---@field count integer of the elements behind each result
+---@field options table<string, any>
+---@field is_whole boolean whether the result is a Lua value
+
+---@param t any
+---@param along any
+---@param given any
+---@param extra? string the name of an option besides `keepdims`
+---@return tensa.arrays.Reduction
+local function read(t, along, given, extra)
+  along, given = arguments.before_options(along, given)
+  local options = arguments.options(given, { "keepdims", extra }, { keepdims = false })
+  local chosen, others = arguments.axes(along, arguments.tensor(t).ndim)
+  return {
+    axes = chosen,
+    others = others,
+    count = select(2, axes.sizes(t, chosen)),
+    options = options,
+    is_whole = along == nil and not options.keepdims,
+  }
+end
+
+--- Turns a result that has kept its axes into the one that was asked for.
+---@param call tensa.arrays.Reduction
+---@param kept tensa.Tensor
+---@param dtype? tensa.Dtype
+---@return any
+local function finish(call, kept, dtype)
+  local result = call.options.keepdims and kept or kept:squeeze(call.axes)
+  return (call.is_whole and dtypes.deliver or dtypes.as)(result, dtype or kept.dtype)
+end
+
+--- Reduces `map(t, ...)` in one pass, in the working dtype of `t`.
+local fold = tensa.fuse(function(call, reduce, map, t, ...)
+  return reduce(map(dtypes.as(t, dtypes.working(t.dtype)), ...), call.axes, KEEP)
+end)
+
+---@param x tensa.Tensor
+---@param filler number
+---@param value? tensa.Tensor to take the place of the other elements
+---@return tensa.Tensor
+local function unless_nan(x, filler, value) return x:isnan():where(filler, value or x) end
+
+---@param x tensa.Tensor
+---@return tensa.Tensor
+local function is_number(x) return x:eq(x) end
+
+---@param x tensa.Tensor
+---@return tensa.Tensor
+local function squared_size(x)
+  return dtypes.is_complex(x.dtype) and x:real():square() + x:imag():square() or x:square()
+end
+
+--- These get a float or complex tensor, and give a result that keeps its axes.
+---@type table<string, fun(call: tensa.arrays.Reduction, t: tensa.Tensor): tensa.Tensor>
+local without_nan = {}
+
+function without_nan.sum(call, t) return fold(call, tensa.sum, unless_nan, t, 0) end
+
+function without_nan.mean(call, t)
+  return without_nan.sum(call, t) / fold(call, tensa.sum, is_number, t)
+end
+
+function without_nan.std(call, t)
+  local count = fold(call, tensa.sum, is_number, t)
+  local squares = fold(call, tensa.sum, function(x, mean)
+    return unless_nan(x, 0, squared_size(x - mean))
+  end, t, without_nan.sum(call, t) / count)
+  local freedom = count - arguments.integer(call.options.ddof, "ddof", 0)
+  return freedom:gt(0):where(squares / freedom, NAN):sqrt()
+end
+
+for name, worst in pairs { min = math.huge, max = -math.huge } do
+  without_nan[name] = function(call, t)
+    local extreme = fold(call, tensa[name], unless_nan, t, worst)
+    if not extreme:eq(worst):any() then return extreme end
+    return fold(call, tensa.any, is_number, t):where(extreme, NAN)
+  end
+end
+
+for name, reduce in pairs(without_nan) do
+  reductions["nan" .. name] = function(t, along, given)
+    local call = read(t, along, given, name == "std" and "ddof" or nil)
+    if dtypes.is_exact(t.dtype) then
+      return tensa[name](t, arguments.before_options(along, given))
+    end
+    return finish(call, reduce(call, t), name == "std" and dtypes.part(t.dtype) or t.dtype)
+  end
+end
+
+local count_true = tensa.fuse(function(t, along) return t:cast "bool":sum(along, KEEP) end)
+
+---@param t tensa.Tensor
+---@param along? any
+---@param given? table
+---@return any
+function reductions.count_nonzero(t, along, given)
+  local call = read(t, along, given)
+  return finish(call, count_true(t, call.axes))
+end
+
+---@param t tensa.Tensor
+---@param along? any
+---@param given? table
+---@return any
+function reductions.logsumexp(t, along, given)
+  local call = read(t, along, given)
+  local shift = call.count > 0 and t:max(call.axes, KEEP) or t:sum(call.axes, KEEP)
+  shift = shift:cast(dtypes.working(t.dtype))
+  shift = shift:isfinite():where(shift, 0)
+  local total = fold(call, tensa.sum, function(x, by) return (x - by):exp() end, t, shift)
+  return finish(call, total:log() + shift, dtypes.floating(t.dtype))
+end
+
+---@param call tensa.arrays.Reduction
+---@param t tensa.Tensor
+---@param order number
+---@return tensa.Tensor
+local function vector_norm(call, t, order)
+  if order == 2 then
+    return fold(call, tensa.sum, squared_size, t):sqrt()
+  elseif order == 1 or order == math.huge and call.count == 0 then
+    return fold(call, tensa.sum, tensa.abs, t)
+  elseif order == 0 then
+    return count_true(t, call.axes):cast(dtypes.part(dtypes.working(t.dtype)))
+  elseif math.abs(order) == math.huge then
+    return fold(call, order > 0 and tensa.max or tensa.min, tensa.abs, t)
+  end
+  return fold(call, tensa.sum, function(x) return x:abs() ^ order end, t) ^ (1 / order)
+end
+
+---@param call tensa.arrays.Reduction
+---@param t tensa.Tensor
+---@param order any
+---@return tensa.Tensor
+local function matrix_norm(call, t, order)
+  local rows, columns = call.axes[1], call.axes[2]
+  local size = type(order) == "number" and math.abs(order)
+  if order == "fro" or call.count == 0 then return vector_norm(call, t, 2) end
+  checks.expect(order == "nuc" or size == 1 or size == 2 or size == math.huge, "ord",
+    '1, 2, math.huge, one of their negatives, "fro" or "nuc" for a matrix', order)
+  local reduce = order == "nuc" and tensa.sum or order > 0 and tensa.max or tensa.min
+  if size == 1 or size == math.huge then
+    local sums = fold({ axes = size == 1 and rows or columns }, tensa.sum, tensa.abs, t)
+    return reduce(sums, call.axes, KEEP)
+  end
+  local matrices = dtypes.as(t, dtypes.working(t.dtype)):moveaxis(call.axes, { -2, -1 })
+  local singular = tensa.linalg.svd(matrices, { compute_uv = false })
+  return reduce(singular, -1, KEEP):expand_dims(-1):moveaxis({ -2, -1 }, call.axes)
+end
+
+---@param t tensa.Tensor
+---@param along? any
+---@param given? table
+---@return any
+function reductions.norm(t, along, given)
+  local call = read(t, along, given, "ord")
+  local order, dtype = call.options.ord, dtypes.part(dtypes.floating(t.dtype))
+  if order ~= nil and #call.axes == 2 then return finish(call, matrix_norm(call, t, order), dtype) end
+  checks.expect(order == nil or type(order) == "number", "ord", "a number for a vector", order)
+  return finish(call, vector_norm(call, t, order or 2), dtype)
+end
+
+--- From a place among the sorted values, counted from 0, to the place that the method uses.
+---@type table<string, fun(places: tensa.Tensor): tensa.Tensor>
+local METHODS = {
+  linear = tensa.clone,
+  midpoint = function(places) return (places:floor() + places:ceil()) / 2 end,
+  lower = tensa.floor,
+  higher = tensa.ceil,
+  nearest = tensa.round,
+}
+
+-- Unlike a + (b - a) * share, this cannot overflow, and is right beside an infinity.
+local blend = tensa.fuse(function(a, b, share)
+  a, b = a:cast(share.dtype), b:cast(share.dtype)
+  return a:eq(b):where(a, (a * (1 - share) + b * share):clamp(a, b))
+end)
+
+--- The values at places from 0 along sorted lines, as {lines, places}. A line with a NaN gives NaN.
+---@param sorted tensa.Tensor
+---@param places tensa.Tensor float64, on the CPU
+---@param blends boolean
+---@param device tensa.Device of the result
+---@return tensa.Tensor
+local function values_at(sorted, places, blends, device)
+  local function pick(whole)
+    return sorted:take(whole:cast "int64":to(sorted.device), 2, { origin = 0 }):to(device)
+  end
+  local values = pick(places:floor())
+  if blends then
+    local share = (places % 1):cast(dtypes.working(sorted.dtype)):to(device)
+    values = blend(values, pick(places:ceil()), share)
+  end
+  if dtypes.is_exact(sorted.dtype) then return values end
+  return unless_nan(sorted:slice({}, { -1 }):to(device), NAN, values)
+end
+
+---@param call tensa.arrays.Reduction
+---@param t tensa.Tensor
+---@param q any
+---@return any
+local function quantiles(call, t, q)
+  local method = call.options.method or "linear"
+  local shares = checks.is_tensor(q) and q:to "cpu":cast "float64"
+    or errors.within("q", tensa.tensor, q, "float64")
+  if shares.ndim > 1 or not (shares:ge(0) & shares:le(1)):all() then
+    errors.fail "q must be a number from 0 to 1, or a list of them"
+  end
+  local places = arguments.choice(method, "method", METHODS)(shares:reshape(-1) * (call.count - 1))
+  local blends = method == "linear" or method == "midpoint" or call.count == 0
+  local dtype = blends and dtypes.floating(t.dtype) or t.dtype
+  local sorted = axes.grouped(t, call.others, call.axes):sort(2)
+  local is_value = call.is_whole and shares.ndim == 0
+  local values = call.count == 0 and tensa.full({ #sorted, #places }, NAN, dtype, t.device)
+    or values_at(sorted, places, blends, is_value and "cpu" or t.device)
+  if is_value then return values:item() end
+  local shape = t.shape
+  for _, axis in ipairs(call.axes) do
+    shape[axis] = 1
+  end
+  shape = call.options.keepdims and shape or axes.sizes(t, call.others)
+  return values:transpose():cast(dtype):reshape(axes.joined(shares.shape, shape))
+end
+
+---@param t tensa.Tensor
+---@param q number|number[]|tensa.Tensor
+---@param along? any
+---@param given? table
+---@return any
+function reductions.quantile(t, q, along, given)
+  return quantiles(read(t, along, given, "method"), t, q)
+end
+
+---@param t tensa.Tensor
+---@param along? any
+---@param given? table
+---@return any
+function reductions.median(t, along, given) return quantiles(read(t, along, given), t, 0.5) end
+
+return reductions

@@ -1,0 +1,2 @@
+--- Declared and documented in meta/linalg.lua.
+return require "tensa".linalg

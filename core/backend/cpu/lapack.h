@@ -1,0 +1,12 @@
+// The LAPACK in OpenBLAS.
+#ifndef TENSA_BACKEND_CPU_LAPACK_H
+#define TENSA_BACKEND_CPU_LAPACK_H
+
+#include "tensa/linalg.h"
+
+// Works in place on `count` matrices that are not empty, one to a thread. `results` are as
+// tensa_factor gives them, and start with copies of the matrices and of any right-hand side.
+tensa_status lapack_run(const tensa_factoring *factoring, int64_t count,
+                        tensa_tensor *const results[TENSA_MOST_FACTORS]);
+
+#endif
