@@ -110,6 +110,7 @@ print(a == b)]])
       assert.same({ "a", "string", table.unpack(cells) },
         load(("a,b\n%s,x\n%s,x"):format(table.unpack(cells)))[1])
     end
+    assert.same({ { "id", "string", "007", "12", "13" } }, load "id\n007\n12\n13")
     assert.same({ { "a", "int64", math.maxinteger, 3, 0 } }, load "a\n9223372036854775807\n+3\n0")
     assert.same({ { "a", "string", "1" }, { "b", "int64", 2 } },
       load("a,b\n1,2", { strings = { "a" } }))
@@ -134,10 +135,11 @@ print(a == b)]])
       { "a\tb\n3,14\tx", 'commas in column "a"', { decimal = "." }, { "a", "string", "3,14" } },
       { "a\n1,5\n2,5", 'commas in column "a"', { decimal = "," }, { "a", "float64", 1.5, 2.5 } },
       { "1,2\n3,4", "line 1 has numbers", { header = false }, { "column_1", "int64", 1, 3 } },
+      { "07,x\n12,y", "line 1 has numbers", { header = 1 }, { "07", "int64", 12 } },
       { "a,2020\nx,1", "line 1 has numbers", { header = 1 }, { "a", "string", "x" } },
       { "A, B\n\na,b\n1,2", "line 1 could be a title", { header = 3 }, { "a", "int64", 1 } },
       { "A, B\na,b\n1,2", "line 1 could be a title", { header = 2 }, { "a", "int64", 1 } },
-      { "A\na\n1\n2", "line 1 could be a title", { header = 2 }, { "a", "int64", 1, 2 } },
+      { "A\n\na\n1\n2", "line 1 could be a title", { header = 3 }, { "a", "int64", 1, 2 } },
       { "a\nx, y\nz, w", "line 2 could be the names", { delimiter = "\t" },
         { "a", "string", "x, y", "z, w" } },
       { 'a,b\n"x,1', "line 2 opens a quote", { quotes = false }, { "a", "string", '"x' } },

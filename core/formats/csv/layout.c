@@ -26,8 +26,10 @@ typedef struct {
   int64_t inner_quotes; // cells with a quote that does not start them
 } sample;
 
-static bool is_number(const csv_cell *cell, char decimal) {
-  return (cell_kind(cell, decimal) & ~CELL_TEXT) != 0;
+// An id such as 007 counts, since it is no likelier to be a name.
+static bool is_number(const csv_cell *cell) {
+  return (cell->length > 0 && strspn(cell->bytes, "0123456789") >= cell->length) ||
+         ((cell_kind(cell, '.') | cell_kind(cell, ',')) & ~CELL_TEXT);
 }
 
 static tensa_status read_record(csv_cursor *cursor, record *out, int64_t *inner_quotes) {
@@ -37,7 +39,7 @@ static tensa_status read_record(csv_cursor *cursor, record *out, int64_t *inner_
     out->width++;
     if (csv_is_blank(&cell)) continue;
     out->filled = out->width;
-    out->numbers += is_number(&cell, '.') || is_number(&cell, ',');
+    out->numbers += is_number(&cell);
     out->is_spaced &= out->width == 1 || cell.follows_space;
     *inner_quotes += !cell.is_quoted && memchr(cell.bytes, '"', cell.length);
   }
@@ -160,11 +162,8 @@ static bool may_be_one_column(const sample *taken, int at) {
 // A title can have as many cells as the names below it, as "Sales, March" has above "day,total".
 static bool may_be_title(const sample *taken, int at) {
   const record *header = &taken->records[at], *next = header + 1;
-  if (!has_more_numbers_below(taken, at + 1) || next->numbers > 0) return false;
-  if (is_after_gap(taken, at + 1) || (header->is_spaced && !next->is_spaced)) return true;
-  bool is_only_text = header->width == 1 && next->start[0] != '"';
-  for (int row = at + 2; row < taken->count; row++) is_only_text &= taken->records[row].numbers > 0;
-  return is_only_text;
+  return has_more_numbers_below(taken, at + 1) && next->numbers == 0 &&
+         (is_after_gap(taken, at + 1) || (header->is_spaced && !next->is_spaced));
 }
 
 static tensa_status find_header(const csv_cursor *cursor, const sample *taken, int *out) {
