@@ -32,6 +32,9 @@ tensa_status tensa_device_named(const char *id, tensa_device **out) {
 
 const char *tensa_device_id(const tensa_device *device) { return device->id; }
 const char *tensa_device_name(const tensa_device *device) { return device->name; }
+const tensa_device_facts *tensa_describe_device(const tensa_device *device) {
+  return &device->facts;
+}
 
 tensa_status tensa_synchronize(tensa_device *device) {
   return device->backend->synchronize(device);

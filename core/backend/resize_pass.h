@@ -2,6 +2,7 @@
 #ifndef TENSA_BACKEND_RESIZE_PASS_H
 #define TENSA_BACKEND_RESIZE_PASS_H
 
+#include "formulas/dialect.h"
 #include "tensa/tensor.h"
 
 #include "formulas/resize.inc"

@@ -54,4 +54,21 @@ static inline uint64_t mul_hi(uint64_t a, uint64_t b) {
 // For a non-zero argument.
 static inline int clz(uint64_t a) { return __builtin_clzll(a); }
 
+// Any formula may call the primitives of either float type.
+#define T float
+#define DTYPE float32
+#include "formulas/division.inc"
+#include "formulas/primitives.inc"
+#undef T
+#undef DTYPE
+
+#define T double
+#define DTYPE float64
+#include "formulas/division.inc"
+#include "formulas/primitives.inc"
+#undef T
+#undef DTYPE
+
+#include "formulas/float64.inc"
+
 #endif

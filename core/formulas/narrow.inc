@@ -82,11 +82,3 @@ static inline float odd_float_from_integer(uint64_t value) {
   uint64_t kept = value >> excess;
   return (float)((kept | (kept << excess != value)) << excess);
 }
-
-#ifdef HAS_FLOAT64
-static inline float odd_float_from_double(double value) {
-  float nearest = (float)value;
-  uint32_t toward_zero = as_uint(nearest) - (fabs((double)nearest) > fabs(value));
-  return as_float(toward_zero | ((double)nearest != value));
-}
-#endif

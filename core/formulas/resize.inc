@@ -31,4 +31,6 @@ static inline uint8_t opencv_down(uint16_t a, uint16_t b, uint16_t a_weight, uin
   return (uint8_t)(((a * a_weight >> 16) + (b * b_weight >> 16) + 2) >> 2);
 }
 
-static inline float interpolate(float a, float b, float b_weight) { return a + (b - a) * b_weight; }
+static inline float interpolate(float a, float b, float b_weight) {
+  return add_float32(a, multiply_float32(subtract_float32(b, a), b_weight));
+}

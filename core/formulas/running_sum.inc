@@ -6,15 +6,17 @@ typedef struct {
 } F(running);
 
 static inline F(running) F(two_sum)(F(running) state, T value) {
-  T sum = state.sum + value;
-  T taken = sum - state.sum;
-  T lost = (state.sum - (sum - taken)) + (value - taken);
-  F(running) next = {sum, state.lost + lost};
+  T sum = F(add)(state.sum, value);
+  T taken = F(subtract)(sum, state.sum);
+  T lost = F(add)(F(subtract)(state.sum, F(subtract)(sum, taken)), F(subtract)(value, taken));
+  F(running) next = {sum, F(add)(state.lost, lost)};
   return next;
 }
 
 // Once the sum is infinite, `lost` is NaN and means nothing.
-static inline int F(has_lost)(F(running) state) { return state.lost * 0 == 0 && state.lost != 0; }
+static inline int F(has_lost)(F(running) state) {
+  return state.lost * 0 == 0 && F(ne)(state.lost, 0);
+}
 
 // Adds element `index` of a series. Now and then `lost` moves into the sum, before it grows large
 // enough to lose bits itself.
@@ -27,5 +29,5 @@ static inline F(running) F(accumulate)(F(running) state, T value, int64_t index)
 }
 
 static inline T F(total)(F(running) state) {
-  return F(has_lost)(state) ? state.sum + state.lost : state.sum;
+  return F(has_lost)(state) ? F(add)(state.sum, state.lost) : state.sum;
 }

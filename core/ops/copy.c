@@ -2,6 +2,7 @@
 #include "tensa/copy.h"
 
 #include "backend/backend.h"
+#include "backend/opencl/opencl.h"
 #include "backend/run.h"
 #include "ops/strings.h"
 #include "plan/lowering.h"
@@ -61,6 +62,13 @@ tensa_status tensa_to_device(const tensa_tensor *tensor, tensa_device *device, t
   TENSA_SCOPED tensa_tensor on_host = {0};
   TENSA_TRY(transfer(tensor, tensa_cpu(), &on_host));
   return transfer(&on_host, device, out);
+}
+
+tensa_status tensa_driver_copy(const tensa_tensor *target, const tensa_tensor *source) {
+  TENSA_TRY(check_same_device(tensa_device_of(target), tensa_device_of(source)));
+  if (tensa_device_of(target)->is_host || target->storage->bytes != source->storage->bytes)
+    return TENSA_REJECT("the tensors must be of one size, and on an OpenCL device");
+  return opencl_driver_copy(target->storage, source->storage);
 }
 
 tensa_status tensa_get(const tensa_tensor *tensor, int64_t offset, tensa_scalar *out) {

@@ -48,6 +48,7 @@ struct tensa_device {
   bool is_host;
   char id[24];
   char name[160];
+  tensa_device_facts facts;
   device_memory memory;
 };
 

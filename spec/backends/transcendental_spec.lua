@@ -50,7 +50,7 @@ local FUNCTIONS = {
   { "cos", math.cos, opencl = 4 },
   { "tan", math.tan, opencl = 5 },
   { "tanh", tanh, cpu = 1.0001, opencl = 5, slack = 4 },
-  { "erf", erf, opencl = 16, slack = 32 },
+  { "erf", erf, cpu_when_tiny = 1.2, opencl = 16, slack = 32 },
   -- An exponential, a sum and a quotient.
   { "sigmoid", sigmoid, cpu = 3, opencl = 7, slack = 3 },
 }
@@ -83,6 +83,32 @@ describe("transcendental functions", function()
       end)
     end)
   end
+
+  for _, row in ipairs(FUNCTIONS) do
+    it(row[1] .. " keeps its bound among float32's subnormals", function()
+      generate.trials(1, function()
+        local a = array.build("float32", { 4003 }, function(i)
+          return i % 4 == 0 and dtypes.from_number(random() * 20 - 105, "float32")
+            or generate.extreme "float32"
+        end)
+        local bounds = { row[1], cpu = row.cpu_when_tiny or row.cpu, opencl = row.opencl }
+        check_within(tensa[row[1]](check.upload(a)), array.map(a, "float64", row[2]), bounds)
+      end)
+    end)
+  end
+
+  it("^ keeps its bound among float32's subnormals", function()
+    generate.trials(1, function()
+      local t, a = generate.dense("float32", { 300, 1 }, generate.extreme)
+      local u, b = generate.dense("float32", { 60 }, function(dtype)
+        return generate.choice { generate.small, generate.moderate, generate.extreme }(dtype)
+      end)
+      local exact = array.build("float64", { 300, 60 }, function(i)
+        return a.values[(i - 1) // 60 + 1] ^ b.values[(i - 1) % 60 + 1]
+      end)
+      check_within(t ^ u, exact, { "^", opencl = 16 })
+    end)
+  end)
 
   it("^ is within its bound, and follows C at the edges", function()
     local edges = { 0.0, -0.0, 1.0, -1.0, 2.0, -3.0, 0.5, -0.5, inf, -inf, nan }

@@ -21,13 +21,6 @@ foreach(device cpu opencl)
     "LUA_PATH_5_4=${TENSA_STAGE}/?.lua\;${TENSA_STAGE}/?/init.lua;LUA_CPATH_5_4=${TENSA_STAGE}/?.so")
 endforeach()
 
-add_library(mock_device MODULE mock_device.c)
-target_include_directories(mock_device PRIVATE "${OpenCL_INCLUDE_DIR}")
-target_link_libraries(mock_device PRIVATE ${CMAKE_DL_LIBS})
-# Preloaded, it also ends up in the linker that PoCL starts, which has no sanitizer.
-target_compile_options(mock_device PRIVATE -fno-sanitize=all)
-target_link_options(mock_device PRIVATE -fno-sanitize=all)
-
 add_executable(lua_host lua_host.c)
 set_target_properties(lua_host PROPERTIES OUTPUT_NAME lua5.4 RUNTIME_OUTPUT_DIRECTORY bin)
 target_link_libraries(lua_host PRIVATE dependency::LuaLibrary)

@@ -1,4 +1,4 @@
--- Runs Lua on the OpenCL device in a process of its own, behind spec/opencl/mock_driver.c.
+-- Runs Lua on the OpenCL device in a process of its own, behind spec/opencl/mock.
 local process = require "spec.support.process"
 
 local driver = {}

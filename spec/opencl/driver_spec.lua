@@ -140,16 +140,13 @@ end)
 
 describe("a fused function whose numbers overflow the room for arguments", function()
   it("gets them through a buffer", function()
-    local process = require "spec.support.process"
-    local environment = process.mock_device "small-arguments"
-    environment.TENSA_OPENCL_CACHE = "off"
-    local output = process.run([[
+    local output = driver.run("small-arguments", [[
       local add_all = tensa.fuse(function(x)
         for i = 1, 125 do x = x + i end
         return x
       end)
       print(add_all(tensa.tensor({ 0, 5 }, "int64", "opencl")):get(2))
-    ]], environment)
+    ]])
     assert.equal(5 + 125 * 126 // 2 .. "\n", output)
   end)
 end)

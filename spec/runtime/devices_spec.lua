@@ -1,4 +1,5 @@
 local check = require "spec.support.check"
+local driver = require "spec.opencl.driver"
 local process = require "spec.support.process"
 local tensa = require "tensa"
 
@@ -54,7 +55,7 @@ end)
 
 describe("OpenCL programs", function()
   it("are built once per fused function and dtypes, whatever the shapes and numbers", function()
-    local output = process.run([[
+    local output = driver.run("trace", [[
       local affine = tensa.fuse(function(x, scale) return x * scale + { 1, 2 } end)
       for _, dtype in ipairs { "float32", "int32" } do
         print(dtype)
@@ -64,7 +65,8 @@ describe("OpenCL programs", function()
           assert(affine(x:reverse(), 1):get(1, 1, 1) == 4)
         end
       end
-    ]], process.mock_device "show-builds")
-    assert.equal("float32\nbuild\nint32\nbuild\n", output)
+    ]])
+    local builds = output:gsub("map_strided\n", ""):gsub("finish\n", "")
+    assert.equal("float32\nsource\nint32\nsource\n", builds)
   end)
 end)

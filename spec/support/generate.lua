@@ -103,6 +103,23 @@ generate.any = per_part(function(dtype)
   return dtypes.from_number(random(4) == 1 and edge or generate.choice(SPECIAL_FLOATS), dtype)
 end)
 
+-- The random bits that each kind of float32 keeps, and those that it sets.
+local EXTREMES = {
+  { 0xffffffff, 0 },
+  { 0x80ffffff, 0 }, -- subnormal, or nearly
+  { 0x8fffffff, 0 }, -- small enough to notice a subnormal in a sum
+  { 0x87ffffff, 0x18000000 }, -- whose products are subnormal
+  { 0x83ffffff, 0x3c000000 }, -- near 1
+  { 0xffc00001, 0 }, -- short enough for ties; also infinities
+  { 0x80000003, 0 },
+}
+
+-- A float32 or complex64 that is likely to be subnormal, or to give a result that is.
+generate.extreme = per_part(function()
+  local kept, set = table.unpack(generate.choice(EXTREMES))
+  return (("f"):unpack(("I4"):pack(random(0) & kept | set)))
+end)
+
 -- Large arrays draw from a pool, which is quicker.
 function generate.array(dtype, shape, draw)
   local count = array.count(shape)

@@ -42,10 +42,4 @@ function process.run(code, environment)
   return process.lua({ "-e", 'local tensa = require "tensa" ' .. code }, environment)
 end
 
--- An environment in which the OpenCL device imitates another: see spec/c/mock_device.c.
-function process.mock_device(words)
-  local library = built "libmock_device.so"
-  return { LD_PRELOAD = library, MOCK_DEVICE = words, TENSA_TEST_DEVICE = "opencl" }
-end
-
 return process

@@ -25,22 +25,44 @@ static int is_contiguous(lua_State *L) {
   return 1;
 }
 
-static int devices(lua_State *L) {
-  lua_newtable(L);
-  for (int position = 0; tensa_device_at(position); position++) {
-    lua_createtable(L, 0, 2);
-    lua_pushstring(L, tensa_device_id(tensa_device_at(position)));
-    lua_setfield(L, -2, "id");
-    lua_pushstring(L, tensa_device_name(tensa_device_at(position)));
-    lua_setfield(L, -2, "name");
-    lua_rawseti(L, -2, position + 1);
-  }
-  return 1;
-}
-
 static void set_integer(lua_State *L, const char *key, int64_t value) {
   lua_pushinteger(L, value);
   lua_setfield(L, -2, key);
+}
+
+static void set_string(lua_State *L, const char *key, const char *value) {
+  lua_pushstring(L, value);
+  lua_setfield(L, -2, key);
+}
+
+static void append_if(lua_State *L, bool condition, const char *value) {
+  if (!condition) return;
+  lua_pushstring(L, value);
+  lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
+}
+
+static void push_description(lua_State *L, const tensa_device *device) {
+  const tensa_device_facts *facts = tensa_describe_device(device);
+  lua_newtable(L);
+  set_string(L, "id", tensa_device_id(device));
+  set_string(L, "name", tensa_device_name(device));
+  set_string(L, "kind", facts->kind);
+  set_string(L, "defect", facts->defect);
+  set_integer(L, "memory", facts->memory);
+  lua_newtable(L);
+  append_if(L, facts->lacks_float64, "float64");
+  append_if(L, facts->lacks_subnormals, "subnormals");
+  append_if(L, facts->lacks_exact_division, "exact division");
+  lua_setfield(L, -2, "lacks");
+}
+
+static int devices(lua_State *L) {
+  lua_newtable(L);
+  for (int position = 0; tensa_device_at(position); position++) {
+    push_description(L, tensa_device_at(position));
+    lua_rawseti(L, -2, position + 1);
+  }
+  return 1;
 }
 
 static int memory(lua_State *L) {

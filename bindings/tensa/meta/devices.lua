@@ -1,6 +1,14 @@
 ---@meta
 -- Devices and memory
 
+---@class tensa.DeviceFacts
+---@field id string
+---@field name string
+---@field kind "CPU"|"integrated GPU"|"discrete GPU"|"accelerator"
+---@field memory integer in bytes
+---@field lacks string[] any of `"float64"`, `"subnormals"` and `"exact division"`
+---@field defect? string why it cannot be used
+
 ---@class tensa.Methods
 local methods = {}
 
@@ -33,7 +41,7 @@ local tensa = {}
 --- ```lua
 --- print(tensa.devices()[1].id) --> cpu
 --- ```
----@return { id: string, name: string }[]
+---@return tensa.DeviceFacts[]
 function tensa.devices() end
 
 --- Bytes of tensor memory on a device, the CPU by default.

@@ -110,7 +110,8 @@ static const char *install_kernels(void) {
 
 static void start_cpu(void) {
   snprintf(cpu.name, sizeof cpu.name, "CPU (%s kernels)", install_kernels());
-  cpu.memory.cache_limit = storage_cache_limit(tensa_memory_quota());
+  cpu.facts = (tensa_device_facts){.kind = "CPU", .memory = tensa_memory_quota()};
+  cpu.memory.cache_limit = storage_cache_limit(cpu.facts.memory);
 }
 
 tensa_device *tensa_cpu(void) {

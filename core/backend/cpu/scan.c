@@ -1,11 +1,15 @@
 #include "backend/cpu/cpu.h"
 #include "base/integers.h"
-#include "formulas/suffix.h"
+#include "formulas/dialect.h"
+
+#include "formulas/narrow.inc"
 
 enum { SCAN_WIDTH = 512 };
 
 #define T uint64_t
 #define DTYPE uint64
+#include "formulas/integer.inc"
+
 #include "backend/cpu/scan_lines.inc"
 
 #define T float

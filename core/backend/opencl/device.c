@@ -60,7 +60,8 @@ static int add_devices(cl_platform_id platform, int count) {
     device->platform = platform;
     device->id = ids[d];
     pthread_mutex_init(&device->mutex, NULL);
-    pthread_mutex_init(&device->staging_mutex, NULL);
+    pthread_mutex_init(&device->ring.mutex, NULL);
+    pthread_mutex_init(&device->side_ring.mutex, NULL);
     describe_device(device);
   }
   return count;
@@ -84,8 +85,24 @@ tensa_device *opencl_device_at(int position) {
   return position >= 0 && position < device_count ? &devices[position].base : NULL;
 }
 
-static int preference(const opencl_device *device) {
-  return device->defect ? 0 : 1 + device->is_gpu;
+enum { MERITS = 5 };
+
+// The weightiest first.
+static void list_merits(const opencl_device *device, int64_t merits[MERITS]) {
+  merits[0] = !device->base.facts.defect;
+  merits[1] = device->is_gpu;
+  merits[2] = device->is_gpu && !device->shares_host_memory;
+  merits[3] = device->has_float64 + device->has_subnormals + device->has_exact_division;
+  merits[4] = device->base.facts.memory;
+}
+
+static bool is_more_capable(const opencl_device *device, const opencl_device *rival) {
+  int64_t ours[MERITS], theirs[MERITS];
+  list_merits(device, ours);
+  list_merits(rival, theirs);
+  for (int i = 0; i < MERITS; i++)
+    if (ours[i] != theirs[i]) return ours[i] > theirs[i];
+  return false;
 }
 
 tensa_status opencl_default_device(tensa_device **out) {
@@ -96,8 +113,7 @@ tensa_status opencl_default_device(tensa_device **out) {
                       "package pocl-opencl-icd to run OpenCL on the CPU%s",
                       driver_trouble);
   for (int position = 1; position < device_count; position++)
-    if (preference(&devices[position]) > preference(as_opencl(*out)))
-      *out = &devices[position].base;
+    if (is_more_capable(&devices[position], as_opencl(*out))) *out = &devices[position].base;
   return TENSA_OK;
 }
 
@@ -125,9 +141,9 @@ tensa_status opencl_prepare(opencl_device *device) {
     return TENSA_FAIL(
         TENSA_DEVICE_ERROR,
         "OpenCL cannot be used in a process that was forked after OpenCL had started");
-  if (device->defect)
+  if (device->base.facts.defect)
     return TENSA_FAIL(TENSA_DEVICE_ERROR, "%s (%s) cannot be used: %s", device->base.id,
-                      device->base.name, device->defect);
+                      device->base.name, device->base.facts.defect);
   finish_before_thread_exits();
   cl_int result = CL_SUCCESS;
   pthread_mutex_lock(&device->mutex);
@@ -138,6 +154,8 @@ tensa_status opencl_prepare(opencl_device *device) {
   }
   if (device->context && !device->queue)
     device->queue = clCreateCommandQueue(device->context, device->id, 0, &result);
+  if (device->queue && !device->side_queue)
+    device->side_queue = clCreateCommandQueue(device->context, device->id, 0, &result);
   pthread_mutex_unlock(&device->mutex);
   return opencl_check(device, result, "start");
 }

@@ -8,7 +8,7 @@
 
 #include "backend/backend.h"
 
-enum { PROGRAM_BUCKETS = 256, STAGING_SLOTS = 4 };
+enum { PROGRAM_BUCKETS = 256, STAGING_SLOTS = 4, RECENT_USES = 64 };
 
 // Pinned host memory, which a device with memory of its own can copy at full speed.
 typedef struct {
@@ -18,10 +18,20 @@ typedef struct {
 } staging_slot;
 
 typedef struct {
+  pthread_mutex_t mutex;
+  staging_slot slots[STAGING_SLOTS];
+  int64_t uploaded_chunks;
+} staging_ring;
+
+typedef struct {
+  cl_mem buffer;
+  cl_event done;
+} buffer_use;
+
+typedef struct {
   tensa_device base;
   cl_platform_id platform;
   cl_device_id id;
-  const char *defect; // why it cannot be used, or NULL
   bool is_gpu;
   bool has_lanes; // a group's items run side by side, as on a GPU, and not one after another
   bool shares_host_memory;
@@ -32,16 +42,16 @@ typedef struct {
 
   atomic_llong unsettled_bytes; // released, but perhaps still held by queued kernels
 
-  pthread_mutex_t mutex;  // guards the rest, and the arguments of every kernel
-  cl_context context;     // made on first use
-  cl_command_queue queue; // in order, so a freed buffer can be reused at once
-  cl_event milestone;     // a recent launch
-  uint64_t launches;
+  pthread_mutex_t mutex;       // guards the rest, and the arguments of every kernel
+  cl_context context;          // made on first use
+  cl_command_queue queue;      // in order, so a freed buffer can be reused at once
+  cl_command_queue side_queue; // for transfers of large buffers: see overlap.h
+  cl_event milestone;          // a recent launch
+  uint64_t launches, use_count;
+  buffer_use uses[RECENT_USES]; // of large buffers, in a ring
   struct cached_program *programs[PROGRAM_BUCKETS];
 
-  pthread_mutex_t staging_mutex;
-  staging_slot staging[STAGING_SLOTS];
-  int64_t staged_chunks;
+  staging_ring ring, side_ring; // one for each queue
 } opencl_device;
 
 static inline opencl_device *as_opencl(tensa_device *device) { return (opencl_device *)device; }
@@ -49,7 +59,7 @@ static inline opencl_device *as_opencl(tensa_device *device) { return (opencl_de
 // Turns an OpenCL result into a status that names the failed `action`.
 tensa_status opencl_check(const opencl_device *device, cl_int result, const char *action);
 
-// Makes sure that there is a queue. Fails for a defect, and in a forked child, where drivers hang.
+// Makes sure that there are queues. Fails for a defect, and in a forked child, where drivers hang.
 tensa_status opencl_prepare(opencl_device *device);
 
 // Waits for the event, if there is one, then releases it and leaves NULL.

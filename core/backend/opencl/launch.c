@@ -1,5 +1,6 @@
 #include "backend/opencl/launch.h"
 
+#include "backend/opencl/overlap.h"
 #include "base/integers.h"
 #include "tensor/layout.h"
 
@@ -45,7 +46,27 @@ static cl_int enqueue_pieces(const opencl_device *device, cl_kernel kernel, cons
     result = clEnqueueNDRangeKernel(device->queue, kernel, 3, offset, global, local, 0, NULL,
                                     piece == pieces - 1 ? event : NULL);
   }
+  // No event would tell a transfer about the pieces that were queued.
+  if (result != CL_SUCCESS && pieces > 1) clFinish(device->queue);
   return result;
+}
+
+static bool uses_large_buffer(const kernel_call *call) {
+  for (int i = 0; i < call->count; i++)
+    if (call->arguments[i].storage && is_large_buffer(call->arguments[i].storage->capacity))
+      return true;
+  return false;
+}
+
+// Keeps the launch's event for the transfers and the milestone that will wait for it.
+static void note_launch(opencl_device *device, const kernel_call *call, bool is_milestone,
+                        cl_event done) {
+  for (int i = 0; i < call->count; i++)
+    if (call->arguments[i].storage) note_use(device, call->arguments[i].storage, done);
+  if (is_milestone)
+    device->milestone = done;
+  else
+    clReleaseEvent(done);
 }
 
 static tensa_status launch_locked(opencl_device *device, const kernel_source *source,
@@ -63,9 +84,11 @@ static tensa_status launch_locked(opencl_device *device, const kernel_source *so
   // Waiting for the previous milestone, not for the whole queue, keeps the device busy.
   bool is_milestone = ++device->launches % LAUNCHES_BETWEEN_MILESTONES == 0;
   cl_int result = is_milestone ? opencl_await(&device->milestone) : CL_SUCCESS;
+  cl_event done = NULL;
+  bool is_awaited = is_milestone || uses_large_buffer(call);
   if (result == CL_SUCCESS)
-    result = enqueue_pieces(device, found->kernel, groups, local,
-                            is_milestone ? &device->milestone : NULL);
+    result = enqueue_pieces(device, found->kernel, groups, local, is_awaited ? &done : NULL);
+  if (done) note_launch(device, call, is_milestone, done);
   // A driver may hold commands back until it is told to start them.
   if (result == CL_SUCCESS && (is_milestone || call->items == 0)) result = clFlush(device->queue);
   return opencl_check(device, result, "run a kernel");

@@ -13,6 +13,7 @@ typedef struct {
   struct {
     size_t size;
     const void *value;
+    const tensa_storage *storage; // if it is a buffer
   } arguments[8 + MAX_OPERANDS + MAX_CONSTANTS];
   const plan *with_constants; // whose constants are the last arguments, or NULL
 
@@ -25,12 +26,14 @@ typedef struct {
 
 // The value must stay where it is until the launch.
 static inline void call_pass(kernel_call *call, const void *value, size_t size) {
+  call->arguments[call->count].storage = NULL;
   call->arguments[call->count].value = value;
   call->arguments[call->count++].size = size;
 }
 
 static inline void call_pass_buffer(kernel_call *call, tensa_storage *storage) {
   call_pass(call, &storage->memory, sizeof(cl_mem));
+  call->arguments[call->count - 1].storage = storage;
 }
 
 // Builds the program if it is new, and queues the kernel without waiting for it.

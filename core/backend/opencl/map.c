@@ -85,13 +85,16 @@ static int choose_cell(strided_loop *loop) {
   return inner_size(loop, 0) <= LONGEST_CELL ? (int)inner_size(loop, 0) : 1;
 }
 
-// The largest side that leaves local memory for a second group.
+// The side of the largest square tile that takes at most half of local memory, so that two
+// work-groups can be at work on one compute unit.
 static int tile_side(const opencl_device *device, int64_t cell_bytes) {
   int side = device->has_lanes ? 32 : 128;
   while (side > 1 && cell_bytes * side * (side + 1) > device->local_bytes / 2) side /= 2;
   return side;
 }
 
+// Chooses map_tiles for a loop whose output runs along the rows and an input down the columns.
+// Declines if the plane, or the tile that local memory can hold, is too narrow to repay the copy.
 static bool choose_tiles(const opencl_device *device, map_launch *launch, int column_depth) {
   const strided_loop *loop = &launch->loop;
   kernel_traits *traits = &launch->source.traits;
@@ -108,7 +111,9 @@ static bool choose_tiles(const opencl_device *device, map_launch *launch, int co
   return true;
 }
 
-// When an input crosses the rows, a block has several, to use all of what it brings into the cache.
+// Chooses map_rows. `is_crossed` says that an input runs down the columns, so each cache line of it
+// spans several rows. A CPU's block then takes that many rows, to use the line before it is
+// evicted.
 static void choose_rows(const opencl_device *device, map_launch *launch, int column_depth,
                         bool is_crossed) {
   int64_t columns = inner_size(&launch->loop, column_depth);

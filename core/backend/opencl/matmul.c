@@ -1,7 +1,7 @@
 // Matrix products through CLBlast, where it is installed. It is not needed to build tensa.
 #include <dlfcn.h>
 
-#include "backend/opencl/device.h"
+#include "backend/opencl/overlap.h"
 
 // From CLBlast's C API, whose values are CBLAS's.
 enum { ROW_MAJOR = 101, AS_STORED = 111, TRANSPOSED = 112 };
@@ -71,6 +71,14 @@ static cl_int multiply_all(opencl_device *device, const matrix_product *product)
   return result;
 }
 
+static cl_int note_operands(opencl_device *device, const strided_loop *batches) {
+  cl_event done = NULL;
+  cl_int result = clEnqueueMarkerWithWaitList(device->queue, 0, NULL, &done);
+  if (result != CL_SUCCESS) return result;
+  for (int i = 0; i < batches->count; i++) note_use(device, batches->operands[i].storage, done);
+  return clReleaseEvent(done);
+}
+
 // CLBlast's kernels index with int.
 static bool fits_clblast(const strided_loop *batches) {
   for (int i = 0; i < batches->count; i++)
@@ -84,7 +92,7 @@ tensa_status opencl_multiply_matrices(tensa_device *base, const matrix_product *
                                       bool *done) {
   opencl_device *device = as_opencl(base);
   tensa_dtype dtype = product->batches.operands[0].dtype;
-  // A device that lacks a feature is left to the plain kernel, which says so.
+  // A device that lacks a feature is left to the plain kernel, which makes up for it or says so.
   bool is_capable =
       tensa_dtypes[dtype].part == TENSA_FLOAT64 ? device->has_float64 : device->has_subnormals;
   double work = (double)product->rows * (double)product->columns * (double)product->depth;
@@ -95,6 +103,8 @@ tensa_status opencl_multiply_matrices(tensa_device *base, const matrix_product *
   TENSA_TRY(opencl_prepare(device));
   pthread_mutex_lock(&device->mutex);
   cl_int result = multiply_all(device, product);
+  if (result == CL_SUCCESS) result = note_operands(device, &product->batches);
+  if (result != CL_SUCCESS) clFinish(device->queue); // no transfer would wait for what was queued
   pthread_mutex_unlock(&device->mutex);
   *done = true;
   return opencl_check(device, result, "multiply matrices with CLBlast");

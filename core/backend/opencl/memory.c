@@ -1,7 +1,8 @@
 // Buffers, and the backend table.
 #include <inttypes.h>
 
-#include "backend/opencl/device.h"
+#include "backend/opencl/opencl.h"
+#include "backend/opencl/overlap.h"
 
 // Queued kernels keep released buffers alive, unseen by the statistics. This much may be
 // outstanding.
@@ -12,6 +13,15 @@ static void settle(opencl_device *device) {
   clFinish(device->queue);
 }
 
+// This discards the contents, so it must come before any upload, and before any kernel.
+static cl_int move_to_device(opencl_device *device, cl_mem buffer, int64_t bytes) {
+  bool is_large = is_large_buffer(bytes);
+  cl_int result =
+      clEnqueueMigrateMemObjects(is_large ? device->side_queue : device->queue, 1, &buffer,
+                                 CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, NULL, NULL);
+  return result == CL_SUCCESS && is_large ? join_side_queue(device) : result;
+}
+
 // Drivers allocate on first use. Forcing that here lets the caller free memory and retry: on a CPU
 // by asking for host memory, and elsewhere by moving the buffer to the device.
 static cl_int create_buffer(opencl_device *device, int64_t bytes, void **memory) {
@@ -19,8 +29,7 @@ static cl_int create_buffer(opencl_device *device, int64_t bytes, void **memory)
   cl_int result = CL_SUCCESS;
   cl_mem buffer = clCreateBuffer(device->context, flags, (size_t)bytes, NULL, &result);
   if (result == CL_SUCCESS && device->has_lanes) {
-    result = clEnqueueMigrateMemObjects(device->queue, 1, &buffer,
-                                        CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, NULL, NULL);
+    result = move_to_device(device, buffer, bytes);
     if (result != CL_SUCCESS) clReleaseMemObject(buffer);
   }
   *memory = buffer;
@@ -55,6 +64,15 @@ static tensa_status synchronize(tensa_device *base) {
   opencl_device *device = as_opencl(base);
   TENSA_TRY(opencl_prepare(device));
   return opencl_check(device, clFinish(device->queue), "finish its work");
+}
+
+tensa_status opencl_driver_copy(const tensa_storage *target, const tensa_storage *source) {
+  opencl_device *device = as_opencl(target->device);
+  TENSA_TRY(opencl_prepare(device));
+  cl_int result = clEnqueueCopyBuffer(device->queue, source->memory, target->memory, 0, 0,
+                                      (size_t)source->bytes, 0, NULL, NULL);
+  TENSA_TRY(opencl_check(device, result, "copy a buffer"));
+  return synchronize(&device->base);
 }
 
 static const backend_table opencl_backend = {

@@ -18,6 +18,10 @@ typedef enum {
   RESIZE_KERNELS
 } kernel_family;
 
+static inline bool is_reduction(kernel_family family) {
+  return family == REDUCE_KERNELS || family == STRIP_KERNELS;
+}
+
 enum { KNOWN_AXES = 3, UNKNOWN_STRIDE = INT8_MAX };
 
 // All bytes, so that there is no padding in a key.

@@ -7,7 +7,7 @@ enum { LONGEST_TEXT = 16 << 10, MOST_DIMENSIONS = 16 };
 
 static void query(opencl_device *device, cl_device_info name, void *value, size_t size) {
   if (clGetDeviceInfo(device->id, name, size, value, NULL) != CL_SUCCESS)
-    device->defect = "its driver fails to describe it";
+    device->base.facts.defect = "its driver fails to describe it";
 }
 
 // Also for bit fields.
@@ -29,6 +29,14 @@ static bool text_has(opencl_device *device, cl_device_info name, const char *fra
   return strstr(text, fragment);
 }
 
+// Its compiler crashes on a kernel that takes a struct by value.
+static bool is_early_rusticl(opencl_device *device) {
+  char platform[256] = "", version[256] = "";
+  clGetPlatformInfo(device->platform, CL_PLATFORM_NAME, sizeof platform - 1, platform, NULL);
+  query(device, CL_DRIVER_VERSION, version, sizeof version - 1);
+  return strcmp(platform, "rusticl") == 0 && strncmp(version, "22.", strlen("22.")) == 0;
+}
+
 // The standard makes each of these optional, at least for embedded devices.
 static const char *find_defect(opencl_device *device) {
   if (text_has(device, CL_DEVICE_VERSION, "OpenCL 1.0 ") ||
@@ -44,6 +52,8 @@ static const char *find_defect(opencl_device *device) {
   int64_t ieee = CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN;
   if ((query_long(device, CL_DEVICE_SINGLE_FP_CONFIG) & ieee) != ieee)
     return "its float32 lacks rounding to nearest, infinity or NaN";
+  if (is_early_rusticl(device))
+    return "the Rusticl of Mesa 22 crashes on tensa's kernels; upgrade to Mesa 25";
   return NULL;
 }
 
@@ -61,6 +71,15 @@ static void query_features(opencl_device *device) {
   device->has_float64 = float64 != 0;
 }
 
+static void publish_features(opencl_device *device) {
+  tensa_device_facts *facts = &device->base.facts;
+  const char *gpu = device->shares_host_memory ? "integrated GPU" : "discrete GPU";
+  facts->kind = device->is_gpu ? gpu : device->has_lanes ? "accelerator" : "CPU";
+  facts->lacks_float64 = !device->has_float64;
+  facts->lacks_subnormals = !device->has_subnormals;
+  facts->lacks_exact_division = !device->has_exact_division;
+}
+
 static void query_limits(opencl_device *device) {
   size_t argument_bytes = 0, group[MOST_DIMENSIONS] = {0};
   query(device, CL_DEVICE_MAX_PARAMETER_SIZE, &argument_bytes, sizeof argument_bytes);
@@ -70,8 +89,8 @@ static void query_limits(opencl_device *device) {
   device->largest_buffer = query_long(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
   device->cache_bytes = query_long(device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
   device->local_bytes = query_long(device, CL_DEVICE_LOCAL_MEM_SIZE);
-  device->base.memory.cache_limit =
-      storage_cache_limit(query_long(device, CL_DEVICE_GLOBAL_MEM_SIZE));
+  device->base.facts.memory = query_long(device, CL_DEVICE_GLOBAL_MEM_SIZE);
+  device->base.memory.cache_limit = storage_cache_limit(device->base.facts.memory);
 }
 
 void describe_device(opencl_device *device) {
@@ -80,7 +99,8 @@ void describe_device(opencl_device *device) {
   snprintf(device->base.name, sizeof device->base.name, "%.*s", (int)sizeof device->base.name - 1,
            name);
   query_features(device);
+  publish_features(device);
   query_limits(device);
   const char *defect = find_defect(device);
-  if (!device->defect) device->defect = defect;
+  if (!device->base.facts.defect) device->base.facts.defect = defect;
 }

@@ -5,132 +5,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "backend/opencl/formulas.h"
 #include "backend/opencl/sources.h"
-#include "base/integers.h"
-
-static bool is_library_op(int op) {
-  switch (op) {
-    TENSA_LIBRARY_OPS(OP_CASE) return true;
-    default: return false;
-  }
-}
-
-static bool is_reduction(kernel_family family) {
-  return family == REDUCE_KERNELS || family == STRIP_KERNELS;
-}
-
-static const char *type_name(tensa_dtype dtype) {
-  static const char *const unsigned_types[] = {
-      [1] = "uchar", [2] = "ushort", [4] = "uint", [8] = "ulong"};
-  static const char *const signed_types[] = {
-      [1] = "char", [2] = "short", [4] = "int", [8] = "long"};
-  const tensa_dtype_traits *traits = &tensa_dtypes[dtype];
-  switch (dtype) {
-    case TENSA_FLOAT32: return "float";
-    case TENSA_FLOAT64: return "double";
-    case TENSA_COMPLEX64: return "float2";
-    case TENSA_COMPLEX128: return "double2";
-    default: return traits->lowest < 0 ? signed_types[traits->size] : unsigned_types[traits->size];
-  }
-}
-
-// One bit for each dtype whose formulas the program may call.
-static uint32_t dtypes_used(const kernel_source *source) {
-  if (!source->code) return 1U << tensa_dtypes[source->traits.dtype].computed;
-  uint32_t used = 0;
-  for (int at = 0; at < source->code->count; at++) {
-    const tensa_dtype_traits *traits = &tensa_dtypes[step_dtype(source->code, at)];
-    used |= 1U << traits->computed | 1U << tensa_dtypes[traits->part].computed;
-  }
-  return used;
-}
-
-static tensa_status lacks(const opencl_device *device, const char *feature) {
-  return TENSA_FAIL(TENSA_DEVICE_ERROR,
-                    "%s (%s) has no %s, which this operation needs; use another dtype or device",
-                    device->base.id, device->base.name, feature);
-}
-
-// Whether a device that flushes float32 subnormals to zero could get this step wrong.
-static bool needs_subnormals(const program *code, const program_step *step) {
-  if (step->arity == 0 || step->kind == STEP_BITCAST) return false;
-  tensa_dtype from = tensa_dtypes[operand_dtype(code, step)].part,
-              to = tensa_dtypes[step->dtype].part;
-  if (step->kind == STEP_CONVERT)
-    return (from == TENSA_FLOAT32 && to == TENSA_FLOAT64) ||
-           (from == TENSA_FLOAT64 && to == TENSA_FLOAT32);
-  tensa_form form = tensa_ops[step->slot].form;
-  if (form == TENSA_FORM_SHORTENING) return from == TENSA_FLOAT64;
-  return from == TENSA_FLOAT32 && form != TENSA_FORM_SELECTION && form != TENSA_FORM_PART &&
-         form != TENSA_FORM_PAIR;
-}
-
-static bool divides_float32(const program_step *step) {
-  return step->kind == STEP_APPLY && step->dtype == TENSA_FLOAT32 &&
-         (step->slot == TENSA_OP_DIVIDE || step->slot == TENSA_OP_SQRT ||
-          step->slot == TENSA_OP_FLOOR_DIVIDE);
-}
-
-static tensa_status check_features(const opencl_device *device, const kernel_source *source) {
-  uint32_t used = dtypes_used(source);
-  if (!device->has_float64 && (has_bit(used, TENSA_FLOAT64) || has_bit(used, TENSA_COMPLEX128)))
-    return lacks(device, "float64 (cl_khr_fp64)");
-  const program *code = source->code;
-  tensa_dtype summed = code ? step_dtype(code, code->count - 1) : source->traits.dtype;
-  kernel_family family = source->traits.family;
-  bool flushes = (is_reduction(family) || family == SCAN_KERNELS || family == RESIZE_KERNELS) &&
-                 tensa_dtypes[summed].part == TENSA_FLOAT32;
-  for (int at = 0; code && at < code->count; at++) {
-    flushes |= needs_subnormals(code, &code->steps[at]);
-    if (divides_float32(&code->steps[at]) && !device->has_exact_division && !device->has_float64)
-      return lacks(device, "correctly rounded float32 division");
-  }
-  return flushes && !device->has_subnormals ? lacks(device, "float32 subnormals") : TENSA_OK;
-}
-
-static void write_template(FILE *text, tensa_dtype dtype, const char *template) {
-  fprintf(
-      text,
-      "#define T %s\n#define PART %s\n#define DTYPE %s\n%s\n#undef T\n#undef PART\n#undef DTYPE\n",
-      type_name(dtype), type_name(tensa_dtypes[dtype].part), tensa_dtypes[dtype].name, template);
-}
-
-static void write_formulas(FILE *text, uint32_t used) {
-  const char *const templates[] = {[TENSA_KIND_INTEGER] = integer_inc,
-                                   [TENSA_KIND_FLOAT] = float_inc,
-                                   [TENSA_KIND_COMPLEX] = complex_inc};
-  fputs(narrow_inc, text);
-  fputs(random_inc, text);
-  for (int dtype = 0; dtype < TENSA_DTYPE_COUNT; dtype++)
-    if (has_bit(used, dtype)) write_template(text, dtype, templates[tensa_dtypes[dtype].kind]);
-}
-
-// Writes the function or the cast that a step applies to its arguments.
-static void write_function(FILE *text, const program *code, const program_step *step) {
-  tensa_dtype from = operand_dtype(code, step), to = step->dtype;
-  if (step->kind == STEP_BITCAST) {
-    fprintf(text, "as_%s", type_name(to));
-  } else if (step->kind == STEP_APPLY) {
-    const tensa_op_traits *op = &tensa_ops[step->slot];
-    fputs(op->formula, text);
-    if (!is_library_op(step->slot))
-      fprintf(text, "_%s", tensa_dtypes[op->form == TENSA_FORM_PAIR ? to : from].name);
-  } else if (is_narrow_float(to) || is_narrow_float(from)) {
-    fprintf(text, "%s_%s", is_narrow_float(to) ? "narrow" : "widen",
-            tensa_dtypes[is_narrow_float(to) ? to : from].name);
-  } else if (tensa_dtypes[from].kind == TENSA_KIND_FLOAT &&
-             tensa_dtypes[to].kind == TENSA_KIND_INTEGER) {
-    fprintf(text, "from_%s_%s", tensa_dtypes[from].name, tensa_dtypes[to].name);
-  } else {
-    fprintf(text, "(%s)", type_name(to));
-  }
-}
 
 static bool is_given(const program_step *step) {
   return step->kind == STEP_LOAD || step->kind == STEP_POSITION || step->kind == STEP_CONSTANT;
 }
 
-static void write_evaluate(FILE *text, const program *code) {
+static void write_evaluate(FILE *text, const opencl_device *device, const program *code) {
   fputs("static inline element evaluate(int unused", text);
   for (int at = 0; at < code->count; at++)
     if (is_given(&code->steps[at])) fprintf(text, ", %s v%d", type_name(step_dtype(code, at)), at);
@@ -139,7 +21,7 @@ static void write_evaluate(FILE *text, const program *code) {
     const program_step *step = &code->steps[at];
     if (is_given(step)) continue;
     fprintf(text, "  %s v%d = ", type_name(step->dtype), at);
-    write_function(text, code, step);
+    write_function(text, device, code, step);
     for (int i = 0; i < step->arity; i++)
       fprintf(text, "%sv%d", i ? ", " : "(", step->arguments[i]);
     fputs(");\n", text);
@@ -204,11 +86,10 @@ static void write_blocks(FILE *text, const opencl_device *device, const kernel_t
 
 static void write_fold(FILE *text, tensa_op combine, tensa_dtype dtype) {
   const tensa_dtype_traits *traits = &tensa_dtypes[dtype];
-  fprintf(text, "#define combine %s_%s\n", tensa_ops[combine].formula,
-          tensa_dtypes[traits->computed].name);
+  fprintf(text, "#define COMBINE %s\n", tensa_ops[combine].formula);
   if (combine == TENSA_OP_ADD && traits->kind >= TENSA_KIND_FLOAT)
     fputs("#define IS_FLOAT_SUM\n", text);
-  fputs(fold_cl, text);
+  write_template(text, traits->computed, fold_cl);
 }
 
 static void write_program(FILE *text, const opencl_device *device, const kernel_source *source) {
@@ -227,9 +108,9 @@ static void write_program(FILE *text, const opencl_device *device, const kernel_
   fprintf(text, "typedef %s element;\n", type_name(dtype));
   if (source->traits.operand_count > 0) write_layout(text, &source->traits);
   if (source->traits.cell > 0) write_blocks(text, device, &source->traits);
+  write_formulas(text, device, source);
   if (code) {
-    write_formulas(text, dtypes_used(source));
-    write_evaluate(text, code);
+    write_evaluate(text, device, code);
     write_call(text, source);
     write_parameters(text, source);
   }
@@ -240,7 +121,7 @@ static void write_program(FILE *text, const opencl_device *device, const kernel_
 }
 
 tensa_status render_program(const opencl_device *device, const kernel_source *source, char **out) {
-  TENSA_TRY(check_features(device, source));
+  TENSA_TRY(check_formulas(device, source));
   size_t length = 0;
   FILE *text = open_memstream(out, &length);
   if (!text) return TENSA_FAIL(TENSA_NO_MEMORY, "not enough memory");

@@ -4,7 +4,7 @@
 
 #include "backend/opencl/programs.h"
 
-// Fails, with the reason, if the device could not give the promised bits. The caller frees `out`.
+// Fails, with the reason, if the device lacks the float64 that it needs. The caller frees `out`.
 tensa_status render_program(const opencl_device *device, const kernel_source *source, char **out);
 
 #endif

@@ -34,5 +34,9 @@ tensa_status tensa_slice_gradient(const tensa_shape *shape, const tensa_index *i
 tensa_status tensa_get(const tensa_tensor *tensor, int64_t offset, tensa_scalar *out);
 tensa_status tensa_set(const tensa_tensor *tensor, int64_t offset, tensa_scalar value);
 
+// Copies by the OpenCL driver's own means, and waits: a yardstick for tensa's kernels. The tensors
+// must fill storage of one size, on one OpenCL device.
+tensa_status tensa_driver_copy(const tensa_tensor *target, const tensa_tensor *source);
+
 #pragma GCC visibility pop
 #endif

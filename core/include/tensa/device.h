@@ -2,6 +2,7 @@
 #ifndef TENSA_DEVICE_H
 #define TENSA_DEVICE_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "tensa/status.h"
@@ -20,6 +21,16 @@ tensa_device *tensa_device_at(int position);
 
 const char *tensa_device_id(const tensa_device *device);
 const char *tensa_device_name(const tensa_device *device);
+
+typedef struct {
+  const char *kind;   // "CPU", "integrated GPU", "discrete GPU" or "accelerator"
+  const char *defect; // why it cannot be used, or NULL
+  int64_t memory;     // in bytes
+  bool lacks_float64;
+  bool lacks_subnormals, lacks_exact_division; // of float32; kernels make up for both
+} tensa_device_facts;
+
+const tensa_device_facts *tensa_describe_device(const tensa_device *device);
 
 tensa_status tensa_synchronize(tensa_device *device);
 

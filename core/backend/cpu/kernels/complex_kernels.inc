@@ -13,5 +13,6 @@ static void F(install)(kernel_table *table) {
 
 #undef T
 #undef PART
+#undef PART_DTYPE
 #undef DTYPE
 #undef ID

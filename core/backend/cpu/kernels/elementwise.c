@@ -81,12 +81,14 @@
 
 #define T float2
 #define PART float
+#define PART_DTYPE float32
 #define DTYPE complex64
 #define ID TENSA_COMPLEX64
 #include "backend/cpu/kernels/complex_kernels.inc"
 
 #define T double2
 #define PART double
+#define PART_DTYPE float64
 #define DTYPE complex128
 #define ID TENSA_COMPLEX128
 #include "backend/cpu/kernels/complex_kernels.inc"

@@ -4,6 +4,14 @@
 #pragma OPENCL FP_CONTRACT OFF
 #ifdef HAS_FLOAT64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#define float64_t double
+#define complex128_t double2
+#define as_float64_t as_double
+#else
+// Their bits can still be moved, and converted by soft_float64.cl.
+#define float64_t ulong
+#define complex128_t ulong2
+#define as_float64_t as_ulong
 #endif
 
 // Macros, because some drivers already have these types.

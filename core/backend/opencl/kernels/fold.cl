@@ -18,11 +18,11 @@ static inline count_t result_of(reduction_split split, count_t item) {
 static inline void fold(element *total, element *lost, element value, bool is_first) {
 #ifdef IS_FLOAT_SUM
   // Kahan's summation. An infinite total has no error to carry.
-  value -= *lost;
-  element sum = is_first ? value : *total + value;
-  *lost = isfinite(sum) ? (sum - *total) - value : (element)0;
+  value = F(subtract)(value, *lost);
+  element sum = is_first ? value : F(add)(*total, value);
+  *lost = isfinite(sum) ? F(subtract)(F(subtract)(sum, *total), value) : (element)0;
   *total = sum;
 #else
-  *total = is_first ? value : combine(*total, value);
+  *total = is_first ? value : F(COMBINE)(*total, value);
 #endif
 }

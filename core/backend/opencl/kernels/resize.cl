@@ -15,9 +15,9 @@ static inline uchar blend_bytes(global const uchar *in, long step, global const 
 }
 
 static inline float blend_floats(global const float *in, long step, global const int *taps) {
-  float sum = in[0] * as_float(taps[TAP_WEIGHTS]);
+  float sum = multiply_float32(in[0], as_float(taps[TAP_WEIGHTS]));
   for (int tap = 1; tap < taps[TAP_COUNT]; tap++)
-    sum += in[tap * step] * as_float(taps[TAP_WEIGHTS + tap]);
+    sum = add_float32(sum, multiply_float32(in[tap * step], as_float(taps[TAP_WEIGHTS + tap])));
   return sum;
 }
 
