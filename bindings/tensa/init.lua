@@ -6,6 +6,11 @@ if not is_loaded then
     .. "libsleef-dev ocl-icd-opencl-dev, and build tensa again"):format(core:gsub("%s+", " ")), 0)
 end
 
+local threads = os.getenv "TENSA_THREADS" or ""
+if threads ~= "" and not threads:find "^[1-9]%d*$" then
+  error(("TENSA_THREADS must be a positive integer, got %q"):format(threads), 0)
+end
+
 ---@type tensa
 local tensa = core
 

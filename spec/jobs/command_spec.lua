@@ -78,7 +78,7 @@ print(x.shape, [round(value + 103.939) for value in blue])]])
     assert.equal("detr.json in old.npz", at:list())
   end)
 
-  it("takes sounds", function()
+  it("takes audio", function()
     at:write("wav2vec2.json",
       '{"feature_extractor_type": "Wav2Vec2FeatureExtractor", "do_normalize": false}')
     at:python [[
@@ -90,6 +90,72 @@ with wave.open("in/s.wav", "wb") as file:
     job.fails(3, "tensa: in/t.flac: ",
       at:tensa("preprocess", "--config", "wav2vec2.json", "in", "-o", "out"))
     assert.matches("^in/s.wav input_values=%[0.5, %-0.25%]\nin/t.flac !", job.read(at, "out"))
+  end)
+
+  it("gives a clip the same values beside any other, and records its length", function()
+    at:write("wav2vec2.json", '{"feature_extractor_type": "Wav2Vec2FeatureExtractor"}')
+    at:python [[
+import wave
+for name, samples in [("s", [900, -900]), ("t", range(20))]:
+    with wave.open(f"in/{name}.wav", "wb") as file:
+        file.setparams((1, 2, 16000, 0, "NONE", ""))
+        file.writeframes(np.array(samples, "<i2").tobytes())]]
+    job.succeeds(at:tensa("preprocess", "--config", "wav2vec2.json", "in", "-o", "o.npy"))
+    local row = tensa.load(at "o.npy")[1]
+    assert.is_true(row:slice { 1, 4 }:allclose({ 1, -1, 0, 0 }, { atol = 1e-3 }))
+    assert.matches('"sizes":{"input_values":[2]},"samples":2}', at:read "o.npy.manifest.jsonl", 1,
+      true)
+  end)
+
+  it("takes media by its name or its content, and fails what it cannot read", function()
+    at:shell "cp in/a.png in/photo && ln -s nowhere in/link && echo >in/x.heic && echo >in/y.cr2"
+    local output, errors = run("-o", "out", "--batch-size", "9")
+    assert.equal("out: 4 rows; 3 inputs failed\n", output)
+    assert.matches("in/link: .*in/x.heic: .*in/y.cr2: ", errors)
+  end)
+
+  it("takes the samples of tar shards, and records their keys", function()
+    at:shell [[cd in && echo 1 >a.cls && tar cf ../1.tar a.cls a.png b.PNG
+      echo 2 >d.cls && tar czf ../2.tgz c.png d.cls]]
+    job.fails(3, "2.tgz: d: the sample must have one file of images",
+      at:tensa("preprocess", "--config", "detr.json", "1.tar", "2.tgz", "-o", "out"))
+    assert.matches("^1.tar .*%[%[%[1.0, 0.0%]%].*\n1.tar .*2.0.*\n2.tgz .*3.0", job.read(at, "out"))
+    at:write("s.lua", "return function(sample) return tensa.tensor(tonumber(sample.cls or 0)) end")
+    job.succeeds(at:tensa("preprocess", "--script", "s.lua", "1.tar", "2.tgz", "-o", "o.npy"))
+    assert.equal("{'a': 1, 'b': 0, 'c': 0, 'd': 2}\n", at:python [[
+_, *records = map(json.loads, open("o.npy.manifest.jsonl"))
+print({r["key"]: int(np.load(r["file"])[r["row"] - 1]) for r in records})]])
+  end)
+
+  it("runs a registered family, whose inputs have any number of rows", function()
+    at:write("columns.json", '{"image_processor_type": "ColumnsImageProcessor"}')
+    at:write("columns.lua", [[
+      require "tensa.preprocess".register("columns", function()
+        return {
+          sample = function(img) return { pixels = img[1], width = img.shape[2] } end,
+          collate = { pixels = "concat" },
+        }
+      end)]])
+    for _, name in ipairs { "o.npz", "o.safetensors" } do
+      job.succeeds(at:tensa("preprocess", "--require", "columns.lua", "--config", "columns.json",
+        "in", "-o", name, "--batch-size", "2"))
+      local tensors = tensa.load(at(name))
+      assert.same({ 2, 4, 4, 6, 6 }, tensors.pixels[{ {}, 1 }]:to_table())
+      assert.same({ 1, 2, 2 }, tensors.width:to_table())
+      assert.matches('"in/c.png",.*"row":3,"rows":{"pixels":%[4,2%]}',
+        at:read(name .. ".manifest.jsonl"))
+    end
+  end)
+
+  it("stops before --dtype would ruin a value, unless it may saturate", function()
+    configure(20000)
+    job.fails(1, 'in/b.PNG: tensor "pixel_values": ', run("-o", "out", "--dtype", "float16"))
+    job.succeeds(run("-o", "o.safetensors", "--dtype", "float16", "--saturate"))
+    assert.equal(65504, tensa.load(at "o.safetensors").pixel_values:max())
+  end)
+
+  it("fails an image that has too many pixels", function()
+    assert.equal("out: 1 row; 2 inputs failed\n", (run("-o", "out", "--max-pixels", "1")))
   end)
 
   it("shows progress on a terminal only", function()
