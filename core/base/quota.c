@@ -2,6 +2,7 @@
 
 #include <limits.h>
 #include <math.h>
+#include <pthread.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,8 +11,6 @@
 #include <unistd.h>
 
 #include "tensa/worker.h"
-
-#define CGROUP_ROOT "/sys/fs/cgroup"
 
 // The number at a position on a file's first line. "max", -1 and a missing file all mean no limit.
 static double read_limit(const char *folder, const char *name, int position) {
@@ -39,40 +38,52 @@ static double bytes_in(const char *folder) {
 }
 
 // A group is also held to the limits of those above it. In a container, only the top one may exist.
-static double lowest_from(char *folder, double (*limit_in)(const char *)) {
-  double lowest = INFINITY;
-  for (; strlen(folder) >= strlen(CGROUP_ROOT); *strrchr(folder, '/') = '\0')
-    lowest = fmin(lowest, limit_in(folder));
-  return lowest;
+static void apply_from(char *folder, size_t top_length, cgroup_limits *limits) {
+  for (; strlen(folder) >= top_length; *strrchr(folder, '/') = '\0') {
+    limits->cores = fmin(limits->cores, cores_in(folder));
+    limits->bytes = fmin(limits->bytes, bytes_in(folder));
+  }
 }
 
 // A line is "4:cpu,cpuacct:/job" in version 1, and "0::/job" in version 2, which has one tree.
-static double lowest_limit(const char *controller, double (*limit_in)(const char *)) {
-  FILE *groups = fopen("/proc/self/cgroup", "re");
-  if (!groups) return INFINITY;
-  double lowest = INFINITY;
+cgroup_limits read_cgroups(const char *membership, const char *tree) {
+  cgroup_limits limits = {INFINITY, INFINITY};
+  FILE *groups = fopen(membership, "re");
+  if (!groups) return limits;
   char line[PATH_MAX], folder[PATH_MAX];
   while (fgets(line, sizeof line, groups)) {
     char *rest = line;
     strsep(&rest, ":");
     const char *controllers = strsep(&rest, ":"), *group = strsep(&rest, "\n");
-    if (!group || (*controllers && !strstr(controllers, controller))) continue;
-    if (snprintf(folder, sizeof folder, CGROUP_ROOT "/%s%s", controllers, group) < PATH_MAX)
-      lowest = fmin(lowest, lowest_from(folder, limit_in));
+    if (group && (!*controllers || strstr(controllers, "cpu") || strstr(controllers, "memory")) &&
+        snprintf(folder, sizeof folder, "%s/%s%s", tree, controllers, group) < PATH_MAX)
+      apply_from(folder, strlen(tree), &limits);
   }
   fclose(groups);
-  return lowest;
+  return limits;
+}
+
+static cgroup_limits own_limits;
+
+static void read_own_limits(void) {
+  own_limits = read_cgroups("/proc/self/cgroup", "/sys/fs/cgroup");
+}
+
+static cgroup_limits limits_of_process(void) {
+  static pthread_once_t was_read = PTHREAD_ONCE_INIT;
+  pthread_once(&was_read, read_own_limits);
+  return own_limits;
 }
 
 int core_quota(void) {
   cpu_set_t allowed;
   int cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-  return (int)fmin(cores, ceil(lowest_limit("cpu", cores_in)));
+  return (int)fmin(cores, ceil(limits_of_process().cores));
 }
 
 int64_t tensa_memory_quota(void) {
   double bytes = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
   struct rlimit addresses;
   if (getrlimit(RLIMIT_AS, &addresses) == 0) bytes = fmin(bytes, (double)addresses.rlim_cur);
-  return (int64_t)fmin(bytes, lowest_limit("memory", bytes_in));
+  return (int64_t)fmin(bytes, limits_of_process().bytes);
 }

@@ -62,7 +62,8 @@ def compare_spectra(score: Score, samples: Array, device: str) -> None:
 
 
 def call(config: Path, paths: list[Path], output: str) -> str:
-    processor = f"preprocess.from_config({lua_string(config)}, {{device = device}})"
+    options = ', long = "truncate"'
+    processor = f"preprocess.from_config({lua_string(config)}, {{device = device{options}}})"
     return f"{processor}{{{', '.join(map(lua_string, paths))}}}.{output}"
 
 

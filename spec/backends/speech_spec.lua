@@ -23,10 +23,10 @@ describe("the speech processors", function()
   setup(function() folder = fixtures.make() end)
   teardown(function() folder:remove() end)
 
-  local function run(family, settings, clips, rate)
+  local function run(family, settings, clips, rate, long)
     local path = folder:write("config", "{" .. settings .. "}")
-    local processor = preprocess.from_config(path, { family = family, device = check.device })
-    return processor(map(clips, tensa.tensor), rate)
+    local options = { family = family, device = check.device, long = long }
+    return preprocess.from_config(path, options)(map(clips, tensa.tensor), rate)
   end
 
   describe("for Whisper", function()
@@ -53,13 +53,29 @@ describe("the speech processors", function()
       end)
     end
 
-    it("cuts and pads to a chunk, and floors each clip by its own loudest band", function()
+    it("can cut to a window, pads to one, and floors each clip by its own loudest band", function()
       local loud = map(signal.noise(970), function(x) return 64 * x end)
       local clips = { signal.noise(8100), loud, signal.noise(7990), { 0.0 } }
-      local outputs = run("whisper", SMALL, clips, 8000)
+      local outputs = run("whisper", SMALL, clips, 8000, "truncate")
       assert.is_nil(outputs.attention_mask)
       agrees(outputs.input_features,
         map(clips, function(clip) return log_mel(signal.padded(clip, 8000, 0), 160) end), 1e-4)
+    end)
+
+    it("keeps all of a long clip, with a mask, and goes on in silence beside it", function()
+      local long, short = signal.noise(11300), signal.noise(1000)
+      local outputs = run("whisper", SMALL, { long, short }, 8000)
+      agrees(outputs.input_features,
+        { log_mel(long, 160), log_mel(signal.padded(short, 11300, 0), 160) }, 1e-4)
+      check.holds(outputs.attention_mask:sum(2):cast "int64", "int64", { 70, 7 })
+      assert.is_nil(run("whisper", SMALL, { short }, 8000).attention_mask)
+    end)
+
+    it("can give a row for each window", function()
+      local long, short = signal.noise(11300), signal.noise(1000)
+      local windows = { long, table.move(long, 8001, #long, 1, {}), short }
+      agrees(run("whisper", SMALL, { long, short }, 8000, "chunk").input_features,
+        map(windows, function(clip) return log_mel(signal.padded(clip, 8000, 0), 160) end), 1e-4)
     end)
 
     for side, expected in pairs { right = { 1, 1, 0, 0, 0 }, left = { 0, 0, 0, 0, 1 } } do

@@ -10,6 +10,10 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 add_executable(random_test random_test.c)
 target_link_libraries(random_test PRIVATE tensa dependency::Random123)
 
+add_executable(quota_test quota_test.c "${PROJECT_SOURCE_DIR}/core/base/quota.c")
+target_link_libraries(quota_test PRIVATE tensa_headers Threads::Threads m)
+add_test(NAME quota COMMAND quota_test)
+
 add_executable(threaded_host threaded_host.c)
 target_link_libraries(threaded_host PRIVATE dependency::LuaLibrary Threads::Threads)
 

@@ -56,7 +56,7 @@ describe("data.map", function()
 
   it("copies the globals that the function uses, and what was added to a library", function()
     local environment = setmetatable({ offset = 7, log = io.tmpfile() }, { __index = _G })
-    local function compile(body) return load("local item = ... " .. body, "=f", "t", environment) end
+    local function compile(code) return load("local item = ... " .. code, "f", "t", environment) end
     assert.same({ 8 }, data.map({ { log = 1 } }, compile "return item.log + offset"))
     fails("log cannot go to another thread", data.map, { 1 }, compile "log:write(item)")
     rawset(string, "twice", function(text) return text .. text end)
@@ -113,7 +113,7 @@ describe("data.map", function()
     fails('assigns to seen["x"]', data.map, numbers(7), function(n) seen.names.x = n end)
     fails("assigns to last", data.map, { 1 }, load("last = ...", "=f", "t", {}))
     data.map(numbers(7), function(n) total = total + n end, { workers = 0 })
-    assert.equal(28, total)
+    assert.same({ 28, {} }, { total, seen.names })
   end)
 
   it("raises the first error, with its item and the worker's traceback", function()

@@ -15,7 +15,8 @@ describe("data.folder", function()
   end
 
   it("orders and labels images as torchvision's ImageFolder does", function()
-    at:shell [[mkdir -p cat/a cat/a-b cat/a/c Dog .cache && touch loose.jpg cat/z.JPG cat/a/c/1.png \
+    at:shell [[mkdir -p cat/a cat/a-b cat/a/c Dog .cache
+      touch loose.jpg cat/z.JPG cat/a/c/1.png \
       cat/a/2.png cat/a-b/3.png cat/Thumbs.db cat/._z.JPG Dog/4.heic .cache/5.jpg]]
     assert.same({
       "Dog/4.heic Dog 0", "cat/z.JPG cat 1", "cat/a/2.png cat 1", "cat/a-b/3.png cat 1",

@@ -34,7 +34,7 @@ dump "t.csv"
 
 local processor = require "tensa.preprocess".from_config("config.json", { family = "vit" })
 print(processor(tensa.full({ 1, 1, 3 }, 200, "uint8")).pixel_values)
-print(require "tensa.internal.preprocess.processor".describe(processor))
+print(require "tensa.internal.preprocess.build".describe(processor))
 
 local kernel = tensa.fuse(function(x) return (x * 0.75 + 1.125):clamp(-0.5, 2.125) end)
 print(kernel(t:to "opencl"):to "cpu")

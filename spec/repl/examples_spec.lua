@@ -1,5 +1,6 @@
 local scratch = require "spec.files.scratch"
 local session = require "spec.repl.session"
+local tensa = require "tensa"
 
 -- The manual's spec checks these pages' output as scripts, which is then the reference here.
 for _, page in ipairs { "README.md", "docs/tutorial.md", "docs/coming-from.md" } do
@@ -12,6 +13,8 @@ for _, page in ipairs { "README.md", "docs/tutorial.md", "docs/coming-from.md" }
 
     it("print the same piped or pasted into the REPL as in a script", function()
       at:write("script.lua", code)
+      at:shell "mkdir -p photos/cat"
+      require "tensa.image".save(at "photos/cat/1.png", tensa.ones({ 9, 9, 3 }, "uint8"))
       local expected, errors = at:tensa "script.lua"
       assert.equal("", errors)
       assert.matches("%S", expected)
