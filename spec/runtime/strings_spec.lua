@@ -59,6 +59,8 @@ describe("a string tensor", function()
       function(t) return t:reverse(2):take({ { 3, 3 }, { -1, 1 } }, 3) end,
       function(t) return t:reverse(1)[mask] end,
       function(t) return mask:expand_dims(-1):where(t, t[1][2]) end,
+      function(t) return tensa.stack { t:tril(), t:triu(1), t:roll(1, 3), t:zeros_like() } end,
+      function(t) return t:put({ 2, 1, 2 }, t[{ "...", { 1, 3 } }], 3):windows(2, 3) end,
       function(t) return t:assign(t:reverse()) end,
       function(t) return t[{ "...", { 2, 4 } }]:assign(t[{ "...", { 1, 3 } }]) and t end,
       function(t) return t:assign(t[2][2]) end,
@@ -157,11 +159,11 @@ describe("a string tensor", function()
 
   it("raises wherever numbers are needed", function()
     local t = tensa.tensor { "1", "2" }
-    for name in ("sum mean min argmax any cumsum softmax nonzero exp abs isnan describe")
+    for name in ("sum mean min argmax any cumsum softmax nonzero count_nonzero exp isnan describe")
       :gmatch "%S+" do
       raises(name, function() return t[name](t) end, "not defined for strings")
     end
-    for _, name in ipairs { "maximum", "matmul", "allclose" } do
+    for _, name in ipairs { "maximum", "matmul", "dot", "allclose" } do
       raises(name, function() return t[name](t, t) end, "not defined for strings")
     end
     raises("+", function() return t + 1 end, "not defined for strings")

@@ -91,7 +91,7 @@ end
 ---@param dtype string
 ---@return string[]
 local function format_elements(elements, dtype)
-  local format = dtype == "uint64" and unsigned_text or dtype == "string" and quoted_text or tostring
+  local format = ({ uint64 = unsigned_text, string = quoted_text })[dtype] or tostring
   if math.type(elements[1][1]) == "float" then
     local pattern = choose_float_format(elements)
     format = function(value)

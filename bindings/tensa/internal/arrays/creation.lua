@@ -63,9 +63,10 @@ function creation.meshgrid(...)
   return table.unpack(grids)
 end
 
-local keep_where = tensa.fuse(function(compare, columns, limits, t, zero)
+local function keep_where(compare, columns, limits, t, zero)
   return compare(columns, limits):where(t, zero)
-end)
+end
+local keep_where_fused = tensa.fuse(keep_where)
 
 --- Keeps the elements whose column compares so with that of diagonal `k` in their row.
 ---@param t any
@@ -77,7 +78,8 @@ local function triangle(t, k, compare)
   k = math.max(-rows, math.min(arguments.integer(k, "k", 0), columns))
   if t.size == 0 then return t:clone() end
   local dtype = rows + columns < 1 << 31 and "int32" or "int64"
-  return keep_where(compare, tensa.range(1, columns, 1, dtype, t.device),
+  local keep = t.dtype == "string" and keep_where or keep_where_fused
+  return keep(compare, tensa.range(1, columns, 1, dtype, t.device),
     tensa.range(1 + k, rows + k, 1, dtype, t.device):expand_dims(2), t,
     tensa.zeros({}, t.dtype, t.device))
 end

@@ -17,11 +17,17 @@ function dtypes.is_complex(dtype)
   return dtype:find "^complex" ~= nil
 end
 
+--- For what starts with a cast, which would parse strings.
+---@param dtype tensa.Dtype
+function dtypes.check_numeric(dtype)
+  if dtype == "string" then errors.fail "not defined for strings; cast them to numbers first" end
+end
+
 --- The dtype of a mean.
 ---@param dtype tensa.Dtype
 ---@return tensa.Dtype
 function dtypes.floating(dtype)
-  if dtype == "string" then errors.fail "not defined for strings; cast them to numbers first" end
+  dtypes.check_numeric(dtype)
   return dtypes.is_exact(dtype) and "float32" or dtype
 end
 

@@ -13,7 +13,7 @@ local products = {}
 ---@param b any
 ---@return tensa.Tensor, tensa.Tensor
 local function factors(a, b)
-  arguments.tensor(a, "the first operand")
+  dtypes.check_numeric(arguments.tensor(a, "the first operand").dtype)
   if type(b) == "table" or type(b) == "number" then b = tensa.ones({}, a.dtype, a.device) * b end
   return a, arguments.tensor(b, "the second operand")
 end

@@ -113,6 +113,7 @@ local count_true = tensa.fuse(function(t, along) return t:cast "bool":sum(along,
 ---@return any
 function reductions.count_nonzero(t, along, given)
   local call = read(t, along, given)
+  dtypes.check_numeric(t.dtype)
   return finish(call, count_true(t, call.axes))
 end
 

@@ -72,7 +72,7 @@ local function open(path, given)
   return source, entries
 end
 
---- Opens the declared input, and lists its tensors in order of name, or a table's columns in its own.
+--- Opens the declared input, and lists its tensors in order of name, unless it has its own order.
 ---@param options table
 ---@return tensa.files.Source
 ---@return tensa.files.Entry[]
