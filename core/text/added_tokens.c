@@ -33,6 +33,7 @@ static tensa_status read_token(reader *from, const json_t *entry, added_tokens *
   bool is_normalized = flag_setting(entry, "normalized", !is_special);
   if (is_normalized) TENSA_TRY(normalize(from->normalizer, &from->room, from->builders, &spelling));
   added_pass pass = is_normalized ? AFTER_NORMALIZING : BEFORE_NORMALIZING;
+  out->is_used[pass] = true;
   if (spelling.text.length > 0) out->may_start[pass][(uint8_t)spelling.text.bytes[0]] = true;
   TENSA_TRY(vocabulary_add(&out->spellings, spelling.text, id));
   return trie_add(&out->tries, pass, spelling.text, position);
@@ -85,8 +86,10 @@ static bool touches_word(utf8_text text, size_t start, size_t end) {
 // The leftmost, and of those the longest.
 bool next_added_token(const added_tokens *self, added_pass pass, utf8_text text,
                       added_match *found) {
-  for (size_t start = found->searched; start < text.length; start++) {
-    if (!self->may_start[pass][(uint8_t)text.bytes[start]]) continue;
+  const bool *may_start = self->may_start[pass];
+  for (size_t start = found->searched; self->is_used[pass]; start++) {
+    while (start < text.length && !may_start[(uint8_t)text.bytes[start]]) start++;
+    if (start >= text.length) break;
     size_t end = start;
     uint32_t position = trie_longest(&self->tries, pass, text, &end);
     if (position == NO_TOKEN) continue;

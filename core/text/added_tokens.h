@@ -17,9 +17,9 @@ typedef enum { BEFORE_NORMALIZING = TRIE_ROOT, AFTER_NORMALIZING = SECOND_TRIE_R
 
 typedef struct {
   LIST(added_token) list;
-  vocabulary contents, spellings; // as the file has them, and as they are looked for
-  pair_map tries, by_id;          // both lead to positions in the list
-  bool may_start[2][BYTE_COUNT];
+  vocabulary contents, spellings;            // as the file has them, and as they are looked for
+  pair_map tries, by_id;                     // both lead to positions in the list
+  bool is_used[2], may_start[2][BYTE_COUNT]; // by pass, and by a text's byte
 } added_tokens;
 
 // `more` lists tokens that count only if `listed` lacks them. Either may be NULL.

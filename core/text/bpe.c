@@ -113,6 +113,11 @@ static bool may_join(const model *self, uint32_t left_id, uint32_t right_id) {
 // cannot be joined keeps the heap small.
 static tensa_status encode_bpe(const model *self, model_room *room, utf8_text word,
                                token_list *out) {
+  uint32_t whole = self->bpe.ignores_merges ? find_token(&self->tokens, word) : NO_TOKEN;
+  if (whole != NO_TOKEN) {
+    APPEND(*out, (token){whole, {0, (uint32_t)word.length}});
+    return TENSA_OK;
+  }
   size_t first = out->count;
   TENSA_TRY(add_characters(self, room, word, out));
   if (out->count == first) return TENSA_OK;

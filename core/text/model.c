@@ -62,14 +62,14 @@ tensa_status read_model(const json_t *component, model *out) {
     snprintf(name, sizeof name, "<0x%02X>", (uint8_t)byte);
     out->byte_tokens[byte] = falls_back ? find_token(&out->tokens, LITERAL(name)) : NO_TOKEN;
   }
-  out->is_whole_word = calloc(out->tokens.by_id.count + 1, sizeof *out->is_whole_word);
-  return out->is_whole_word ? TENSA_OK : NO_MEMORY;
+  out->cache = word_cache_create();
+  return out->cache ? TENSA_OK : NO_MEMORY;
 }
 
 void model_release(model *self) {
   vocabulary_release(&self->tokens);
   free(self->pairs.slots);
-  free(self->is_whole_word);
+  free(self->cache);
   free(self->unigram.scores.items);
 }
 
@@ -81,19 +81,11 @@ void model_room_release(model_room *room) {
 }
 
 tensa_status encode_word(const model *self, model_room *room, utf8_text word, token_list *out) {
-  uint32_t id = find_token(&self->tokens, word);
-  if (id == NO_TOKEN) return self->encode(self, room, word, out);
-  atomic_bool *is_whole = &self->is_whole_word[id];
-  if (self->bpe.ignores_merges || atomic_load_explicit(is_whole, memory_order_relaxed)) {
-    APPEND(*out, (token){id, {0, (uint32_t)word.length}});
-    return TENSA_OK;
-  }
+  TENSA_TRY(RESERVE(*out, CACHED_TOKENS));
   size_t first = out->count;
+  out->count += recall_word(self->cache, word, out->items + first);
+  if (out->count > first) return TENSA_OK;
   TENSA_TRY(self->encode(self, room, word, out));
-  // If two texts had one id, the second must not take the result of the first.
-  bool has_own_ids = self->tokens.distinct_ids == self->tokens.count;
-  if (has_own_ids && out->count == first + 1 && out->items[first].id == id &&
-      out->items[first].place.end - out->items[first].place.start == word.length)
-    atomic_store_explicit(is_whole, true, memory_order_relaxed);
+  remember_word(self->cache, word, out->items + first, out->count - first);
   return TENSA_OK;
 }

@@ -2,17 +2,9 @@
 #ifndef TENSA_TEXT_MODEL_H
 #define TENSA_TEXT_MODEL_H
 
-#include <stdatomic.h>
-
 #include "text/settings.h"
 #include "text/vocabulary.h"
-
-typedef struct {
-  uint32_t id;
-  span place; // a model gives it within the word
-} token;
-
-typedef LIST(token) token_list;
+#include "text/word_cache.h"
 
 typedef struct {
   uint32_t previous, next; // the neighbours that have not been merged away
@@ -42,9 +34,7 @@ struct model {
   uint32_t unknown;                 // may be NO_TOKEN
   uint32_t byte_tokens[BYTE_COUNT]; // <0x00> and so on; NO_TOKEN without byte fallback
   pair_map pairs;                   // BPE's merges, or a trie of the tokens
-  // By id: whether the token's own text has been seen to encode as that token alone. Most words
-  // are such tokens, and then cost one look-up. Threads only ever set these, to the same value.
-  atomic_bool *is_whole_word;
+  word_cache *cache;
   utf8_text prefix, suffix; // of a token that continues a word, and of one that ends it
   struct {
     bool drops_unknown, fuses_unknown, ignores_merges;

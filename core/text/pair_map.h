@@ -2,6 +2,7 @@
 #ifndef TENSA_TEXT_PAIR_MAP_H
 #define TENSA_TEXT_PAIR_MAP_H
 
+#include "text/hash.h"
 #include "text/unicode.h"
 
 #define NO_TOKEN UINT32_MAX
@@ -20,11 +21,6 @@ typedef struct {
   pair_entry *slots;
   size_t count, mask;
 } pair_map;
-
-static inline uint64_t mix_bits(uint64_t bits) {
-  unsigned __int128 product = (unsigned __int128)bits * 0x9e3779b97f4a7c15U;
-  return (uint64_t)product ^ (uint64_t)(product >> 64);
-}
 
 static inline uint64_t pair_key(uint32_t first, uint32_t second) {
   return ~((uint64_t)first << 32 | second);

@@ -17,15 +17,19 @@ tensa_status builder_reserve(builder *out, size_t more) {
   return out->keeps_origins ? RESERVE(out->origins, more) : TENSA_OK;
 }
 
-tensa_status builder_copy(builder *out, const passage *source, size_t start, size_t end) {
+void builder_advance(builder *out, const passage *source, size_t start, size_t end) {
   size_t length = end - start;
-  if (length == 0) return TENSA_OK;
-  TENSA_TRY(builder_reserve(out, length));
-  memcpy(out->bytes.items + out->bytes.count, source->text.bytes + start, length);
   out->bytes.count += length;
-  if (!out->keeps_origins) return TENSA_OK;
+  if (!out->keeps_origins) return;
   memcpy(out->origins.items + out->origins.count, source->origins + start, length * sizeof(span));
   out->origins.count += length;
+}
+
+tensa_status builder_copy(builder *out, const passage *source, size_t start, size_t end) {
+  if (start == end) return TENSA_OK;
+  TENSA_TRY(builder_reserve(out, end - start));
+  memcpy(out->bytes.items + out->bytes.count, source->text.bytes + start, end - start);
+  builder_advance(out, source, start, end);
   return TENSA_OK;
 }
 

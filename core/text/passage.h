@@ -69,6 +69,10 @@ static inline passage built_passage(const builder *out) {
 }
 
 tensa_status builder_reserve(builder *out, size_t more);
+
+// Counts the bytes that the caller has written into reserved room, one for each of the source's.
+void builder_advance(builder *out, const passage *source, size_t start, size_t end);
+
 tensa_status builder_copy(builder *out, const passage *source, size_t start, size_t end);
 tensa_status builder_put(builder *out, utf8_text text, span origin);
 tensa_status builder_put_character(builder *out, int32_t character, span origin);

@@ -66,15 +66,15 @@ static tensa_status map_characters(const rewrite *step, rewrite_room *room, cons
                                    builder *out) {
   (void)room;
   utf8_text text = in->text;
+  const int8_t *ascii = step->ascii;
   for (size_t at = 0; at < text.length;) {
+    TENSA_TRY(builder_reserve(out, text.length - at));
     size_t start = at;
-    while (at < text.length && is_ascii(text.bytes[at]) &&
-           step->ascii[(uint8_t)text.bytes[at]] != NOT_SIMPLE)
-      at++;
-    TENSA_TRY(builder_copy(out, in, start, at));
-    char *copied = out->bytes.items;
-    for (size_t end = out->bytes.count, i = end - (at - start); i < end; i++)
-      copied[i] = (char)step->ascii[(uint8_t)copied[i]];
+    for (char *next = out->bytes.items + out->bytes.count; at < text.length; at++) {
+      if (!is_ascii(text.bytes[at]) || ascii[(uint8_t)text.bytes[at]] == NOT_SIMPLE) break;
+      *next++ = (char)ascii[(uint8_t)text.bytes[at]];
+    }
+    builder_advance(out, in, start, at);
     if (at == text.length) break;
     span origin = origin_at(in, at);
     int32_t mapped[MOST_MAPPED];

@@ -2,6 +2,8 @@
 #ifndef TENSA_TEXT_STAGES_H
 #define TENSA_TEXT_STAGES_H
 
+#include <stdatomic.h>
+
 #include "text/added_tokens.h"
 #include "text/decoder.h"
 #include "text/model.h"

@@ -1,5 +1,4 @@
-// A tokenizer from a Hugging Face tokenizer.json. It does not change once it is loaded, so any
-// number of threads may use it.
+// A tokenizer from a Hugging Face tokenizer.json. Any number of threads may use one at once.
 #ifndef TENSA_TEXT_TOKENIZER_H
 #define TENSA_TEXT_TOKENIZER_H
 

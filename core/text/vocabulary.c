@@ -16,17 +16,6 @@ void vocabulary_release(vocabulary *tokens) {
   free(tokens->slots);
 }
 
-static uint32_t hash_text(const vocabulary *tokens, utf8_text text) {
-  uint64_t hash = mix_bits((uintptr_t)tokens->slots + text.length), word = 0;
-  size_t at = 0;
-  for (; at + sizeof word <= text.length; at += sizeof word) {
-    memcpy(&word, text.bytes + at, sizeof word);
-    hash = mix_bits(hash ^ word);
-  }
-  for (word = 0; at < text.length; at++) word = word << 8 | (uint8_t)text.bytes[at];
-  return (uint32_t)mix_bits(hash ^ word);
-}
-
 static utf8_text stored_text(const vocabulary *tokens, span place) {
   return (utf8_text){tokens->texts.items + place.start, place.end - place.start};
 }
@@ -50,16 +39,16 @@ tensa_status vocabulary_add(vocabulary *tokens, utf8_text text, uint32_t id) {
   span place = {(uint32_t)tokens->texts.count, (uint32_t)(tokens->texts.count + text.length)};
   memcpy(tokens->texts.items + place.start, text.bytes, text.length);
   tokens->texts.count = place.end;
-  tokens->distinct_ids += tokens->by_id.items[id].end == 0;
   tokens->by_id.items[id] = place;
-  uint32_t hash = hash_text(tokens, text);
+  uint32_t hash = hash_text(text, (uintptr_t)tokens->slots);
   *slot_for(tokens, text, hash) = (vocabulary_slot){place, hash, id};
   tokens->count++;
   return TENSA_OK;
 }
 
 uint32_t find_token(const vocabulary *tokens, utf8_text text) {
-  const vocabulary_slot *slot = slot_for(tokens, text, hash_text(tokens, text));
+  uint32_t hash = hash_text(text, (uintptr_t)tokens->slots);
+  const vocabulary_slot *slot = slot_for(tokens, text, hash);
   return slot->text.end ? slot->id : NO_TOKEN;
 }
 

@@ -13,7 +13,7 @@ typedef struct {
   LIST(char) texts;
   LIST(span) by_id;
   vocabulary_slot *slots;
-  size_t mask, count, distinct_ids;
+  size_t mask, count;
 } vocabulary;
 
 tensa_status vocabulary_create(vocabulary *tokens, size_t most_tokens);

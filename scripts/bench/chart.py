@@ -11,6 +11,7 @@ GROUPS = {
     "small": "Small calls",
     "arithmetic": "Arithmetic",
     "images": "Images",
+    "text": "Text",
 }
 # Mid tones, which read on both light and dark pages; the background is left clear.
 INK, AHEAD, BEHIND = "#777e87", "#2f81d6", "#e0662b"

@@ -1,6 +1,6 @@
 """Runs each library in a process of its own, and prints the comparison as Markdown tables.
 
-The groups are movement, small, arithmetic, images, opencl and scaling.
+The groups are movement, small, arithmetic, images, text, opencl and scaling.
 For a random sweep against NumPy, see `scripts/bench/run cliffs --help`.
 """
 
@@ -14,6 +14,7 @@ from pathlib import Path
 from images import measure_images
 from report import print_report
 from results import CPU_BACKEND, CUDA, GROWN, PEERS, REUSED, Results, Row
+from text import measure_text
 from timing import HERE, output_of, time_tensa
 from workloads import Workload, load_workloads
 
@@ -106,13 +107,16 @@ class Bench:
             if not options.words or any(word in workload.title for word in options.words)
         ]
         has_images = not options.words or "images" in options.words
-        if not chosen and not has_images:
+        has_text = not options.words or "text" in options.words
+        if not chosen and not has_images and not has_text:
             raise SystemExit(f"No group or workload matches {' or '.join(options.words)}.")
         if workloads := [each for each in chosen if each.group not in ("opencl", "scaling")]:
             self.against_peers(workloads)
         if has_images:
             settings = (options.device, options.seconds, options.rounds)
             self.results.rows += measure_images(self.folder, *settings)
+        if has_text:
+            self.results.rows += measure_text(self.folder, options.seconds, options.rounds)
         if workloads := [each for each in chosen if each.group == "opencl"]:
             self.on_opencl(workloads)
         for workload in chosen:

@@ -58,15 +58,20 @@ def print_group(results: Results, group: str, libraries: list[str], columns: lis
             )
 
 
-def print_images(results: Results) -> None:
-    rows = results.group("images")
+def print_by_peer(results: Results, group: str) -> None:
+    rows = results.group(group)
     lines = [
         [row.name, f"{own * 1e3:.2f}", peer, f"{time * 1e3:.2f}", f"{time / own:.2f}x"]
         for row in rows
         for peer, time in row.seconds.items()
         if peer != "tensa" and (own := row.seconds["tensa"])
     ]
-    print_table(["images (ms)", "tensa", "peer", "its time", "vs peer"], lines)
+    print_table([f"{group} (ms)", "tensa", "peer", "its time", "vs peer"], lines)
+
+
+def print_images(results: Results) -> None:
+    print_by_peer(results, "images")
+    rows = results.group("images")
     peaks = [f"{name} {peak / 1e6:.1f} MB" for row in rows for name, peak in row.peaks.items()]
     print(f"\nPeak memory of the fresh process: {', '.join(peaks)}.")
 
@@ -133,6 +138,8 @@ def print_report(results: Results) -> None:
             print_group(results, group, ["tensa", *PEERS.values()], columns)
     if results.group("images"):
         print_images(results)
+    if results.group("text"):
+        print_by_peer(results, "text")
     if results.device_name:
         print_opencl(results)
     elif results.device_name is not None:

@@ -19,7 +19,9 @@ PHRASES = [
     "👩\u200d👩\u200d👧 👍🏽 🇳🇿🇯🇵 ❤\ufe0f 1\ufe0f\u20e3 ™© 🫠 🤖🤖 ½ x² ﬁne Ⅷ … “so” — €5 𝔸𝕓",
 ]
 SPACES = [" "] * 24 + ["", "", "", "  ", "\n", "\n\n", "\r\n", "\t", " \n ", "      "]
-SPACES += list("\r\v\f\x1c\x85\xa0\u1680\u180e\u2003\u200b\u2028\u202f\u3000\ufeff\u2581\0\xad\ufffd")
+SPACES += list(
+    "\r\v\f\x1c\x85\xa0\u1680\u180e\u2003\u200b\u2028\u202f\u3000\ufeff\u2581\0\xad\ufffd"
+)
 BLOCKS = [(0, 0x80), (0x80, 0x250), (0x250, 0x3400), (0x3400, 0xD800), (0xF800, 0x10000)]
 BLOCKS += [(0x10000, 0x20000), (0x1F300, 0x1FB00), (0x20000, 0x30000), (0xE0000, 0xE0200)]
 
@@ -27,7 +29,9 @@ BLOCKS += [(0x10000, 0x20000), (0x1F300, 0x1FB00), (0x20000, 0x30000), (0xE0000,
 @cache
 def source_lines() -> list[str]:
     """This repository's own prose and code."""
-    paths = sorted([*ROOT.glob("docs/*.md"), *ROOT.glob("core/ops/*.c"), *ROOT.glob("spec/*/*.lua")])
+    paths = sorted(
+        [*ROOT.glob("docs/*.md"), *ROOT.glob("core/ops/*.c"), *ROOT.glob("spec/*/*.lua")]
+    )
     return [line for path in paths for line in path.read_text().splitlines() if line]
 
 
@@ -64,7 +68,9 @@ def varied_texts(count: int, special: Sequence[str], seed: int, longest: int = 8
     rng = random.Random(seed)
 
     def text() -> str:
-        parts = [rng.choice(SPACES) + fragment(rng, special) for _ in range(rng.randint(0, longest))]
+        parts = [
+            rng.choice(SPACES) + fragment(rng, special) for _ in range(rng.randint(0, longest))
+        ]
         return "".join(parts)[rng.randrange(2) :] + rng.choice(["", "", rng.choice(SPACES)])
 
     return [text() for _ in range(count)]

@@ -31,6 +31,8 @@ MODELS = [
     "openai/whisper-tiny",
     "HuggingFaceTB/SmolLM2-135M-Instruct",
 ]
+# Offsets are compared for this many texts, and only reported: see docs/text.md.
+WITH_OFFSETS = 2000
 
 
 def byte_offsets(text: str, encoding: Any) -> list[int]:
@@ -41,13 +43,13 @@ def byte_offsets(text: str, encoding: Any) -> list[int]:
     return [offset for pair in pairs for offset in pair]
 
 
-def expected_row(tokenizer: Any, text: str) -> dict[str, Any]:
-    encoding = tokenizer.encode(text)
+def expected_row(tokenizer: Any, text: str, with_offsets: bool = True) -> dict[str, Any]:
+    (encoding,) = (tokenizer.encode_batch if with_offsets else tokenizer.encode_batch_fast)([text])
     return {
         "ids": encoding.ids,
         "decoded": tokenizer.decode(encoding.ids, skip_special_tokens=False),
         "plain": tokenizer.decode(encoding.ids),
-        "offsets": byte_offsets(text, encoding),
+        "offsets": byte_offsets(text, encoding) if with_offsets else None,
     }
 
 
@@ -63,13 +65,14 @@ def compare(name: str, count: int, folder: Path) -> bool:
     special = [token.content for token in tokenizer.get_added_tokens_decoder().values()]
     texts = varied_texts(count, special, seed=1)
     (folder / "texts.json").write_text(json.dumps(texts))
-    command = ["lua5.4", str(Path(__file__).with_name("tokenized.lua")), path, folder / "texts.json"]
+    script = Path(__file__).with_name("tokenized.lua")
+    command = list(map(str, ["lua5.4", script, path, folder / "texts.json", WITH_OFFSETS]))
     lines = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout.splitlines()
     wrong: dict[str, list[str]] = {"ids": [], "decoded": [], "plain": [], "offsets": []}
     for text, line in zip(texts, lines, strict=True):
-        ids, batched, *rest = json.loads(line)
-        got = [ids if ids == batched else None, *rest]
-        for value, (key, expected) in zip(got, expected_row(tokenizer, text).items(), strict=True):
+        got = json.loads(line)
+        row = expected_row(tokenizer, text, with_offsets=got[-1] is not None)
+        for value, (key, expected) in zip(got, row.items(), strict=True):
             if value != expected:
                 wrong[key].append(text)
     print(f"{name}: of {count},", ", ".join(f"{len(wrong[key])} differ in {key}" for key in wrong))

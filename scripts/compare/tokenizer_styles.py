@@ -34,7 +34,10 @@ def precompiled(rules: dict[str, str]) -> Json:
         if b"" in rest:
             pool.extend(rest[b""].encode() + b"\0")
         for label in filter(None, labels):
-            place(base ^ label, {key[1:]: new for key, new in rest.items() if key[:1] == bytes([label])})
+            place(
+                base ^ label,
+                {key[1:]: new for key, new in rest.items() if key[:1] == bytes([label])},
+            )
 
     place(0, {old.encode(): new for old, new in rules.items()})
     trie = [units.get(position, 1 << 31) for position in range((max(*units, *bases) | 255) + 1)]
@@ -77,12 +80,26 @@ def template(single: str, pair: str) -> Json:
 
 SPECIAL = ["<unk>", "<s>", "</s>", "<pad>"]
 # Each is its content and the flags that are set.
-ADDED = ["<mask> lstrip special", "<|end|> rstrip special", "Tensa normalized", "the single_word", "<|"]
+ADDED = [
+    "<mask> lstrip special",
+    "<|end|> rstrip special",
+    "Tensa normalized",
+    "the single_word",
+    "<|",
+]
 BPE = part("BPE", vocab={}, merges=[])
 FALLBACK = BPE | {"unk_token": "<unk>", "fuse_unk": True, "byte_fallback": True}
 UNIGRAM = part("Unigram", vocab=[["<unk>", 0]], unk_id=0)
-WORDPIECE = part("WordPiece", vocab={}, unk_token="<unk>", continuing_subword_prefix="##", max_input_chars_per_word=100)
-BERT = part("BertNormalizer", clean_text=True, handle_chinese_chars=True, strip_accents=None, lowercase=True)
+WORDPIECE = part(
+    "WordPiece",
+    vocab={},
+    unk_token="<unk>",
+    continuing_subword_prefix="##",
+    max_input_chars_per_word=100,
+)
+BERT = part(
+    "BertNormalizer", clean_text=True, handle_chinese_chars=True, strip_accents=None, lowercase=True
+)
 CLASSIC = {"cls": ["<s>", 1], "sep": ["</s>", 2]}
 ROBERTA = part("RobertaProcessing", trim_offsets=True, add_prefix_space=True, **CLASSIC)
 OPENING = template("1 A", "1 A 1:1 B:1")
@@ -91,19 +108,88 @@ UNMARK_FIRST = [*UNMARK, part("Strip", content=" ", start=1, stop=0)]
 
 # The normalizers, pre-tokenizers, model, post-processors and decoders of each.
 STYLES: dict[str, tuple[list[Json], list[Json], Json, list[Json], list[Json]]] = {
-    "bert": ([BERT], [part("BertPreTokenizer")], WORDPIECE, [part("BertProcessing", **CLASSIC)], [part("WordPiece", prefix="##", cleanup=True)]),
+    "bert": (
+        [BERT],
+        [part("BertPreTokenizer")],
+        WORDPIECE,
+        [part("BertProcessing", **CLASSIC)],
+        [part("WordPiece", prefix="##", cleanup=True)],
+    ),
     "roberta": ([], [byte_level(space=True)], BPE, [ROBERTA], [byte_level()]),
-    "xlm_r": ([precompiled(SMALL_MAP), replace(" {2,}", " ", "Regex")], [part("WhitespaceSplit"), metaspace()], UNIGRAM, [template("1 A 2", "1 A 2 2 B 2")], [metaspace()]),
-    "llama2": ([part("Prepend", prepend="▁"), replace(" ", "▁")], [], FALLBACK, [OPENING], UNMARK_FIRST),
+    "xlm_r": (
+        [precompiled(SMALL_MAP), replace(" {2,}", " ", "Regex")],
+        [part("WhitespaceSplit"), metaspace()],
+        UNIGRAM,
+        [template("1 A 2", "1 A 2 2 B 2")],
+        [metaspace()],
+    ),
+    "llama2": (
+        [part("Prepend", prepend="▁"), replace(" ", "▁")],
+        [],
+        FALLBACK,
+        [OPENING],
+        UNMARK_FIRST,
+    ),
     "mistral": ([], [metaspace("first", splits=False)], FALLBACK, [OPENING], UNMARK_FIRST),
-    "llama3": ([], [split(LLAMA3_WORDS, "Isolated"), byte_level(regex=False)], BPE | {"ignore_merges": True}, [byte_level(), OPENING], [byte_level()]),
-    "qwen": ([part("NFC")], [split(LLAMA3_WORDS.replace("{1,3}", ""), "Isolated"), byte_level(regex=False)], BPE, [byte_level()], [byte_level()]),
-    "gemma": ([replace(" ", "▁")], [split(" ", "MergedWithPrevious", "String")], FALLBACK, [OPENING], UNMARK),
-    "clip": ([part("NFC"), replace(r"\s+", " ", "Regex"), part("Lowercase")], [split(CLIP_WORDS, "Removed", invert=True), byte_level()], BPE | {"unk_token": "<unk>", "end_of_word_suffix": "</w>"}, [ROBERTA | {"trim_offsets": False}], [byte_level()]),
+    "llama3": (
+        [],
+        [split(LLAMA3_WORDS, "Isolated"), byte_level(regex=False)],
+        BPE | {"ignore_merges": True},
+        [byte_level(), OPENING],
+        [byte_level()],
+    ),
+    "qwen": (
+        [part("NFC")],
+        [split(LLAMA3_WORDS.replace("{1,3}", ""), "Isolated"), byte_level(regex=False)],
+        BPE,
+        [byte_level()],
+        [byte_level()],
+    ),
+    "gemma": (
+        [replace(" ", "▁")],
+        [split(" ", "MergedWithPrevious", "String")],
+        FALLBACK,
+        [OPENING],
+        UNMARK,
+    ),
+    "clip": (
+        [part("NFC"), replace(r"\s+", " ", "Regex"), part("Lowercase")],
+        [split(CLIP_WORDS, "Removed", invert=True), byte_level()],
+        BPE | {"unk_token": "<unk>", "end_of_word_suffix": "</w>"},
+        [ROBERTA | {"trim_offsets": False}],
+        [byte_level()],
+    ),
     # The rest are no model's. They use the components that those above leave out.
-    "word_level": ([part("NFKD"), part("StripAccents"), part("Strip", strip_left=True, strip_right=True)], [part("Whitespace"), part("Digits", individual_digits=False)], part("WordLevel", vocab={}, unk_token="<unk>"), [], []),
-    "unigram_bytes": ([part("Nmt"), part("NFKC")], [part("Punctuation", behavior="MergedWithPrevious"), metaspace("first"), part("Digits", individual_digits=True)], UNIGRAM | {"byte_fallback": True}, [template("A 2", "A 2 B 2")], [part("ByteFallback"), metaspace("never")]),
-    "affixed_bpe": ([part("NFD"), replace(r"^\w\b|x*$", "_", "Regex")], [part("CharDelimiterSplit", delimiter=" "), split(r"[^(\s|[.,\u00e9])]\W", "Contiguous"), split(r"\d*", "MergedWithNext")], BPE | {"unk_token": "<unk>", "continuing_subword_prefix": "##", "end_of_word_suffix": "</w>"}, [], [part("BPEDecoder", suffix="</w>")]),
+    "word_level": (
+        [part("NFKD"), part("StripAccents"), part("Strip", strip_left=True, strip_right=True)],
+        [part("Whitespace"), part("Digits", individual_digits=False)],
+        part("WordLevel", vocab={}, unk_token="<unk>"),
+        [],
+        [],
+    ),
+    "unigram_bytes": (
+        [part("Nmt"), part("NFKC")],
+        [
+            part("Punctuation", behavior="MergedWithPrevious"),
+            metaspace("first"),
+            part("Digits", individual_digits=True),
+        ],
+        UNIGRAM | {"byte_fallback": True},
+        [template("A 2", "A 2 B 2")],
+        [part("ByteFallback"), metaspace("never")],
+    ),
+    "affixed_bpe": (
+        [part("NFD"), replace(r"^\w\b|x*$", "_", "Regex")],
+        [
+            part("CharDelimiterSplit", delimiter=" "),
+            split(r"[^(\s|[.,\u00e9])]\W", "Contiguous"),
+            split(r"\d*", "MergedWithNext"),
+        ],
+        BPE
+        | {"unk_token": "<unk>", "continuing_subword_prefix": "##", "end_of_word_suffix": "</w>"},
+        [],
+        [part("BPEDecoder", suffix="</w>")],
+    ),
 }
 
 
@@ -122,7 +208,9 @@ def trainer(model: Json, size: int, is_byte_level: bool) -> Any:
     affixes = {key: value for key, value in model.items() if key.endswith("fix")}
     alphabet = pre_tokenizers.ByteLevel.alphabet() if is_byte_level else []
     limit = 256 if is_byte_level else size // 5
-    return trainers.BpeTrainer(initial_alphabet=alphabet, limit_alphabet=limit, max_token_length=12, **affixes, **common)
+    return trainers.BpeTrainer(
+        initial_alphabet=alphabet, limit_alphabet=limit, max_token_length=12, **affixes, **common
+    )
 
 
 def generate(style: str, size: int) -> Json:
@@ -148,6 +236,8 @@ def generate(style: str, size: int) -> Json:
                 vocabulary[name] = len(vocabulary)
     for content, *flags in map(str.split, ADDED):
         names = ["special", "normalized", "lstrip", "rstrip", "single_word"]
-        document["added_tokens"].append({"id": 0, "content": content} | {name: name in flags for name in names})
+        document["added_tokens"].append(
+            {"id": 0, "content": content} | {name: name in flags for name in names}
+        )
     renumbered: Json = json.loads(Tokenizer.from_str(json.dumps(document)).to_str())
     return renumbered

@@ -25,6 +25,34 @@ end
 local EXTREMES = "2147483648 4294967296 9223372036854775807 9223372036854775808 "
 
 local TARGETS = {
+  tokenizer_file = {
+    words = "Sequence NFC NFKD Lowercase StripAccents Nmt Strip Prepend ByteLevel Whitespace Digits "
+      .. "Punctuation CharDelimiterSplit BertProcessing BPEDecoder WordLevel Removed Contiguous "
+      .. 'MergedWithPrevious first never true false null "lstrip":true, "single_word":true, '
+      .. '"end_of_word_suffix":"b", "ignore_merges":true, \\u0301 \\u0000 \\\\b \\\\W (?=a) 16777215',
+    [=[{"added_tokens":[{"content":"<s>","rstrip":true}],"normalizer":{"type":"BertNormalizer"},
+"pre_tokenizer":{"type":"BertPreTokenizer"},"decoder":{"type":"WordPiece","prefix":"##"},
+"post_processor":{"type":"RobertaProcessing","cls":["a",1],"sep":["b",2]},
+"model":{"unk_token":"?","continuing_subword_prefix":"##","max_input_chars_per_word":9,
+"vocab":{"?":0,"a":1,"##b":2}}}]=],
+    [=[{"normalizer":{"type":"Replace","pattern":{"Regex":"\\s+|^"},"content":"_"},
+"pre_tokenizer":{"type":"Sequence","pretokenizers":[{"type":"Split","pattern":{"Regex":"[\\w]*"},
+"behavior":"MergedWithNext","invert":false},{"type":"ByteLevel"}]},"decoder":{"type":"Sequence",
+"decoders":[{"type":"ByteFallback"},{"type":"ByteLevel"},{"type":"Fuse"},
+{"type":"Strip","content":"a","start":1,"stop":1}]},"model":{"unk_token":"a","fuse_unk":true,
+"byte_fallback":true,"vocab":{"a":0,"b":1,"ab":2,"aab":3,"<0x31>":4},"merges":["a b",["a","ab"]]}}]=],
+    [=[{"normalizer":{"type":"Precompiled","precompiled_charsmap":"DAAAAACAAQBhDQAAAAAAgGIA"},
+"pre_tokenizer":{"type":"Metaspace","replacement":"_","prepend_scheme":"first"},
+"decoder":{"type":"Metaspace","replacement":"_"},"post_processor":{"type":"TemplateProcessing",
+"single":[{"Sequence":{"id":"A","type_id":0}}],"pair":[{"SpecialToken":{"id":"s","type_id":1}}],
+"special_tokens":{"s":{"ids":[1]}}},
+"model":{"unk_id":0,"byte_fallback":true,"vocab":[["?",0],["_a",-1.5],["b",-2],["<0x2C>",-9]]}}]=],
+  },
+  tokenizer_text = {
+    words = "<s> <mask> <|end|> Tensa the 's",
+    "\2\u{200d}\u{2581}\u{fb01} \u{d55c}\u{2122}\u{301}\u{130}\u{600}\u{fdfa}",
+    "\0Tensa's the <mask> e\u{301}\u{323} \u{4eca}\r\n  1234 \u{1f916}",
+  },
   csv = {
     words = EXTREMES .. [["" "' sep=; 1.234,5 1e400 nan 007 =1 SEPT2]],
     'id,name,score\n007,"a ""b""\nc",1.5\n\n2,d,\n',
