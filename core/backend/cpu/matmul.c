@@ -112,10 +112,8 @@ tensa_status cpu_multiply_matrices(tensa_device *device, const matrix_product *p
           product->depth +
       1024;
   int64_t tiles = job.batches.block_count * job.row_tiles * job.column_tiles;
-  int threads = (int)smaller(tiles, tensa_thread_count());
-  TENSA_TRY(openblas_start_job(threads));
+  TENSA_TRY(openblas_start());
   parallel_ranges(tiles, tile_cost, multiply_tiles, &job);
-  openblas_end_job(threads);
   *done = true;
   return TENSA_OK;
 }

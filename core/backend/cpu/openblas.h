@@ -1,4 +1,4 @@
-// OpenBLAS, which is loaded on first use because it is slow to start, and its work buffers.
+// OpenBLAS, which is loaded on first use because it is slow to start.
 #ifndef TENSA_BACKEND_CPU_OPENBLAS_H
 #define TENSA_BACKEND_CPU_OPENBLAS_H
 
@@ -16,14 +16,11 @@ typedef struct {
   __typeof__(cblas_dgemv) *dgemv;
 } openblas_functions;
 
-// Starts a job for up to `threads` threads. If this succeeds, openblas_end_job must follow.
-tensa_status openblas_start_job(int threads);
-void openblas_end_job(int threads);
+// Must have succeeded before anything else here is called.
+tensa_status openblas_start(void);
 
-// Any other function of the library, once that has started.
-tensa_status openblas_find(const char *name, void **out);
-
-// Each thread of a job makes its calls between these two, which may wait for a free buffer.
+// A thread makes its calls between these two. They run on that thread alone, and entering may wait
+// for another thread to leave.
 const openblas_functions *openblas_enter(void);
 void openblas_leave(void);
 
