@@ -6,6 +6,7 @@
 
 #include "formats/npy.h"
 #include "io/stream.h"
+#include "support/collector.h"
 #include "support/file_handles.h"
 
 static int64_t check_offset(lua_State *L, int index) {
@@ -25,11 +26,13 @@ static int open_input(lua_State *L) {
   const char *path = check_text(L, 1, "the path");
   input_file *file = push_input(L);
   check_status(L, open_for_reading(path, &file->descriptor, &file->size));
+  count_opened_file(L, file->descriptor);
   return 1;
 }
 
 static int close_input(lua_State *L) {
   input_file *file = check_input(L, 1);
+  count_closed_file(L, file->descriptor);
   if (file->descriptor >= 0) close(file->descriptor);
   file->descriptor = -1;
   return 0;
@@ -123,6 +126,7 @@ static int open_output(lua_State *L) {
   luaL_setmetatable(L, OUTPUT_TYPE);
   check_status(L, current_binding(L)->variant == OVER_LINK ? atomic_file_open_over_link(file, path)
                                                            : atomic_file_open(file, path));
+  count_opened_file(L, file->descriptor);
   return 1;
 }
 
@@ -156,16 +160,19 @@ static int as_input(lua_State *L) {
   input->descriptor = fcntl(file->descriptor, F_DUPFD_CLOEXEC, 0);
   if (input->descriptor < 0) raise_error(L, "too many files are open");
   input->size = lseek(input->descriptor, 0, SEEK_END);
+  count_opened_file(L, input->descriptor);
   return 1;
 }
 
-static int finish(lua_State *L) {
-  check_status(L, atomic_file_finish(check_output(L, 1)));
-  return 0;
-}
+enum { FINISH, COMMIT };
 
-static int commit(lua_State *L) {
-  check_status(L, atomic_file_commit(check_output(L, 1)));
+static int end_output(lua_State *L) {
+  atomic_file *file = check_output(L, 1);
+  int descriptor = file->descriptor;
+  tensa_status status =
+      current_binding(L)->variant == COMMIT ? atomic_file_commit(file) : atomic_file_finish(file);
+  if (file->descriptor < 0) count_closed_file(L, descriptor);
+  check_status(L, status);
   return 0;
 }
 
@@ -175,7 +182,9 @@ static int is_committed(lua_State *L) {
 }
 
 static int close_output(lua_State *L) {
-  atomic_file_close(check_output(L, 1));
+  atomic_file *file = check_output(L, 1);
+  count_closed_file(L, file->descriptor);
+  atomic_file_close(file);
   return 0;
 }
 
@@ -222,8 +231,8 @@ static const binding input_methods[] = {
 
 static const binding output_methods[] = {
     {"write", write_text, 0},   {"write_tensor", write_tensor, 0},
-    {"as_input", as_input, 0},  {"finish", finish, 0},
-    {"commit", commit, 0},      {"is_committed", is_committed, 0},
+    {"as_input", as_input, 0},  {"finish", end_output, FINISH},
+    {"commit", end_output, COMMIT},      {"is_committed", is_committed, 0},
     {"close", close_output, 0}, {0},
 };
 

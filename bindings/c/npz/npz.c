@@ -1,6 +1,7 @@
 // The module tensa.internal.npz, which needs libzip. Members are counted from 1.
 #include "formats/npz.h"
 
+#include "support/collector.h"
 #include "support/file_handles.h"
 
 #define ARCHIVE_TYPE "tensa.npz-archive"
@@ -20,7 +21,10 @@ static int open_archive(lua_State *L) {
   npz_archive *archive = lua_newuserdatauv(L, sizeof *archive, 0);
   *archive = (npz_archive){.descriptor = -1};
   luaL_setmetatable(L, ARCHIVE_TYPE);
-  check_status(L, npz_open(archive, file->descriptor, file->size, max_header_bytes));
+  tensa_status status = npz_open(archive, file->descriptor, file->size, max_header_bytes);
+  if (status != TENSA_OK) npz_close(archive);
+  check_status(L, status);
+  count_opened_file(L, archive->descriptor);
   lua_newtable(L);
   for (int64_t member = 0; member < npz_member_count(archive); member++) {
     const char *name = NULL;
@@ -48,7 +52,9 @@ static int read_tensor(lua_State *L) {
 }
 
 static int close_archive(lua_State *L) {
-  npz_close(check_archive(L));
+  npz_archive *archive = check_archive(L);
+  count_closed_file(L, archive->descriptor);
+  npz_close(archive);
   return 0;
 }
 

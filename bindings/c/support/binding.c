@@ -118,7 +118,9 @@ typedef struct {
 void finalize_handle(lua_State *L, tensa_tensor *handle) {
   tensa_release(handle);
   ((handle_data *)handle)->is_finalized = true;
-  collector_of(L)->finalizer_may_have_freed = true;
+  collector *state = collector_of(L);
+  state->finalizer_may_have_freed = true;
+  state->finalized++;
 }
 
 void free_handle(lua_State *L, tensa_tensor *handle) {

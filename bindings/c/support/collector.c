@@ -1,8 +1,11 @@
-// Steps alone are not enough. In generational mode they are minor collections, and a tensor that
-// survived two of them is only freed by a major one, which a small Lua heap never triggers.
+// Lua's steps differ by mode. In generational mode they are minor collections: cheap, but a tensor
+// that survived two of them is only freed by a major one, which a small Lua heap never triggers. In
+// incremental mode, a step that frees anything has gone over the whole heap. So steps are frequent
+// in the first mode and rare in the second, and in both a full collection bounds the garbage.
 #include "support/collector.h"
 
 #include <limits.h>
+#include <sys/resource.h>
 
 // A collection costs in proportion to Lua's heap, so that decides how often one is worth it.
 enum {
@@ -11,8 +14,11 @@ enum {
   AMPLE_STEP_BYTES = 8 << 20,
   GROWTH_PER_HEAP_BYTE = 128,
   AMPLE_GROWTH_BYTES = 256 << 20,
-  // Lua is slow to finalize, so dead handles pile up unless they count towards a step as well.
-  HANDLES_PER_STEP = 512,
+  // Lua is slow to finalize, so dead handles pile up unless they bring on steps as well.
+  FEWEST_HANDLES = 512,
+  HEAP_BYTES_PER_MINOR_HANDLE = 16 << 10,
+  HANDLE_BYTES = sizeof(tensa_tensor) + 48, // with Lua's header
+  MOST_UNCLOSED_FILES = 1024,
 };
 
 static int64_t larger(int64_t a, int64_t b) { return a > b ? a : b; }
@@ -31,7 +37,11 @@ void push_collector(lua_State *L) {
   lua_pop(L, 1);
   collector *state = lua_newuserdatauv(L, sizeof *state, 0);
   int64_t live = tensa_live_bytes();
-  *state = (collector){.seen = live, .low_mark = live, .step_bytes = AMPLE_STEP_BYTES};
+  *state = (collector){.seen = live,
+                       .low_mark = live,
+                       .step_bytes = AMPLE_STEP_BYTES,
+                       .step_handles = FEWEST_HANDLES,
+                       .heap_bytes = AMPLE_STEP_BYTES};
   lua_createtable(L, 0, 1);
   lua_pushcfunction(L, finish_devices);
   lua_setfield(L, -2, "__gc");
@@ -41,37 +51,68 @@ void push_collector(lua_State *L) {
 }
 
 static void settle(lua_State *L, collector *state) {
-  state->debt = 0;
+  state->new_bytes = state->new_handles = 0;
   state->seen = tensa_live_bytes();
-  state->heap_bytes = (int64_t)lua_gc(L, LUA_GCCOUNT) * 1024;
+  // Finalized handles stay in the heap until the next collection.
+  int64_t heap_bytes = (int64_t)lua_gc(L, LUA_GCCOUNT) * 1024;
+  state->heap_bytes = larger(heap_bytes - state->finalized * HANDLE_BYTES, 16 << 10);
 }
 
 bool collect_fully(lua_State *L) {
   if (!may_collect(L)) return false;
   collector *state = collector_of(L);
+  state->finalized = 0;
   lua_gc(L, LUA_GCCOLLECT);
   settle(L, state);
   state->low_mark = state->seen;
+  state->file_mark = state->open_files;
   return true;
 }
 
-// How far live bytes may pass their low mark before a full collection.
+// How far live bytes may pass their low mark. A quarter of the bound is kept in hand for tensors
+// that were in use at the mark and have died since.
 static int64_t growth_allowed(const collector *state) {
-  int64_t ample = larger(AMPLE_GROWTH_BYTES, larger(state->low_mark, 4 * state->heap_bytes));
-  return smaller(ample, GROWTH_PER_HEAP_BYTE * state->heap_bytes);
+  int64_t bound = larger(AMPLE_GROWTH_BYTES, state->low_mark + state->heap_bytes);
+  return smaller(bound / 4 * 3, larger(GROWTH_PER_HEAP_BYTE * state->heap_bytes, AMPLE_STEP_BYTES));
+}
+
+// A step this large is one minor collection, or else the rest of a cycle, and its result says
+// which. Lua has no other way to ask for the mode without changing it.
+static void take_step(lua_State *L, collector *state) {
+  state->finalized = 0;
+  bool is_incremental = lua_gc(L, LUA_GCSTEP, INT_MAX);
+  settle(L, state);
+  int64_t heap = state->heap_bytes;
+  if (is_incremental) {
+    state->step_bytes = growth_allowed(state) / 2;
+    state->step_handles = larger(FEWEST_HANDLES, heap / HANDLE_BYTES);
+  } else {
+    state->step_bytes = larger(heap, smaller(AMPLE_STEP_BYTES, STEP_PER_HEAP_BYTE * heap));
+    state->step_handles = larger(FEWEST_HANDLES, heap / HEAP_BYTES_PER_MINOR_HANDLE);
+  }
 }
 
 void pace_collector(lua_State *L, collector *state) {
-  int64_t live = tensa_live_bytes();
-  state->debt += state->step_bytes / HANDLES_PER_STEP + larger(live - state->seen, 0);
+  int64_t live = tensa_live_bytes(), latest = larger(live - state->seen, 0);
+  state->new_bytes += latest;
   state->seen = live;
   state->low_mark = smaller(state->low_mark, live);
-  if (state->debt < larger(state->step_bytes, state->heap_bytes) || !may_collect(L)) return;
-  bool was_full_cycle = lua_gc(L, LUA_GCSTEP, (int)smaller(state->debt / 1024, INT_MAX));
-  settle(L, state);
-  // In incremental mode a step goes over the whole heap, which is too slow to do often.
-  state->step_bytes = was_full_cycle
-                          ? AMPLE_STEP_BYTES
-                          : smaller(AMPLE_STEP_BYTES, STEP_PER_HEAP_BYTE * state->heap_bytes);
-  if (state->seen - state->low_mark > growth_allowed(state)) collect_fully(L);
+  bool is_due =
+      ++state->new_handles >= state->step_handles || state->new_bytes >= state->step_bytes;
+  if (is_due && may_collect(L)) take_step(L, state);
+  // The next tensor is likely to be as large as the latest.
+  int64_t growth = state->seen - state->low_mark;
+  if (growth + smaller(latest, growth) > growth_allowed(state)) collect_fully(L);
+}
+
+// Unclosed files may take a quarter of the descriptors that are left, which are those above this
+// one: the system hands out the lowest.
+void count_opened_file(lua_State *L, int descriptor) {
+  collector *state = collector_of(L);
+  struct rlimit limit;
+  if (descriptor < 0 || getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  state->file_mark = smaller(state->file_mark, state->open_files++);
+  int64_t left = (int64_t)(limit.rlim_cur < INT_MAX ? limit.rlim_cur : INT_MAX) - descriptor;
+  if (state->open_files - state->file_mark > smaller(left / 4, MOST_UNCLOSED_FILES))
+    collect_fully(L);
 }

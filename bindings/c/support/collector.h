@@ -1,15 +1,18 @@
-// Paces Lua's garbage collector by tensor memory, which it cannot see.
+// Paces Lua's garbage collector by tensor memory and open files, which it cannot see.
 #ifndef TENSA_BINDINGS_SUPPORT_COLLECTOR_H
 #define TENSA_BINDINGS_SUPPORT_COLLECTOR_H
 
 #include "support/binding.h"
 
 typedef struct {
-  int64_t seen;       // live bytes at the last look
-  int64_t low_mark;   // their lowest since the last full collection
-  int64_t debt;       // bytes allocated since the last step
-  int64_t step_bytes; // the debt that is worth a step
-  int64_t heap_bytes; // Lua's own, at the last step
+  int64_t seen;                      // live bytes at the last look
+  int64_t low_mark;                  // their lowest since the last full collection
+  int64_t new_bytes;                 // allocated since the last step
+  int64_t step_bytes;                // how many of those are worth a step
+  int64_t new_handles, step_handles; // the same for handles
+  int64_t finalized;                 // handles, since the last collection began
+  int64_t heap_bytes;                // Lua's own, at the last step
+  int64_t open_files, file_mark;     // the mark is their lowest since the last full collection
   bool finalizer_may_have_freed;
   int composed_calls; // running functions that are made of others, whose errors get their name
 } collector;
@@ -21,6 +24,13 @@ void push_collector(lua_State *L);
 
 // Call before making a handle, so that a freed buffer is in the cache in time to be reused.
 void pace_collector(lua_State *L, collector *state);
+
+// For files that only a finalizer may come to close. A negative descriptor is not counted.
+void count_opened_file(lua_State *L, int descriptor);
+
+static inline void count_closed_file(lua_State *L, int descriptor) {
+  collector_of(L)->open_files -= descriptor >= 0;
+}
 
 // False if the script has stopped the collector, or if this is a finalizer.
 static inline bool may_collect(lua_State *L) { return lua_gc(L, LUA_GCISRUNNING) == 1; }
