@@ -66,6 +66,23 @@ tensa_status tensa_scalar_fits(tensa_scalar value, tensa_dtype dtype) {
   return tensa_scalar_store(value, dtype, unused);
 }
 
+tensa_status tensa_check_unrounded(tensa_scalar value, tensa_dtype dtype) {
+  const tensa_dtype_traits *traits = &tensa_dtypes[dtype];
+  if (value.kind != TENSA_KIND_INTEGER || traits->largest == 0 || value.integer == 0)
+    return TENSA_OK;
+  uint64_t size = value.integer < 0 ? 0 - (uint64_t)value.integer : (uint64_t)value.integer;
+  int digits = 64 - __builtin_clzll(size) - __builtin_ctzll(size);
+  if (digits <= traits->precision) return TENSA_OK;
+  if (digits > tensa_dtypes[TENSA_FLOAT64].precision)
+    return TENSA_REJECT("%s would change the integer %" PRId64 ", which even float64 cannot hold; "
+                        "keep it apart from floats, in int64",
+                        traits->name, value.integer);
+  return TENSA_REJECT("%s would change the integer %" PRId64 "; give a dtype, such as %s",
+                      traits->name, value.integer,
+                      traits->kind == TENSA_KIND_COMPLEX ? "complex128, with float64 parts"
+                                                         : "float64");
+}
+
 #define LOAD_NARROW(id, name, storage, ...)                                                        \
   case TENSA_##id: return widen_##name(*(const storage *)element);
 

@@ -4,6 +4,7 @@
 #include "backend/backend.h"
 #include "backend/run.h"
 #include "ops/promotion.h"
+#include "plan/integers.h"
 #include "plan/lowering.h"
 #include "tensa/copy.h"
 #include "tensor/layout.h"
@@ -69,6 +70,14 @@ static tensa_status softmax_of_lines(const tensa_tensor *tensor, tensa_dtype dty
   return tensa_to_dtype(&result, dtype, out);
 }
 
+// value - largest, as a float.
+static step_id emit_difference(tensa_expression *expression, step_id value, step_id largest) {
+  if (!is_wide_integer(dtype_of(expression, value)))
+    return emit_binary(expression, TENSA_OP_SUBTRACT, value, largest);
+  step_id distance = emit_distance(expression, value, largest);
+  return emit_unary(expression, TENSA_OP_NEGATE, emit_cast(expression, distance, TENSA_FLOAT32));
+}
+
 tensa_status tensa_softmax(const tensa_tensor *tensor, int64_t axis, tensa_origin origin,
                            tensa_tensor *out) {
   const tensa_shape *shape = &tensor->shape;
@@ -78,16 +87,18 @@ tensa_status tensa_softmax(const tensa_tensor *tensor, int64_t axis, tensa_origi
   TENSA_TRY(tensa_resolve_axis(axis, origin, shape->ndim, &along));
   TENSA_TRY(check_ordered(dtype));
   if (tensa_element_count(shape) == 0) return tensa_empty(shape, dtype, device, out);
-  if (has_softmax_shortcut(tensor, along, working_dtype(dtype)))
+  bool is_wide = is_wide_integer(tensor->dtype); // and so subtracted before it is rounded
+  if (!is_wide && has_softmax_shortcut(tensor, along, working_dtype(dtype)))
     return softmax_of_lines(tensor, dtype, out);
 
   TENSA_SCOPED tensa_tensor largest = {0}, weights = {0}, total = {0};
   SCOPED_EXPRESSION tensa_expression expression;
   expression_start(&expression);
-  step_id value = emit_cast(&expression, emit_load(&expression, tensor), working_dtype(dtype));
+  step_id value = emit_load(&expression, tensor);
+  if (!is_wide) value = emit_cast(&expression, value, working_dtype(dtype));
   TENSA_TRY(
       plan_reduce(&expression, value, shape, 1U << along, TENSA_OP_MAXIMUM, device, &largest));
-  value = emit_binary(&expression, TENSA_OP_SUBTRACT, value, emit_load(&expression, &largest));
+  value = emit_difference(&expression, value, emit_load(&expression, &largest));
   TENSA_TRY(plan_compute(&expression, emit_unary(&expression, TENSA_OP_EXP, value), shape, device,
                          &weights));
   value = emit_load(&expression, &weights);

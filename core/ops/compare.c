@@ -3,6 +3,7 @@
 #include "ops/promotion.h"
 #include "ops/strings.h"
 #include "plan/expression.h"
+#include "plan/integers.h"
 #include "tensa/copy.h"
 
 // Traces operations one after another, and remembers the first failure.
@@ -32,22 +33,29 @@ static tensa_operand number(double value) {
   return (tensa_operand){.source = TENSA_OPERAND_SCALAR, .scalar = tensa_real(value)};
 }
 
-static bool outgrows_float32(tensa_dtype dtype) {
-  return tensa_dtypes[dtype].kind == TENSA_KIND_INTEGER && tensa_dtypes[dtype].size >= 4;
-}
-
-// Integers would wrap when subtracted, and narrow floats would lose the tolerance.
-static tensa_operand widen(chain *steps, tensa_operand operand) {
-  if (operand.source != TENSA_OPERAND_TENSOR || steps->status != TENSA_OK) return operand;
-  tensa_dtype dtype = outgrows_float32(operand.tensor->dtype)
-                          ? TENSA_FLOAT64
-                          : working_dtype(floating_dtype(operand.tensor->dtype));
+static tensa_operand cast(chain *steps, const tensa_tensor *tensor, tensa_dtype dtype) {
   tensa_traced input;
-  steps->status = tensa_trace_input(steps->expression, operand.tensor, &input);
+  if (steps->status == TENSA_OK)
+    steps->status = tensa_trace_input(steps->expression, tensor, &input);
   if (steps->status == TENSA_OK)
     steps->status =
         tensa_trace_cast(steps->expression, &input, dtype, false, &steps->results[steps->count]);
   return next_result(steps);
+}
+
+// Integers would wrap when subtracted, and narrow floats would lose the tolerance.
+static tensa_operand widen(chain *steps, tensa_operand operand) {
+  if (operand.source != TENSA_OPERAND_TENSOR) return operand;
+  tensa_dtype dtype = operand.tensor->dtype;
+  return cast(steps, operand.tensor,
+              is_wide_integer(dtype) ? TENSA_FLOAT64 : working_dtype(floating_dtype(dtype)));
+}
+
+// A uint64 from 2^63 reads as a negative Lua integer, and a tensor equals its own to_table().
+static tensa_operand as_read(chain *steps, tensa_operand operand, const tensa_operand *other) {
+  bool wraps = operand.source == TENSA_OPERAND_TENSOR && operand.tensor->dtype == TENSA_UINT64 &&
+               other->source == TENSA_OPERAND_LITERAL && other->tensor->dtype == TENSA_INT64;
+  return wraps ? cast(steps, operand.tensor, TENSA_INT64) : operand;
 }
 
 static tensa_status all_true(const chain *steps, tensa_operand flags, bool *out) {
@@ -72,8 +80,10 @@ tensa_status tensa_equal(const tensa_operand operands[2], bool *out) {
   SCOPED_EXPRESSION tensa_expression expression;
   expression_start(&expression);
   chain steps = {.expression = &expression};
+  tensa_operand a = as_read(&steps, operands[0], &operands[1]);
+  tensa_operand b = as_read(&steps, operands[1], &operands[0]);
   if (!has_string_operand(operands, 2))
-    return all_true(&steps, apply(&steps, TENSA_OP_EQ, operands[0], operands[1]), out);
+    return all_true(&steps, apply(&steps, TENSA_OP_EQ, a, b), out);
   TENSA_SCOPED tensa_tensor flags = {0};
   TENSA_TRY(strings_apply(TENSA_OP_EQ, operands, &flags));
   steps.status = tensa_trace_input(&expression, &flags, steps.results);
@@ -99,7 +109,7 @@ static tensa_status all_close(const tensa_operand operands[2], double rtol, doub
 }
 
 static bool lacks_float64_for(const tensa_operand *operand) {
-  return operand->source == TENSA_OPERAND_TENSOR && outgrows_float32(operand->tensor->dtype) &&
+  return operand->source == TENSA_OPERAND_TENSOR && is_wide_integer(operand->tensor->dtype) &&
          tensa_device_of(operand->tensor)->facts.lacks_float64;
 }
 

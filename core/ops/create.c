@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "backend/run.h"
+#include "base/integers.h"
 #include "plan/lowering.h"
 #include "tensa/copy.h"
 
@@ -31,20 +32,18 @@ static step_id emit_progression(tensa_expression *expression, const tensa_shape 
   return emit_binary(expression, TENSA_OP_ADD, value, emit_scalar(expression, value, first));
 }
 
-// These values come from float64 arithmetic, which a device may lack, so the host works them out.
-static tensa_status float_progression(double first, double step, int64_t count, const double *last,
-                                      tensa_dtype dtype, tensa_device *device, tensa_tensor *out) {
+// (first + i * step) * scale. This is float64 arithmetic, which a device may lack, so it is done on
+// the CPU.
+static tensa_status float_progression(double first, double step, double scale, int64_t count,
+                                      tensa_dtype dtype, tensa_tensor *out) {
   tensa_shape shape = {1, {count}};
   TENSA_TRY(tensa_check_shape(&shape));
   SCOPED_EXPRESSION tensa_expression expression;
   expression_start(&expression);
   step_id value =
       emit_progression(&expression, &shape, TENSA_FLOAT64, tensa_real(first), tensa_real(step));
-  TENSA_SCOPED tensa_tensor on_host = {0};
-  TENSA_TRY(plan_compute(&expression, emit_cast(&expression, value, dtype), &shape, tensa_cpu(),
-                         &on_host));
-  if (last) TENSA_TRY(tensa_set(&on_host, count - 1, tensa_real(*last)));
-  return tensa_to_device(&on_host, device, out);
+  if (scale != 1) value = emit_with(&expression, TENSA_OP_MULTIPLY, value, scale);
+  return plan_compute(&expression, emit_cast(&expression, value, dtype), &shape, tensa_cpu(), out);
 }
 
 static double as_double(tensa_scalar value) {
@@ -97,18 +96,52 @@ tensa_status tensa_range(tensa_scalar first, tensa_scalar last, tensa_scalar ste
   bool is_whole = first.kind != TENSA_KIND_FLOAT && step.kind != TENSA_KIND_FLOAT;
   if (is_whole || tensa_dtypes[dtype].kind < TENSA_KIND_FLOAT)
     return integer_range(first, step, count, dtype, device, out);
-  return float_progression(as_double(first), as_double(step), count, NULL, dtype, device, out);
+  TENSA_SCOPED tensa_tensor on_host = {0};
+  TENSA_TRY(float_progression(as_double(first), as_double(step), 1, count, dtype, &on_host));
+  return tensa_to_device(&on_host, device, out);
 }
 
-tensa_status tensa_linspace(double first, double last, int64_t count, tensa_dtype dtype,
+// Far ends are halved, so that the distance between them stays finite.
+static tensa_status space_floats(double first, double last, int64_t count, tensa_dtype dtype,
+                                 tensa_tensor *out) {
+  double scale = isinf(last - first) ? 2 : 1;
+  double step = (last / scale - first / scale) / (double)larger(count - 1, 1);
+  return float_progression(first / scale, step, scale, count, dtype, out);
+}
+
+// The ends are known to fit the dtype.
+static __int128 as_whole(tensa_scalar end, tensa_dtype dtype) {
+  if (end.kind == TENSA_KIND_FLOAT) return (__int128)end.real;
+  return dtype == TENSA_UINT64 ? (__int128)(uint64_t)end.integer : end.integer;
+}
+
+static tensa_status space_integers(__int128 first, __int128 last, int64_t count, tensa_dtype dtype,
+                                   tensa_tensor *out) {
+  TENSA_SCOPED tensa_tensor wide = {0};
+  TENSA_TRY(tensa_empty(&(tensa_shape){1, {count}}, TENSA_INT64, tensa_cpu(), &wide));
+  int64_t *values = tensa_host_data(&wide), steps = larger(count - 1, 1);
+  for (int64_t i = 0; i < count; i++)
+    values[i] = (int64_t)((first * (steps - i) + last * i) / steps);
+  return tensa_to_dtype(&wide, dtype, out);
+}
+
+tensa_status tensa_linspace(tensa_scalar first, tensa_scalar last, int64_t count, tensa_dtype dtype,
                             tensa_device *device, tensa_tensor *out) {
   if (count < 0) return TENSA_REJECT("the count is negative: %" PRId64, count);
+  if (count == 0) first = tensa_integer(0);
+  if (count < 2) last = first;
   element_bytes unused;
-  if (count > 0) TENSA_TRY(tensa_scalar_store(tensa_real(first), dtype, &unused));
-  if (count > 1) TENSA_TRY(tensa_scalar_store(tensa_real(last), dtype, &unused));
-  if (count < 2) return float_progression(first, 0, count, NULL, dtype, device, out);
-  return float_progression(first, (last - first) / (double)(count - 1), count, &last, dtype, device,
-                           out);
+  TENSA_TRY(tensa_scalar_store(first, dtype, &unused));
+  TENSA_TRY(tensa_scalar_store(last, dtype, &unused));
+  TENSA_SCOPED tensa_tensor on_host = {0};
+  if (tensa_dtypes[dtype].kind == TENSA_KIND_INTEGER)
+    TENSA_TRY(
+        space_integers(as_whole(first, dtype), as_whole(last, dtype), count, dtype, &on_host));
+  else
+    TENSA_TRY(space_floats(as_double(first), as_double(last), count, dtype, &on_host));
+  if (count > 0) TENSA_TRY(tensa_set(&on_host, 0, first));
+  if (count > 0) TENSA_TRY(tensa_set(&on_host, count - 1, last));
+  return tensa_to_device(&on_host, device, out);
 }
 
 void tensa_normalize_bools(uint8_t *bytes, size_t length) {

@@ -5,21 +5,8 @@
 #include "backend/run.h"
 #include "base/integers.h"
 #include "ops/reduction_job.h"
-#include "plan/lowering.h"
+#include "plan/integers.h"
 #include "tensa/copy.h"
-#include "tensa/create.h"
-
-tensa_status fold_input(const reduction_job *job, step_id value, tensa_op combine,
-                        tensa_tensor *out) {
-  const tensa_traced *input = job->input;
-  if (job->count > 0)
-    return plan_reduce(job->expression, value, &input->shape, job->axes, combine, input->device,
-                       out);
-  // Empty minima and maxima only get this far as all() and any().
-  bool is_one = combine == TENSA_OP_MULTIPLY || combine == TENSA_OP_MINIMUM;
-  return tensa_full(&job->kept, tensa_integer(is_one), dtype_of(job->expression, value),
-                    input->device, out);
-}
 
 static tensa_status fold_as(const reduction_job *job, tensa_dtype dtype, tensa_op combine,
                             tensa_tensor *out) {
@@ -44,7 +31,7 @@ static tensa_status average(const reduction_job *job, step_id value, int64_t div
                       out);
 }
 
-// Integers of up to 16 bits are summed as integers, which is exact, and faster.
+// Narrow integers are summed as integers, which is exact, and faster.
 static tensa_status mean(const reduction_job *job, tensa_dtype dtype, tensa_tensor *out) {
   const tensa_dtype_traits *input = &tensa_dtypes[job->input->dtype];
   bool is_small =
@@ -55,7 +42,6 @@ static tensa_status mean(const reduction_job *job, tensa_dtype dtype, tensa_tens
 // Two passes, because the sum of squares minus the square of the sum cancels.
 static tensa_status variance(const reduction_job *job, int64_t ddof, bool takes_root,
                              tensa_tensor *out) {
-  if (ddof < 0) return TENSA_REJECT("ddof must not be negative, got %" PRId64, ddof);
   tensa_expression *expression = job->expression;
   tensa_dtype dtype = floating_dtype(job->input->dtype);
   step_id value = input_as(job, dtype);
@@ -72,19 +58,26 @@ static tensa_status variance(const reduction_job *job, int64_t ddof, bool takes_
   return average(job, square, larger(job->count - ddof, 0), takes_root, part, out);
 }
 
-tensa_status check_has_extreme(const reduction_job *job) {
-  if (job->count > 0) return check_ordered(job->input->dtype);
-  return TENSA_REJECT("there are no elements to choose from in shape %s",
-                      tensa_shape_text(&job->input->shape).text);
-}
-
 static tensa_status extreme(const reduction_job *job, tensa_op combine, tensa_tensor *out) {
   TENSA_TRY(check_has_extreme(job));
   return fold_as(job, job->input->dtype, combine, out);
 }
 
+// float32 would round wide integers, and is less precise than a Lua number.
+static bool needs_exact_values(const reduction_job *job, const tensa_reduction *reduction) {
+  tensa_reducer reducer = reduction->reducer;
+  tensa_dtype dtype = job->input->dtype;
+  if (reducer != TENSA_MEAN && reducer != TENSA_VAR && reducer != TENSA_STD) return false;
+  return tensa_element_count(&job->input->shape) > 0 &&
+         (reduction->is_number ? tensa_dtypes[dtype].kind <= TENSA_KIND_INTEGER
+                               : is_wide_integer(dtype));
+}
+
 static tensa_status run_reducer(const reduction_job *job, const tensa_reduction *reduction,
                                 tensa_tensor *out) {
+  if (reduction->ddof < 0)
+    return TENSA_REJECT("ddof must not be negative, got %" PRId64, reduction->ddof);
+  if (needs_exact_values(job, reduction)) return integer_statistic(job, reduction, out);
   tensa_dtype dtype = job->input->dtype, floating = floating_dtype(dtype);
   switch (reduction->reducer) {
     case TENSA_SUM: return fold_as(job, summed_dtype(dtype), TENSA_OP_ADD, out);

@@ -23,7 +23,11 @@ tensa_status fold_input(const reduction_job *job, step_id value, tensa_op combin
 
 tensa_status check_has_extreme(const reduction_job *job);
 
-// The lowest position that holds the extreme. If there is a NaN, that is the extreme.
+// In integer_statistics.c: the mean, variance or deviation of integers, which are not empty.
+tensa_status integer_statistic(const reduction_job *job, const tensa_reduction *reduction,
+                               tensa_tensor *out);
+
+// In argmax.c: the lowest position that holds the extreme. If there is a NaN, that is the extreme.
 tensa_status position_of_extreme(const reduction_job *job, tensa_op combine, tensa_origin origin,
                                  tensa_tensor *out);
 

@@ -19,23 +19,45 @@ static parts split(tensa_expression *e, step_id z) {
 
 static step_id join(tensa_expression *e, parts z) { return APPLY2(COMPLEX, z.re, z.im); }
 
-// Scaling by a power of two is exact, and keeps the squares in range.
-static step_id modulus(tensa_expression *e, parts z) {
+// An even power of two that brings the squares of z's parts into range. Scaling by it is exact.
+static step_id scale_for(tensa_expression *e, parts z) {
   double far = dtype_of(e, z.re) == TENSA_FLOAT32 ? 0x1p50 : 0x1p400, shift = far * far / 0x1p10;
-  step_id re = APPLY1(ABS, z.re), im = APPLY1(ABS, z.im), largest = APPLY2(MAXIMUM, re, im);
-  step_id scale =
-      emit_where(e, WITH(GT, largest, far), emit_real(e, re, 1 / shift), emit_real(e, re, 1));
-  scale = emit_where(e, WITH(LT, largest, 1 / far), emit_real(e, re, shift), scale);
-  step_id x = APPLY2(MULTIPLY, re, scale), y = APPLY2(MULTIPLY, im, scale);
-  step_id root = APPLY1(SQRT, APPLY2(ADD, APPLY2(MULTIPLY, x, x), APPLY2(MULTIPLY, y, y)));
-  step_id infinite = APPLY2(OR, APPLY1(ISINF, re), APPLY1(ISINF, im));
-  return emit_where(e, infinite, emit_real(e, re, INFINITY), APPLY2(DIVIDE, root, scale));
+  step_id largest = APPLY2(MAXIMUM, APPLY1(ABS, z.re), APPLY1(ABS, z.im));
+  step_id scale = emit_where(e, WITH(GT, largest, far), emit_real(e, largest, 1 / shift),
+                             emit_real(e, largest, 1));
+  return emit_where(e, WITH(LT, largest, 1 / far), emit_real(e, largest, shift), scale);
+}
+
+static parts times(tensa_expression *e, parts z, step_id factor) {
+  return (parts){APPLY2(MULTIPLY, z.re, factor), APPLY2(MULTIPLY, z.im, factor)};
+}
+
+// |z| times `scale`.
+static step_id scaled_modulus(tensa_expression *e, parts z, step_id scale) {
+  parts w = times(e, z, scale);
+  step_id sum = APPLY2(ADD, APPLY2(MULTIPLY, w.re, w.re), APPLY2(MULTIPLY, w.im, w.im));
+  step_id infinite = APPLY2(OR, APPLY1(ISINF, z.re), APPLY1(ISINF, z.im));
+  return emit_where(e, infinite, emit_real(e, sum, INFINITY), APPLY1(SQRT, sum));
+}
+
+static step_id modulus(tensa_expression *e, parts z) {
+  step_id scale = scale_for(e, z);
+  return APPLY2(DIVIDE, scaled_modulus(e, z, scale), scale);
 }
 
 step_id emit_hypot(tensa_expression *e, step_id a, step_id b) { return modulus(e, (parts){a, b}); }
 
-// Smith's method: dividing through by the larger part of the divisor avoids overflow.
+// Smith's method: dividing through by the larger part of the divisor avoids squaring it. Operands
+// at either end of the range are first scaled alike, so that the sums keep their digits too.
 static parts quotient(tensa_expression *e, parts a, parts b) {
+  double far = dtype_of(e, a.re) == TENSA_FLOAT32 ? 0x1p127 : 0x1p1023, shift = 0x1p60;
+  step_id largest = APPLY2(MAXIMUM, APPLY2(MAXIMUM, APPLY1(ABS, a.re), APPLY1(ABS, a.im)),
+                           APPLY2(MAXIMUM, APPLY1(ABS, b.re), APPLY1(ABS, b.im)));
+  step_id scale =
+      emit_where(e, WITH(GE, largest, far), emit_real(e, largest, 0.5), emit_real(e, largest, 1));
+  scale = emit_where(e, WITH(LT, largest, shift / far), emit_real(e, largest, shift), scale);
+  a = times(e, a, scale);
+  b = times(e, b, scale);
   step_id wide = APPLY2(GE, APPLY1(ABS, b.re), APPLY1(ABS, b.im));
   step_id major = emit_where(e, wide, b.re, b.im), minor = emit_where(e, wide, b.im, b.re);
   step_id ratio =
@@ -48,25 +70,73 @@ static parts quotient(tensa_expression *e, parts a, parts b) {
   return (parts){APPLY2(DIVIDE, re, divisor), APPLY2(DIVIDE, im, divisor)};
 }
 
-// The product, except that a zero `factor` stays zero when the other one has overflowed.
-static step_id scale_by(tensa_expression *e, step_id growth, step_id factor) {
-  return emit_where(e, WITH(EQ, factor, 0), factor, APPLY2(MULTIPLY, growth, factor));
+// growth * factor. Where growth has overflowed, the product may not have, and is taken as
+// share * factor * root^2. A zero factor stays zero.
+static step_id grow(tensa_expression *e, step_id growth, step_id factor, step_id root,
+                    double share) {
+  step_id slowly = APPLY2(MULTIPLY, APPLY2(MULTIPLY, factor, WITH(MULTIPLY, root, share)), root);
+  slowly = emit_where(e, WITH(EQ, factor, 0), factor, slowly);
+  return emit_where(e, APPLY1(ISINF, growth), slowly, APPLY2(MULTIPLY, growth, factor));
 }
 
 static parts exponential(tensa_expression *e, parts z) {
-  step_id growth = APPLY1(EXP, z.re);
-  return (parts){APPLY2(MULTIPLY, growth, APPLY1(COS, z.im)),
-                 scale_by(e, growth, APPLY1(SIN, z.im))};
+  step_id growth = APPLY1(EXP, z.re), root = APPLY1(EXP, WITH(MULTIPLY, z.re, 0.5));
+  return (parts){grow(e, growth, APPLY1(COS, z.im), root, 1),
+                 grow(e, growth, APPLY1(SIN, z.im), root, 1)};
+}
+
+// (even * cosh y, odd * sinh y), which is the form of both the sine and the cosine.
+static parts hyperbolic_pair(tensa_expression *e, step_id even, step_id odd, step_id y) {
+  step_id size = APPLY1(ABS, y), root = APPLY1(EXP, WITH(MULTIPLY, size, 0.5));
+  odd = APPLY2(MULTIPLY, odd, APPLY2(COPYSIGN, emit_real(e, y, 1), y));
+  return (parts){grow(e, APPLY1(COSH, size), even, root, 0.5),
+                 grow(e, APPLY1(SINH, size), odd, root, 0.5)};
+}
+
+// A result and what its rounding lost.
+typedef struct {
+  step_id value, error;
+} unrounded;
+
+// Knuth's two-sum.
+static unrounded exact_sum(tensa_expression *e, step_id a, step_id b) {
+  step_id sum = APPLY2(ADD, a, b), b_part = APPLY2(SUBTRACT, sum, a);
+  step_id a_error = APPLY2(SUBTRACT, a, APPLY2(SUBTRACT, sum, b_part));
+  return (unrounded){sum, APPLY2(ADD, a_error, APPLY2(SUBTRACT, b, b_part))};
+}
+
+// Dekker's product: the products of halves of the digits are exact.
+static unrounded exact_square(tensa_expression *e, step_id a) {
+  step_id spread = WITH(MULTIPLY, a, dtype_of(e, a) == TENSA_FLOAT32 ? 0x1p12 + 1 : 0x1p27 + 1);
+  step_id high = APPLY2(SUBTRACT, spread, APPLY2(SUBTRACT, spread, a));
+  step_id low = APPLY2(SUBTRACT, a, high), square = APPLY2(MULTIPLY, a, a);
+  step_id error = APPLY2(SUBTRACT, APPLY2(MULTIPLY, high, high), square);
+  error = APPLY2(ADD, error, APPLY2(MULTIPLY, APPLY2(ADD, high, high), low));
+  return (unrounded){square, APPLY2(ADD, error, APPLY2(MULTIPLY, low, low))};
+}
+
+// Near the unit circle, log |z| is as small as the rounding of |z|. There it is taken from
+// |z|^2 - 1, with every rounding error carried along.
+static step_id log_modulus(tensa_expression *e, parts z) {
+  unrounded x = exact_square(e, z.re), y = exact_square(e, z.im);
+  unrounded sum = exact_sum(e, x.value, y.value), errors = exact_sum(e, x.error, y.error);
+  unrounded middle = exact_sum(e, sum.error, errors.value);
+  step_id excess = APPLY2(ADD, WITH(SUBTRACT, sum.value, 1), middle.value);
+  excess = APPLY2(ADD, excess, APPLY2(ADD, middle.error, errors.error));
+  step_id near = WITH(MULTIPLY, APPLY1(LOG1P, excess), 0.5), scale = scale_for(e, z);
+  step_id far = APPLY2(SUBTRACT, APPLY1(LOG, scaled_modulus(e, z, scale)), APPLY1(LOG, scale));
+  return emit_where(e, APPLY2(AND, WITH(GE, sum.value, 0.5), WITH(LE, sum.value, 2)), near, far);
 }
 
 static parts logarithm(tensa_expression *e, parts z) {
-  return (parts){APPLY1(LOG, modulus(e, z)), APPLY2(ATAN2, z.im, z.re)};
+  return (parts){log_modulus(e, z), APPLY2(ATAN2, z.im, z.re)};
 }
 
 // The larger part comes from a sum and the smaller from a quotient, so nothing cancels.
 static parts square_root(tensa_expression *e, parts z) {
-  step_id half_re = WITH(MULTIPLY, APPLY1(ABS, z.re), 0.5);
-  step_id major = APPLY1(SQRT, APPLY2(ADD, half_re, WITH(MULTIPLY, modulus(e, z), 0.5)));
+  step_id scale = scale_for(e, z), size = APPLY2(MULTIPLY, APPLY1(ABS, z.re), scale);
+  step_id major = APPLY1(SQRT, WITH(MULTIPLY, APPLY2(ADD, size, scaled_modulus(e, z, scale)), 0.5));
+  major = APPLY2(DIVIDE, major, APPLY1(SQRT, scale));
   step_id minor = APPLY2(DIVIDE, APPLY1(ABS, z.im), APPLY2(ADD, major, major));
   minor = emit_where(e, APPLY2(OR, WITH(EQ, major, 0), APPLY1(ISINF, z.im)), major, minor);
   step_id right = WITH(GE, z.re, 0);
@@ -106,13 +176,11 @@ static parts scaled(tensa_expression *e, parts z, double factor) {
 static parts swapped(parts z) { return (parts){z.im, z.re}; }
 
 static parts sine(tensa_expression *e, parts z) {
-  return (parts){scale_by(e, APPLY1(COSH, z.im), APPLY1(SIN, z.re)),
-                 APPLY2(MULTIPLY, APPLY1(COS, z.re), APPLY1(SINH, z.im))};
+  return hyperbolic_pair(e, APPLY1(SIN, z.re), APPLY1(COS, z.re), z.im);
 }
 
 static parts cosine(tensa_expression *e, parts z) {
-  return (parts){APPLY2(MULTIPLY, APPLY1(COSH, z.im), APPLY1(COS, z.re)),
-                 APPLY1(NEGATE, APPLY2(MULTIPLY, APPLY1(SINH, z.im), APPLY1(SIN, z.re)))};
+  return hyperbolic_pair(e, APPLY1(COS, z.re), APPLY1(NEGATE, APPLY1(SIN, z.re)), z.im);
 }
 
 // asin or acos in Kahan's form, from the roots of 1 - z and 1 + z. Zeros keep their signs, which

@@ -118,3 +118,38 @@ describe("complex arithmetic", function()
     holds(z:matmul(z), "complex64", { re = -10, im = -20 })
   end)
 end)
+
+-- The expected values are Python's, from exact fractions and from cmath.
+describe("complex functions", function()
+  it("keep the relative accuracy of log near the unit circle", function()
+    for _, case in ipairs {
+      { "complex64", 0.6000000238418579, 0.800000011920929, 2.3841857696993432e-08 },
+      { "complex64", 1.0, 9.5367431640625e-07, 4.547473508862573e-13 },
+      { "complex64", 0.7071067690849304, 0.7071067690849304, -1.7114271182249522e-08 },
+      { "complex128", 0.6, 0.8, 2.2204460492503132e-17 },
+      { "complex128", 0.5403023058681398, 0.8414709848078965, 2.4228383963033683e-17 },
+    } do
+      local dtype, re, im, expected = table.unpack(case)
+      local allowed = math.abs(expected) * (dtype == "complex64" and 2 ^ -21 or 2 ^ -50)
+      assert.near(expected, tensor({ re = re, im = im }, dtype):log():real():item(), allowed)
+    end
+  end)
+
+  it("neither overflow nor underflow early", function()
+    local function agrees(z, re, im)
+      local got_re, got_im = z:item()
+      assert.near(re, got_re, math.abs(re) * 2 ^ -20)
+      assert.near(im, got_im, math.abs(im) * 2 ^ -20)
+    end
+    local huge = tensor { re = 1.5 * 2 ^ 127, im = 1.5 * 2 ^ 127 }
+    local tiny = tensor { re = 2 ^ -149, im = 2 ^ -149 }
+    agrees(huge:log(), 88.7817306, 0.785398163)
+    agrees(tiny:log(), -102.932356, 0.785398163)
+    agrees(huge:sqrt(), 1.75518621e+19, 7.27021934e+18)
+    agrees(tiny:sqrt(), 4.11280546e-23, 1.7035798e-23)
+    agrees(huge / huge, 1, 0)
+    agrees(tiny / { re = 2 ^ -148, im = 2 ^ -149 }, 0.6, 0.2)
+    agrees(tensor({ re = 89, im = 0.75 }):exp(), 3.28499973e+38, 3.06029412e+38)
+    agrees(tensor({ re = 0.75, im = -89.625 }):sin(), 2.85869105e+38, -3.06859373e+38)
+  end)
+end)

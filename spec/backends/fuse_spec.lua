@@ -128,6 +128,16 @@ describe("tensa.fuse", function()
     end)
   end)
 
+  it("raises if it branches on a reduction, or drops one", function()
+    local t = check.tensor { -1.0, 2 }
+    local function branch(x) return x:gt(0):all() and x or -x end
+    check.raises("fuse", function() tensa.fuse(branch)(t) end, "does not return")
+    check.raises("fuse", function() tensa.fuse(tensa.fuse(branch))(t) end, "does not return")
+    local function is_zero(x) return x:sum() == 0 end
+    check.raises("fuse", function() tensa.fuse(is_zero)(t) end, "does not return")
+    assert.equal(1, select(2, tensa.fuse(function(x) return -x, x:sum() end)(t)))
+  end)
+
   it("ends in any one reduction", function()
     local t = check.counting { 2, 3 }
     for _, name in

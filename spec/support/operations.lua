@@ -136,19 +136,35 @@ function operations.takes(name, dtype)
   return kind == dtypes.INTEGER or (kind == dtypes.FLOAT and rows[name].float ~= nil)
 end
 
+local function is_float(a) return dtypes.traits[a.dtype].kind == dtypes.FLOAT end
+
+-- Lua compares integers with floats exactly. Taking 2^63 from both sides brings a large uint64
+-- into its range, and is exact for any float that is near it.
+local function compare_exactly(row, a, b)
+  return array.build("bool", a.shape, function(i)
+    local x, y = a.values[i], b.values[i]
+    if a.dtype == "uint64" and x < 0 then x, y = x + math.mininteger, y - 2 ^ 63 end
+    if b.dtype == "uint64" and y < 0 then x, y = x - 2 ^ 63, y + math.mininteger end
+    return row.float(x, y)
+  end)
+end
+
 -- Doubles have over twice float32's bits, so rounding through one gives the correct float32.
 function operations.apply(name, a, b)
   local row, dtype = rows[name], dtypes.promote(a.dtype, (b or a).dtype)
   local shape = array.common_shape(a.shape, (b or a).shape)
   if row.is_floating then dtype = dtypes.floating(dtype) end
+  if b and row.gives == "bool" and is_float(a) ~= is_float(b) then
+    return compare_exactly(row, array.broadcast(a, shape), array.broadcast(b, shape))
+  end
   local x = array.broadcast(array.cast(a, dtype), shape).values
   local y = b and array.broadcast(array.cast(b, dtype), shape).values
   local working, given = dtypes.working(dtype), row.gives or dtype
-  local is_float = dtypes.traits[dtype].kind == dtypes.FLOAT
-  local f = is_float and row.float or row.integer
+  local in_floats = dtypes.traits[dtype].kind == dtypes.FLOAT
+  local f = in_floats and row.float or row.integer
   return array.build(given, shape, function(i)
     local value = y and f(x[i], y[i], dtype) or f(x[i], dtype)
-    if is_float then return dtypes.cast(dtypes.from_number(value, working), working, given) end
+    if in_floats then return dtypes.cast(dtypes.from_number(value, working), working, given) end
     return dtypes.from_number(value, given)
   end)
 end

@@ -32,6 +32,7 @@ static int full(lua_State *L) {
   take_arguments(L, 4);
   tensa_scalar value = check_element(L, 2, "the value");
   tensa_kind kind = value.kind > TENSA_KIND_FLOAT ? value.kind : TENSA_KIND_FLOAT;
+  if (lua_isnil(L, 3)) check_status(L, tensa_check_unrounded(value, TENSA_FLOAT32));
   return push_full(L, value, optional_dtype(L, 3, tensa_default_dtype(kind)), 4);
 }
 
@@ -56,6 +57,7 @@ static int range(lua_State *L) {
   tensa_scalar step = lua_isnil(L, 3) ? tensa_integer(1) : check_real(L, 3, "the step");
   tensa_dtype dtype =
       optional_dtype(L, 4, tensa_default_dtype(first.kind > step.kind ? first.kind : step.kind));
+  if (lua_isnil(L, 4)) check_status(L, tensa_check_unrounded(first, dtype));
   tensa_device *device = optional_device(L, 5);
   tensa_tensor *out = push_tensor(L);
   RUN(L, tensa_range(first, last, step, dtype, device, out));
@@ -64,9 +66,11 @@ static int range(lua_State *L) {
 
 static int linspace(lua_State *L) {
   take_arguments(L, 5);
-  double first = check_number(L, 1, "first"), last = check_number(L, 2, "last");
+  tensa_scalar first = check_real(L, 1, "first"), last = check_real(L, 2, "last");
   int64_t count = check_integer(L, 3, "the count");
   tensa_dtype dtype = optional_dtype(L, 4, TENSA_FLOAT32);
+  if (lua_isnil(L, 4)) check_status(L, tensa_check_unrounded(first, dtype));
+  if (lua_isnil(L, 4)) check_status(L, tensa_check_unrounded(last, dtype));
   tensa_device *device = optional_device(L, 5);
   tensa_tensor *out = push_tensor(L);
   RUN(L, tensa_linspace(first, last, count, dtype, device, out));

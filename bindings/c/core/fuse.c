@@ -78,6 +78,17 @@ static void resolve_result(lua_State *L, int index, const trace *owner) {
   lua_replace(L, index);
 }
 
+// Lua takes any tracer for true, so `if x:gt(0):all() then` would always take its first branch.
+static void check_reduction_is_returned(lua_State *L, int first, const trace *owner) {
+  for (int index = first; owner->has_reduced; index++) {
+    if (index > lua_gettop(L))
+      raise_error(L, "cannot be fused: the function computes a reduction and does not return it; "
+                     "it cannot be branched on, so take it outside the fused function");
+    const tracer *result = luaL_testudata(L, index, TRACER_TYPE);
+    if (result && result->owner == owner && result->is_reduced) return;
+  }
+}
+
 static bool has_tracer(lua_State *L, int count) {
   for (int index = 1; index <= count; index++)
     if (to_tracer(L, index)) return true;
@@ -102,6 +113,7 @@ static int call_fused(lua_State *L) {
   }
   lua_call(L, count, LUA_MULTRET);
   luaL_checkstack(L, 16, NULL);
+  check_reduction_is_returned(L, trace_index + 1, owner);
   int top = lua_gettop(L);
   for (int index = trace_index + 1; index <= top; index++) resolve_result(L, index, owner);
   return top - trace_index;

@@ -11,6 +11,7 @@ static int reduce(lua_State *L) {
   tensa_reduction reduction = {
       .reducer = reducer, .axes = optional_axes(L, 2, &axes), .origin = TENSA_FROM_ONE};
   reduction.keepdims = boolean_option(L, 3, "keepdims", false);
+  reduction.is_number = !reduction.axes && !reduction.keepdims;
   reduction.ddof = integer_option(L, 3, "ddof", 0);
 
   tensa_tensor *out = push_tensor(L);
@@ -20,7 +21,7 @@ static int reduce(lua_State *L) {
                                     out));
   else
     RUN(L, tensa_reduce(check_self(L), &reduction, out));
-  if (!reduction.axes && !reduction.keepdims) unwrap_element(L);
+  if (reduction.is_number) unwrap_element(L);
   if (traced) wrap_reduction(L, 1);
   return 1;
 }

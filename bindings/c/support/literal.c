@@ -12,6 +12,7 @@ typedef struct {
   const tensa_dtype *dtypes;
   tensa_tensor *out;
   char *elements;
+  bool is_inferred; // the dtype, which then must not change an integer
   tensa_kind kind;  // the highest seen so far
   tensa_shape path; // positions from 1 of the value in hand, for messages
 } literal_reader;
@@ -83,8 +84,9 @@ static bool read_element(literal_reader *reader, int depth, int64_t offset) {
   }
   if (value.kind > reader->kind) reader->kind = value.kind;
   if (reader->dtypes[reader->kind] != dtype) return false;
-  if (tensa_scalar_store(value, dtype, reader->elements + offset * tensa_dtypes[dtype].size) ==
-      TENSA_OK)
+  if ((!reader->is_inferred || tensa_check_unrounded(value, dtype) == TENSA_OK) &&
+      tensa_scalar_store(value, dtype, reader->elements + offset * tensa_dtypes[dtype].size) ==
+          TENSA_OK)
     return true;
   reject(reader, depth, lua_pushfstring(L, "cannot be stored: %s", tensa_last_error()));
 }
@@ -125,6 +127,7 @@ tensa_tensor *push_literal(lua_State *L, int index, const tensa_dtype dtypes[4])
   index = lua_absindex(L, index);
   tensa_shape shape;
   literal_reader reader = {.L = L, .dtypes = dtypes, .kind = measure(L, index, &shape)};
+  reader.is_inferred = dtypes[TENSA_KIND_INTEGER] != dtypes[TENSA_KIND_FLOAT];
   reader.out = push_tensor(L);
   int top = lua_gettop(L);
   for (bool done = false; !done; lua_settop(L, top)) {

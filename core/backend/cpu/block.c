@@ -66,7 +66,9 @@ int64_t block_capacity(const block_program *blocks, int64_t buffer_bytes, int64_
 static int step_cost(const program_step *step) {
   switch (step->kind == STEP_APPLY ? step->slot : TENSA_OP_COUNT) {
     TENSA_LIBRARY_OPS(OP_CASE)
-    case TENSA_OP_RANDOM: return 32;
+    case TENSA_OP_RANDOM:
+    case TENSA_OP_WIDE_FLOOR_DIVIDE:
+    case TENSA_OP_WIDE_MODULO: return 32;
     case TENSA_OP_FLOOR_DIVIDE:
     case TENSA_OP_MODULO: return 14;
     case TENSA_OP_DIVIDE:

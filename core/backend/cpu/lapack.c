@@ -223,12 +223,10 @@ tensa_status lapack_run(const tensa_factoring *factoring, int64_t count,
   }
   if (factoring->right_side && call->columns[1] == 0)
     return TENSA_REJECT("the right-hand side has no columns");
-  int threads = (int)smaller(count, tensa_thread_count());
-  TENSA_TRY(openblas_start_job(threads));
+  TENSA_TRY(openblas_start());
   tensa_status status = prepare(call);
   int64_t cost = job.bytes[0] * smaller(call->rows[0], call->columns[0]) + 4096;
   if (status == TENSA_OK) parallel_ranges(count, cost, run_some, &job);
-  openblas_end_job(threads);
   if (job.out_of_memory) return TENSA_FAIL(TENSA_NO_MEMORY, "not enough memory for LAPACK");
   if (job.first_failure == count) return status;
   const char *failure = routines[factoring->routine].failure;

@@ -18,6 +18,7 @@ enum {
   MOST_CALLS = 48,          // every build has a table for at least 50 buffers
 };
 
+static void *library;
 static openblas_functions functions;
 static __typeof__(cblas_ssyrk) *ssyrk;
 static int most_calls; // 0 unless the library has loaded
@@ -47,13 +48,13 @@ static void *open_without_threads(void) {
   CPU_SET(sched_getcpu(), &one);
   bool is_confined = sched_getaffinity(0, sizeof allowed, &allowed) == 0 &&
                      sched_setaffinity(0, sizeof one, &one) == 0;
-  void *library = dlopen("libopenblas.so.0", RTLD_NOW | RTLD_LOCAL);
+  void *opened = dlopen("libopenblas.so.0", RTLD_NOW | RTLD_LOCAL);
   if (is_confined) sched_setaffinity(0, sizeof allowed, &allowed);
-  return library;
+  return opened;
 }
 
 static void load(void) {
-  void *library = open_without_threads();
+  library = open_without_threads();
   if (!library) return;
   __typeof__(openblas_set_num_threads) *set_threads = dlsym(library, "openblas_set_num_threads");
   __typeof__(openblas_get_parallel) *get_build = dlsym(library, "openblas_get_parallel");
@@ -131,4 +132,10 @@ tensa_status openblas_start(void) {
   openblas_leave();
   has_buffer = true;
   return TENSA_OK;
+}
+
+tensa_status openblas_find(const char *name, void **out) {
+  *out = dlsym(library, name);
+  return *out ? TENSA_OK
+              : TENSA_FAIL(TENSA_DEVICE_ERROR, "this build of OpenBLAS has no LAPACK (%s)", name);
 }

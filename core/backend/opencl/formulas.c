@@ -88,6 +88,7 @@ void write_formulas(FILE *text, const opencl_device *device, const kernel_source
   fputs(random_inc, text);
   write_primitives(text, device);
   uint32_t used = dtypes_used(source);
+  if (has_bit(used, TENSA_UINT64)) fputs(wide_inc, text);
   for (int dtype = 0; dtype < TENSA_DTYPE_COUNT; dtype++)
     if (has_bit(used, dtype) && (device->has_float64 || !is_of_float64(dtype)))
       write_template(text, dtype, templates[tensa_dtypes[dtype].kind]);

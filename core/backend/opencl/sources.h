@@ -8,6 +8,6 @@ extern const char dialect_cl[], grid_cl[], layout_cl[], blocks_cl[], map_cl[], m
 extern const char soft_parts_cl[], soft_primitives_cl[], soft_division_cl[], soft_library_cl[],
     soft_float64_cl[];
 extern const char primitives_inc[], division_inc[], float64_inc[], narrow_inc[], integer_inc[],
-    float_inc[], complex_inc[], random_inc[], running_sum_inc[], resize_inc[];
+    float_inc[], complex_inc[], random_inc[], running_sum_inc[], resize_inc[], wide_inc[];
 
 #endif

@@ -57,6 +57,8 @@ typedef struct {
   const tensa_axes *axes; // NULL: all
   tensa_origin origin;    // of the positions in the result
   bool keepdims;
+  // The one result is to be read as a number. A statistic of integers is then a float64 on the CPU.
+  bool is_number;
   int64_t ddof;
 } tensa_reduction;
 

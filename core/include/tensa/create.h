@@ -13,7 +13,7 @@ tensa_status tensa_eye(int64_t size, tensa_dtype dtype, tensa_device *device, te
 // first + i * step, up to and including `last`.
 tensa_status tensa_range(tensa_scalar first, tensa_scalar last, tensa_scalar step,
                          tensa_dtype dtype, tensa_device *device, tensa_tensor *out);
-tensa_status tensa_linspace(double first, double last, int64_t count, tensa_dtype dtype,
+tensa_status tensa_linspace(tensa_scalar first, tensa_scalar last, int64_t count, tensa_dtype dtype,
                             tensa_device *device, tensa_tensor *out);
 
 // A CPU tensor from row-major bytes. Any non-zero bool byte is true.

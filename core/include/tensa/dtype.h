@@ -111,6 +111,10 @@ tensa_status tensa_scalar_fits(tensa_scalar value, tensa_dtype dtype);
 // For numbers: floats are rounded once, and a bool or integer dtype rejects what it cannot hold
 // exactly. Strings have tensa_string_store.
 tensa_status tensa_scalar_store(tensa_scalar value, tensa_dtype dtype, void *element);
+
+// For a dtype that nobody asked for: rejects an integer that storing in it would round.
+tensa_status tensa_check_unrounded(tensa_scalar value, tensa_dtype dtype);
+
 tensa_scalar tensa_scalar_load(tensa_dtype dtype, const void *element);
 
 #pragma GCC visibility pop

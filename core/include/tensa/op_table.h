@@ -90,6 +90,15 @@
 #define TENSA_RANDOM_OPS(X) \
   X(RANDOM,       random_below, TERNARY,    COMMON,   NULL)
 
+// In wide.inc, on uint64.
+#define TENSA_WIDE_OPS(X) \
+  X(WIDE_ADD,          wide_add,          TERNARY, COMMON, NULL) \
+  X(WIDE_SUBTRACT,     wide_subtract,     TERNARY, COMMON, NULL) \
+  X(WIDE_MULTIPLY,     wide_multiply,     TERNARY, COMMON, NULL) \
+  X(WIDE_DIVIDE,       wide_divide,       TERNARY, COMMON, NULL) \
+  X(WIDE_FLOOR_DIVIDE, wide_floor_divide, TERNARY, COMMON, NULL) \
+  X(WIDE_MODULO,       wide_modulo,       TERNARY, COMMON, NULL)
+
 // Written in terms of the others, in core/plan/lowering.c.
 #define TENSA_COMPOSED_OPS(X) \
   X(SIGMOID,      sigmoid,      UNARY,      FLOATING, "sigmoid") \
@@ -105,7 +114,8 @@
 
 #define TENSA_OPS(X) \
   TENSA_NUMBER_OPS(X) TENSA_REAL_OPS(X) TENSA_INTEGER_OPS(X) TENSA_FLOAT_OPS(X) \
-  TENSA_LIBRARY_OPS(X) TENSA_COMPLEX_OPS(X) TENSA_RANDOM_OPS(X) TENSA_COMPOSED_OPS(X)
+  TENSA_LIBRARY_OPS(X) TENSA_COMPLEX_OPS(X) TENSA_RANDOM_OPS(X) TENSA_WIDE_OPS(X) \
+  TENSA_COMPOSED_OPS(X)
 
 // clang-format on
 

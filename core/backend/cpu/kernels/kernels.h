@@ -156,7 +156,7 @@ static inline bool is_worth_streaming(int64_t bytes) {
 #define KERNEL_FILES(X, level) \
   X(elementwise, level) X(conversions, level) X(remainders, level) X(philox, level) \
   X(library, level) X(exp, level) X(quicksort, level) X(sort_keys, level) \
-  X(movement, level) X(shuffle, level) X(streaming, level) X(resize, level)
+  X(movement, level) X(shuffle, level) X(streaming, level) X(resize, level) X(wide, level)
 // clang-format on
 
 #define DECLARE_INSTALLER(file, level) void install_##file##_##level(kernel_table *table);
