@@ -95,6 +95,11 @@ void tokenizer_release(tokenizer *self) {
   free(self);
 }
 
+uint32_t tokenizer_padding(const tokenizer *self, bool *pads_left) {
+  *pads_left = self->pads_left;
+  return self->pad_id;
+}
+
 static tensa_status spell_ids(const tokenizer *self, const int64_t *ids, int64_t count,
                               bool keeps_special, piece_list *out) {
   builder_restart(&out->text, false, INT32_MAX);

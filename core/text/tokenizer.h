@@ -23,6 +23,9 @@ tensa_status tokenizer_load(utf8_text json, const tokenizer_config *config, toke
 tokenizer *tokenizer_retain(tokenizer *self);
 void tokenizer_release(tokenizer *self); // takes NULL
 
+// Returns the id that pads a row.
+uint32_t tokenizer_padding(const tokenizer *self, bool *pads_left);
+
 typedef struct {
   const utf8_text *texts, *pairs; // the second may be NULL
   int64_t count;

@@ -154,6 +154,7 @@ examples.listed = {
   ["tokenizer:encode"] = { "tokenizer, fresh 'Ab é <s>', { special = false }" },
   ["tokenizer:decode"] = { "tokenizer, { 0, 1, 2 }", "tokenizer, ints, { special = false }" },
   ["tokenizer.load"] = { "bytes_of 'tokenizer.json', { pad_token = fresh 'a' }" },
+  ["tokenizer.padding"] = { "tokenizer" },
   ["preprocess.preset"] = { "'imagenet', { device = device }" },
   ["preprocess.from_config"] = { "'clip.json', { family = 'clip' }", "'whisper.json'" },
 

@@ -90,6 +90,16 @@ describe("a tokenizer", function()
     fails("tokenizer: text 5000: invalid UTF-8 at byte 4", tokenizer, texts)
   end)
 
+  it("is shared with the workers of tensa.data", function()
+    local shared = tokenizer
+    local loader <close> = require "tensa.data".loader({ "a", "b", "c", "d" }, function(item)
+      return { ids = shared:encode(item) }
+    end, { batch_size = 4, workers = 2 })
+    local rows = {}
+    for batch in loader:epoch(1) do rows = batch.ids:to_table() end
+    assert.same({ { CLS, 1, SEP }, { CLS, 2, SEP }, { CLS, 3, SEP }, { CLS, 4, SEP } }, rows)
+  end)
+
   it("refuses every kind of invalid UTF-8", function()
     for _, bad in ipairs { "\x80", "\xc0\x80", "\xe2\x82", "\xed\xa0\x80", "\xf4\x90\x80\x80" } do
       fails("tokenizer.encode: invalid UTF-8 at byte 3", tokenizer.encode, tokenizer, "a " .. bad)

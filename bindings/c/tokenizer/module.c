@@ -81,10 +81,18 @@ static int load(lua_State *L) {
   return 1;
 }
 
+// Returns the id that pads a row, and the side.
+static int padding(lua_State *L) {
+  bool pads_left = false;
+  lua_pushinteger(L, tokenizer_padding(check_tokenizer(L), &pads_left));
+  lua_pushstring(L, pads_left ? "left" : "right");
+  return 2;
+}
+
 __attribute__((visibility("default"))) int luaopen_tensa_internal_tokenizer(lua_State *L);
 
 int luaopen_tensa_internal_tokenizer(lua_State *L) {
-  static const binding functions[] = {{"load", load, 0}, {0}};
+  static const binding functions[] = {{"load", load, 0}, {"padding", padding, 0}, {0}};
   static const binding builder_methods[] = {{"close", close_builder, 0}, {0}};
   static const binding methods[] = {
       {"tokenizer.encode", encode_one, 0}, {"tokenizer.decode", decode_ids, 0}, {0}};

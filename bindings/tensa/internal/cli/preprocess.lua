@@ -35,7 +35,8 @@ local function declare(parser)
   parser:option("-o --output", "A .npy, .npz or .safetensors file, or else a folder.")
     :argname "OUT":count(1)
   parser:mutex(
-    parser:option("--config", "A preprocessor_config.json, or its folder."):argname "PATH",
+    parser:option("--config", "A preprocessor_config.json or tokenizer.json, or its folder.")
+      :argname "PATH",
     parser:option("--preset", "imagenet, yolo or caffe."):argname "NAME",
     parser:option("--script", "Lua that returns a function from a path to tensors."):argname "FILE")
   parser:option("--list", "Take inputs from a file, one on each line; - is standard input.")
@@ -46,13 +47,15 @@ local function declare(parser)
   parser:option("--family", "The family to use, instead of the config's own."):argname "NAME"
   parser:option("--long", "For audio beyond the model's window: keep, chunk or truncate.")
     :argname "WHAT"
+  parser:option("--field", "Tokenize this field of JSON Lines."):argname "NAME"
+  input.declare_count(parser, "--max-length", "Cut a text to this many tokens.")
   parser:flag("--no-exif", "Do not turn photos upright.")
   input.declare_count(parser, "--max-pixels", "Fail an image with more pixels than this.")
   parser:option("--timeout", "Fail an input that takes longer than this."):argname "SECONDS"
     :convert(parse_seconds)
   input.declare_dtype(parser)
   input.declare_count(parser, "--jobs", "How many cores to use (default: all).")
-  input.declare_count(parser, "--batch-size", "Inputs in a batch."):default "32"
+  input.declare_count(parser, "--batch-size", "Inputs in a batch (default: 32, or 1024 lines).")
   parser:option("--shard", "Do only the Ith of N shares of the batches, counting from 1.")
     :argname "I/N":convert(parse_shard)
 end
@@ -69,6 +72,8 @@ local function find_misuse(options)
     return "give files or folders, or --list"
   elseif not options.config and (options.family or options.long or options.require[1]) then
     return "--family, --long and --require go with --config"
+  elseif not options.config and (options.field or options.max_length) then
+    return "--field and --max-length go with --config"
   elseif options.script and (options.max_pixels or options.no_exif) then
     return "--max-pixels and --no-exif are for processors; a script gives them to image.load"
   elseif options.shard and is_one_file(options.output) then
@@ -83,7 +88,7 @@ end
 
 ---@type tensa.cli.Command
 return {
-  summary = "Turn images or audio into a model's input tensors.",
+  summary = "Turn images, audio or text into a model's input tensors.",
   usage = "(--config PATH | --preset NAME | --script FILE) INPUT... -o OUT [OPTION...]",
   declare = declare,
   find_misuse = find_misuse,

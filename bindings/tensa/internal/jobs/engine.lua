@@ -6,12 +6,14 @@ local features = require "tensa.internal.features"
 local pools = require "tensa.internal.data.pool"
 local runner = require "tensa.internal.jobs.runner"
 local sources = require "tensa.internal.jobs.sources"
+local text_engine = require "tensa.internal.jobs.text_engine"
 
 --- Either `processor` or `script_sha256` says what it computes.
 ---@class tensa.jobs.Engine
 ---@field processor? string
 ---@field script_sha256? string
 ---@field medium? tensa.internal.Medium of the files that it takes from folders; by default, any
+---@field batch_size? integer its own default
 ---@field rules tensa.data.Rules
 ---@field finish? fun(batch: table): table
 ---@field narrowing tensa.files.Narrowing
@@ -99,6 +101,9 @@ end
 function engines.start(options, workers)
   local narrowing = { dtype = options.dtype, saturate = options.saturate, keep = options.keep }
   local limits = { size = workers, timeout = options.timeout }
+  if text_engine.is_wanted(options) then
+    return text_engine.start(options, narrowing, limits)
+  end
   return (options.script and for_script or for_processor)(options, narrowing, limits)
 end
 

@@ -15,6 +15,8 @@ local terminal = require "tensa.internal.cli.terminal"
 ---@field has_concat boolean an input may have any number of rows in some output
 ---@field shard { index: integer, count: integer }
 
+local BATCH_SIZE = 32
+
 ---@param rules tensa.data.Rules
 ---@return boolean
 local function has_concat(rules)
@@ -50,7 +52,7 @@ return function(options, is_one_file)
     engine = engine,
     inputs = inputs,
     output = options.output,
-    batch_size = options.batch_size,
+    batch_size = options.batch_size or engine.batch_size or BATCH_SIZE,
     has_concat = has_concat(engine.rules),
     shard = options.shard or { index = 1, count = 1 },
   }

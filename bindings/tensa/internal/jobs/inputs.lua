@@ -15,11 +15,11 @@ local sha256 = features.load "sha256"
 ---@field medium? tensa.internal.Medium what to take from folders; by default, every file
 ---@field output string never taken from a folder
 
---- A file, or a sample of a tar shard. The rest is filled in as it is worked on.
+--- A file, a line, or a sample of a tar shard. The rest is filled in as it is worked on.
 ---@class tensa.jobs.Input
 ---@field path string
----@field index? integer the sample's position in its shard
----@field key? string the sample's
+---@field index? integer the sample's position in its shard, or that of the line's first byte
+---@field key? string the sample's, or the line's number
 ---@field is_kept? boolean its row from an earlier run is still right
 ---@field stamps table<string, string> of the files that its row was made from, by path
 ---@field sample? table<string, tensa.Tensor>
@@ -40,6 +40,7 @@ local sha256 = features.load "sha256"
 ---@field skipped integer files in folders that are not of the medium
 ---@field first_skipped? string
 ---@field first_relative? string the first file whose path depends on the working folder
+---@field package lines? tensa.jobs.Lines if each line of a file is an input
 ---@field private spool tensa.jobs.Spool
 ---@field private shard? { reader: tensa.data.ShardReader, path: string, index: integer }
 local Inputs = {}
@@ -71,7 +72,9 @@ function Inputs:add_file(path, is_by_extension)
   if not self.first_relative and not path:find "^/" and lfs.attributes(path, "mode") == "file" then
     self.first_relative = path
   end
-  if not shards.is_shard(path) then
+  if self.lines then
+    return self.lines:list(path, function(key, index) self:add(path, key, index, true) end)
+  elseif not shards.is_shard(path) then
     return self:add(path, nil, nil, is_by_extension)
   end
   features.load "tar"
@@ -92,13 +95,14 @@ end
 local function gather(selection)
   local self = setmetatable({
     all = { count = 0, digest = sha256() }, by_extension = { count = 0, digest = sha256() },
-    skipped = 0, spool = Spool.new(),
+    skipped = 0, spool = Spool.new(), lines = selection.medium and selection.medium.lines,
   }, Inputs)
   local medium = selection.medium
   local function add_if_wanted(path, is_broken)
-    if not medium then
+    if not medium or self.lines and self.lines:takes(path) then
       self:add_file(path, true)
-    elseif is_broken or shards.is_shard(path) or medium.kinds[walk.medium(path)] then
+    elseif not self.lines
+      and (is_broken or shards.is_shard(path) or medium.kinds[walk.medium(path)]) then
       local extensions = FIRST_EXTENSIONS[medium.noun] or ""
       self:add_file(path, extensions:find(" " .. walk.extension(path) .. " ", 1, true) ~= nil)
     else
@@ -171,10 +175,11 @@ end
 ---@param input tensa.jobs.Input
 ---@return string|table<string, string>|nil
 function Inputs:item(input)
-  if not input.index then
+  if not input.index and not self.lines then
     return input.path
   end
-  local ok, result = pcall(self.read_sample, self, input)
+  local ok, result = pcall(self.lines and self.lines.read or self.read_sample, self.lines or self,
+    input)
   if ok then
     return result
   elseif tostring(result):find("not enough memory", 1, true) then

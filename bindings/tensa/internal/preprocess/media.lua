@@ -5,6 +5,7 @@ local checks = require "tensa.internal.checks"
 local errors = require "tensa.internal.errors"
 
 ---@class tensa.internal.Medium
+---@field lines? tensa.jobs.Lines only for text, which is not a processor's
 ---@field noun string what its files are
 ---@field kinds table<string, true> those that `walk.medium` may call them
 ---@field options string[] those of a processor that only this medium has

@@ -107,11 +107,12 @@ local function read_settings(folder)
   }
 end
 
---- The text of a tokenizer.json, its settings, and its path.
+--- Also returns what it was made from: the text of the tokenizer.json, and the settings.
 ---@param path any of the file or of its folder
----@return string, table, string
-function load.files(path)
+---@return tensa.Tokenizer, string, table
+function load.with_sources(path)
   checks.expect(type(path) == "string" and not path:find "\0", "the path", "a string", path)
+  local compiled = features.load "tokenizer"
   local text, is_folder = read_file(path)
   if is_folder then
     path = path:gsub("/*$", "/tokenizer.json", 1)
@@ -121,7 +122,8 @@ function load.files(path)
     errors.fail("%s: no such file%s", path,
       is_folder and "; transformers writes one with save_pretrained" or "")
   end
-  return text --[[@as string]], read_settings(path:match "^.*/" or ""), path
+  local settings = read_settings(path:match "^.*/" or "")
+  return errors.within(path, compiled.load, text, settings), text --[[@as string]], settings
 end
 
 ---@param path any
@@ -130,9 +132,7 @@ function load.tokenizer(path, ...)
   if select("#", ...) > 0 then
     errors.fail "takes only a path"
   end
-  local compiled = features.load "tokenizer"
-  local text, settings, file = load.files(path)
-  return (errors.within(file, compiled.load, text, settings))
+  return (load.with_sources(path))
 end
 
 return load
