@@ -57,6 +57,8 @@ tensa_dtype tensa_default_dtype(tensa_kind kind) {
 }
 
 static bool holds(const tensa_dtype_traits *wide, const tensa_dtype_traits *narrow) {
+  // Each 8-bit float has small values, a zero or an infinity that any other lacks.
+  if (wide->kind == TENSA_KIND_FLOAT && wide->size == 1) return wide == narrow;
   return wide->precision >= narrow->precision && wide->lowest <= narrow->lowest &&
          wide->largest >= narrow->largest;
 }

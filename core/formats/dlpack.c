@@ -8,8 +8,15 @@
 #include "tensa/copy.h"
 #include "tensor/storage.h"
 
-// Later versions of dlpack.h name these kDLBool, kDLFloat8_e4m3fn and kDLFloat8_e5m2.
-enum { CODE_BOOL = 6, CODE_FLOAT8_E4M3FN = 10, CODE_FLOAT8_E5M2 = 12 };
+// Later versions of dlpack.h name these kDLBool, kDLFloat8_e4m3fn and so on.
+enum {
+  CODE_BOOL = 6,
+  CODE_FLOAT8_E4M3FN = 10,
+  CODE_FLOAT8_E4M3FNUZ,
+  CODE_FLOAT8_E5M2,
+  CODE_FLOAT8_E5M2FNUZ,
+  CODE_FLOAT8_E8M0FNU,
+};
 
 // There is no default, so that the compiler asks for the code of a new dtype.
 static uint8_t type_code(tensa_dtype dtype) {
@@ -31,6 +38,9 @@ static uint8_t type_code(tensa_dtype dtype) {
     case TENSA_BFLOAT16: return kDLBfloat;
     case TENSA_FLOAT8_E4M3FN: return CODE_FLOAT8_E4M3FN;
     case TENSA_FLOAT8_E5M2: return CODE_FLOAT8_E5M2;
+    case TENSA_FLOAT8_E4M3FNUZ: return CODE_FLOAT8_E4M3FNUZ;
+    case TENSA_FLOAT8_E5M2FNUZ: return CODE_FLOAT8_E5M2FNUZ;
+    case TENSA_FLOAT8_E8M0FNU: return CODE_FLOAT8_E8M0FNU;
     case TENSA_STRING:
     case TENSA_DTYPE_COUNT: break;
   }

@@ -26,6 +26,9 @@ static const char *const dtype_codes[TENSA_DTYPE_COUNT] = {
     [TENSA_COMPLEX64] = "C64",
     [TENSA_FLOAT8_E5M2] = "F8_E5M2",
     [TENSA_FLOAT8_E4M3FN] = "F8_E4M3",
+    [TENSA_FLOAT8_E4M3FNUZ] = "F8_E4M3FNUZ",
+    [TENSA_FLOAT8_E5M2FNUZ] = "F8_E5M2FNUZ",
+    [TENSA_FLOAT8_E8M0FNU] = "F8_E8M0",
 };
 
 tensa_status safetensors_dtype_code(tensa_dtype dtype, const char **out) {

@@ -74,6 +74,34 @@ static inline float widen_float8_e4m3fn(uint8_t stored) {
                   (code == 0x7f ? 0x7fc00000U : widen_magnitude(code, 3, 7)));
 }
 
+// The "fnuz" formats have no infinity and one zero. The code of -0 is NaN, where overflow lands.
+static inline uint8_t narrow_fnuz(float value, int fraction_bits, uint32_t bias) {
+  uint32_t code = at_most(narrow_magnitude(value, fraction_bits, bias), 0x80);
+  return (uint8_t)(code == 0 ? 0 : (as_uint(value) >> 24 & 0x80) | code);
+}
+
+static inline float widen_fnuz(uint8_t stored, int fraction_bits, uint32_t bias) {
+  uint32_t number = (stored & 0x80U) << 24 | widen_magnitude(stored & 0x7fU, fraction_bits, bias);
+  return as_float(stored == 0x80 ? 0x7fc00000U : number);
+}
+
+static inline uint8_t narrow_float8_e5m2fnuz(float value) { return narrow_fnuz(value, 2, 16); }
+static inline float widen_float8_e5m2fnuz(uint8_t stored) { return widen_fnuz(stored, 2, 16); }
+static inline uint8_t narrow_float8_e4m3fnuz(float value) { return narrow_fnuz(value, 3, 8); }
+static inline float widen_float8_e4m3fnuz(uint8_t stored) { return widen_fnuz(stored, 3, 8); }
+
+// Only an exponent, for the scales of blocks: powers of two from 2^-127, which is subnormal in
+// float32. Ties go up. The last code is NaN, and zero, negatives and overflow land there.
+static inline uint8_t narrow_float8_e8m0fnu(float value) {
+  uint32_t bits = as_uint(value);
+  uint32_t code = bits < 0x600000 ? 0 : (at_most(bits, FLOAT32_INFINITY) + 0x400000) >> 23;
+  return (uint8_t)(bits == 0 ? 0xff : code);
+}
+
+static inline float widen_float8_e8m0fnu(uint8_t stored) {
+  return as_float((uint32_t)stored << 23 | (stored == 0 || stored == 0xff ? 0x400000U : 0));
+}
+
 // Rounding to odd sets the last bit of an inexact result. Rounding that float32 again, to a
 // narrower float, gives what one rounding of the original would have given.
 static inline float odd_float_from_integer(uint64_t value) {

@@ -23,7 +23,7 @@ STAGE = Path(os.environ.get("TENSA_BUILD_DIR", ROOT / "build")) / "lua"
 
 INTEGERS = [f"{sign}int{bits}" for sign in ("u", "") for bits in (8, 16, 32, 64)]
 COMMON = ["bool", *INTEGERS, "float16", "float32", "float64", "complex64"]
-FLOAT8 = ["float8_e5m2", "float8_e4m3fn"]
+FLOAT8 = ["float8_e5m2", "float8_e4m3fn", "float8_e5m2fnuz", "float8_e4m3fnuz", "float8_e8m0fnu"]
 SHAPES = [(), (0, 3), (7,), (3, 4, 5)]
 
 Tensors = dict[str, torch.Tensor]

@@ -2,6 +2,7 @@ local array = require "spec.support.array"
 local check = require "spec.support.check"
 local dtypes = require "spec.support.dtypes"
 local generate = require "spec.support.generate"
+local tensa = require "tensa"
 
 local holds, raises, tensor = check.holds, check.raises, check.tensor
 
@@ -104,6 +105,26 @@ describe("cast", function()
     holds(halves, "float16", { 2048, 2052, 65504, math.huge, 2 ^ -24 })
     local bytes = tensor({ 1, 464, 465 }, "float32"):cast("float8_e4m3fn"):to_bytes()
     assert.equal("\x38\x7e\x7f", bytes)
+  end)
+
+  -- spec/kernels/narrow_floats_test.c takes these dtypes through every code and every tie.
+  it("gives the bytes of ml_dtypes in the float8 dtypes without a negative zero", function()
+    local values = tensor({ 1, -0.0, -1.5, 0.3, 247, 248, 6e4, 2 ^ -17, 0 / 0 }, "float32")
+    for dtype, bytes in pairs {
+      float8_e4m3fnuz = "\x40\x00\xc4\x32\x7f\x80\x80\x00\x80",
+      float8_e5m2fnuz = "\x40\x00\xc2\x39\x60\x60\x7f\x01\x80",
+      float8_e8m0fnu = "\x7f\xff\xff\x7d\x87\x87\x8f\x6e\xff",
+    } do
+      assert.equal(bytes, values:cast(dtype):to_bytes(), dtype)
+    end
+  end)
+
+  it("lets two 8-bit floats meet in a dtype that holds both", function()
+    local infinite = tensor({ math.huge }, "float8_e5m2")
+    local tiny = tensor({ 2 ^ -17 }, "float8_e5m2fnuz")
+    holds(tensa.concat { infinite, tiny }, "float16", { math.huge, 2 ^ -17 })
+    holds(tensa.concat { tiny, tensor({ 2 ^ -127 }, "float8_e8m0fnu") }, "bfloat16",
+      { 2 ^ -17, 2 ^ -127 })
   end)
 
   it("takes any view", function()

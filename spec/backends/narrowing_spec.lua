@@ -1,20 +1,20 @@
 local narrowing = require "tensa.internal.files.narrowing"
 local fails = require "spec.files.scratch".fails
-local tensa = require "tensa"
-
-local DEVICE = os.getenv "TENSA_TEST_DEVICE" or "cpu"
+local tensor = require "spec.support.check".tensor
 
 local function cast(values, options, from)
-  return narrowing.cast("fc.w", tensa.tensor(values, from or "float32", DEVICE), options)
+  return narrowing.cast("fc.w", tensor(values, from or "float32"), options)
 end
 
 describe("a command's cast", function()
   it("refuses a value that would overflow, from the first that does", function()
-    assert.same({ 65504, -math.huge }, cast({ 65519, -math.huge }, { dtype = "float16" }):to_table())
+    assert.same({ 65504, -math.huge },
+      cast({ 65519, -math.huge }, { dtype = "float16" }):to_table())
     fails('tensor "fc.w": 1 of its 3 values would become infinite or NaN in float16', cast,
       { 0 / 0, -65520, math.huge }, { dtype = "float16" })
     fails("NaN in float8_e4m3fn", cast, { 512 }, { dtype = "float8_e4m3fn" }, "float8_e5m2")
     fails("NaN in float8_e4m3fn", cast, { -math.huge }, { dtype = "float8_e4m3fn" })
+    fails("2 of its 3", cast, { -1, 0, 1 }, { dtype = "float8_e8m0fnu", saturate = true })
   end)
 
   it("refuses a tensor that would vanish, but not a value that would", function()

@@ -26,6 +26,9 @@ static void exchanges_every_dtype(lua_State *L) {
       {"complex128", 5, 128, {[6] = 0xf0, 0x3f}},
       {"float8_e4m3fn", 10, 8, {0x38}},
       {"float8_e5m2", 12, 8, {0x3c}},
+      {"float8_e4m3fnuz", 11, 8, {0x40}},
+      {"float8_e5m2fnuz", 13, 8, {0x40}},
+      {"float8_e8m0fnu", 14, 8, {0x7f}},
   };
   for (size_t i = 0; i < sizeof dtypes / sizeof *dtypes; i++) {
     lua_pushstring(L, dtypes[i].name);

@@ -26,7 +26,7 @@ describe("JSON", function()
     assert.same({ NaN = "\\", y = { math.huge, nil, -math.huge }, b = '" NaN null', long = -1e30 },
       values)
     assert.equal(math.huge, json.decode "Infinity")
-    for _, text in ipairs { "[Infinityy]", "[-NaN]", "{NaN: 1}", "[0" .. ("1"):rep(30) .. "]", "" } do
+    for _, text in ipairs { "[Infinityy]", "[-NaN]", "{NaN: 1}", "0" .. ("1"):rep(30), "" } do
       fails("json.decode: invalid JSON at line 1", json.decode, text)
     end
   end)

@@ -10,13 +10,17 @@ typedef struct {
   int fraction_bits, bias;
   bool has_infinity;
   ladder steps;
+  bool has_one_zero; // and NaN in the place of -0
 } narrow_format;
 
 static narrow_format formats[TENSA_DTYPE_COUNT] = {
-    [TENSA_FLOAT16] = {10, 15, true, {0x7c00, (double[0x7c00 + 1]){0}}},
-    [TENSA_BFLOAT16] = {7, 127, true, {0x7f80, (double[0x7f80 + 1]){0}}},
-    [TENSA_FLOAT8_E5M2] = {2, 15, true, {0x7c, (double[0x7c + 1]){0}}},
-    [TENSA_FLOAT8_E4M3FN] = {3, 7, false, {0x7f, (double[0x7f + 1]){0}}},
+    [TENSA_FLOAT16] = {10, 15, true, {0x7c00, (double[0x7c00 + 1]){0}}, false},
+    [TENSA_BFLOAT16] = {7, 127, true, {0x7f80, (double[0x7f80 + 1]){0}}, false},
+    [TENSA_FLOAT8_E5M2] = {2, 15, true, {0x7c, (double[0x7c + 1]){0}}, false},
+    [TENSA_FLOAT8_E4M3FN] = {3, 7, false, {0x7f, (double[0x7f + 1]){0}}, false},
+    [TENSA_FLOAT8_E5M2FNUZ] = {2, 16, false, {0x80, (double[0x80 + 1]){0}}, true},
+    [TENSA_FLOAT8_E4M3FNUZ] = {3, 8, false, {0x80, (double[0x80 + 1]){0}}, true},
+    [TENSA_FLOAT8_E8M0FNU] = {0, 127, false, {0xff, (double[0xff + 1]){0}}, false},
 };
 
 __attribute__((constructor)) static void build_ladders(void) {
@@ -29,6 +33,7 @@ __attribute__((constructor)) static void build_ladders(void) {
                                                      : ldexp(1 + fraction, exponent - format->bias);
     }
   }
+  formats[TENSA_FLOAT8_E8M0FNU].steps.magnitudes[0] = 0x1p-127;
 }
 
 const ladder *ladder_of(tensa_dtype dtype) {
@@ -39,6 +44,8 @@ static uint64_t sign_bit(tensa_dtype dtype) { return UINT64_C(1) << (8 * size_of
 
 static double narrow_value(tensa_dtype dtype, uint64_t bits) {
   const narrow_format *format = &formats[dtype];
+  if (dtype == TENSA_FLOAT8_E8M0FNU) return bits == 0xff ? NAN : format->steps.magnitudes[bits];
+  if (format->has_one_zero && bits == sign_bit(dtype)) return NAN;
   int code = (int)(bits & ~sign_bit(dtype));
   double magnitude = NAN;
   if (code < format->steps.last) magnitude = format->steps.magnitudes[code];
@@ -57,16 +64,25 @@ static int nearest_code(const ladder *steps, long double magnitude) {
   return magnitude < midpoint ? below : above;
 }
 
+static long double clamp(long double value, long double low, long double high) {
+  return value < low ? low : value > high ? high : value;
+}
+
+static uint64_t power_of_two_bits(long double value, bool saturate) {
+  if (!(value > 0)) return 0xff;
+  int nearest = isinf(value) ? 128 : ilogbl(value) + (value >= ldexpl(1.5L, ilogbl(value)));
+  return (uint64_t)clamp(nearest + 127, 0, 0xff - saturate);
+}
+
 static uint64_t narrow_bits(tensa_dtype dtype, long double value, bool saturate) {
-  if (isnan(value)) return sign_bit(dtype) - 1;
+  if (dtype == TENSA_FLOAT8_E8M0FNU) return power_of_two_bits(value, saturate);
+  bool has_one_zero = formats[dtype].has_one_zero;
+  if (isnan(value)) return sign_bit(dtype) - !has_one_zero;
   const ladder *steps = ladder_of(dtype);
   int code = nearest_code(steps, fabsl(value));
   if (saturate && code == steps->last) code--;
+  if (has_one_zero && code == 0) return 0;
   return (signbit(value) ? sign_bit(dtype) : 0) | (uint64_t)code;
-}
-
-static long double clamp(long double value, long double low, long double high) {
-  return value < low ? low : value > high ? high : value;
 }
 
 static uint64_t integer_bits(tensa_dtype dtype, number value, bool saturate) {

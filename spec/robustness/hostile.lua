@@ -17,6 +17,7 @@ local NUMBERS = {
 local DTYPES = {
   "bool", "uint8", "int8", "uint16", "int16", "uint32", "int32", "uint64", "int64", "float16",
   "bfloat16", "float32", "float64", "complex64", "complex128", "float8_e5m2", "float8_e4m3fn",
+  "float8_e4m3fnuz", "float8_e8m0fnu",
 }
 
 -- None has a slash or is "..", so as a path each stays in the scratch folder.

@@ -23,6 +23,9 @@
 ---| "complex128"
 ---| "float8_e5m2"
 ---| "float8_e4m3fn"
+---| "float8_e5m2fnuz"
+---| "float8_e4m3fnuz"
+---| "float8_e8m0fnu"
 ---| "string"
 
 --- `"cpu"`, `"opencl"` or `"opencl:N"`.

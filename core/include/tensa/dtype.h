@@ -16,7 +16,10 @@
   X(FLOAT16, float16, uint16_t, 11, 65504.0)                                                       \
   X(BFLOAT16, bfloat16, uint16_t, 8, 0x1.fep127)                                                   \
   X(FLOAT8_E5M2, float8_e5m2, uint8_t, 3, 57344.0)                                                 \
-  X(FLOAT8_E4M3FN, float8_e4m3fn, uint8_t, 4, 448.0)
+  X(FLOAT8_E4M3FN, float8_e4m3fn, uint8_t, 4, 448.0)                                               \
+  X(FLOAT8_E5M2FNUZ, float8_e5m2fnuz, uint8_t, 3, 57344.0)                                         \
+  X(FLOAT8_E4M3FNUZ, float8_e4m3fnuz, uint8_t, 4, 240.0)                                           \
+  X(FLOAT8_E8M0FNU, float8_e8m0fnu, uint8_t, 1, 0x1p127)
 
 #define TENSA_ENUMERATOR(id, ...) TENSA_##id,
 
