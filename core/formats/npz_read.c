@@ -1,6 +1,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -101,7 +102,8 @@ tensa_status npz_member_name(const npz_archive *archive, int64_t member, const c
 }
 
 // The directory's word on a member's size is believed only if the file could hold that much.
-static tensa_status measure_member(const npz_archive *archive, int64_t member, int64_t *out) {
+tensa_status npz_member_size(const npz_archive *archive, int64_t member, int64_t *out) {
+  if (!archive->zip) return TENSA_REJECT("the archive is closed");
   zip_stat_t facts;
   if (zip_stat_index(archive->zip, (zip_uint64_t)member, 0, &facts) != 0)
     return zip_failure(zip_get_error(archive->zip));
@@ -137,13 +139,61 @@ static tensa_status check_end(zip_file_t *file) {
   return TENSA_FAIL(TENSA_FILE_ERROR, "damaged: the member is longer than the zip directory says");
 }
 
+static tensa_status open_member(const npz_archive *archive, int64_t member, byte_source *out) {
+  *out = (byte_source){.read = read_member};
+  TENSA_TRY(npz_member_size(archive, member, &out->size));
+  out->context = zip_fopen_index(archive->zip, (zip_uint64_t)member, 0);
+  return out->context ? TENSA_OK : zip_failure(zip_get_error(archive->zip));
+}
+
+// Only a member that is not compressed can seek.
+static tensa_status skip(byte_source *source, int64_t length, const zip_stat_t *facts) {
+  TENSA_TRY(source_expect(source, length, "the data"));
+  if (length > 0 && facts->comp_method == ZIP_CM_STORE) {
+    source->position = length;
+    if (zip_fseek(source->context, length, SEEK_SET) == 0) return TENSA_OK;
+    return zip_failure(zip_file_get_error(source->context));
+  }
+  char unused[4096];
+  while (source->position < length)
+    TENSA_TRY(source_read(source, unused, smaller(length - source->position, sizeof unused), ""));
+  return TENSA_OK;
+}
+
+// PyTorch can be told to write a checksum of 0 for every member.
+static tensa_status check_if_whole(const byte_source *source, const zip_stat_t *facts) {
+  return source_remaining(source) == 0 && facts->crc != 0 ? check_end(source->context) : TENSA_OK;
+}
+
+tensa_status npz_read_start(const npz_archive *archive, int64_t member, void *bytes,
+                            int64_t length) {
+  byte_source source;
+  TENSA_TRY(open_member(archive, member, &source));
+  zip_stat_t facts = {0};
+  zip_stat_index(archive->zip, (zip_uint64_t)member, 0, &facts);
+  tensa_status status = source_read(&source, bytes, length, "the start");
+  if (status == TENSA_OK) status = check_if_whole(&source, &facts);
+  zip_fclose(source.context);
+  return status;
+}
+
+tensa_status npz_read_elements(const npz_archive *archive, int64_t member, int64_t offset,
+                               const stored_tensor *stored, tensa_tensor *out) {
+  byte_source source;
+  TENSA_TRY(open_member(archive, member, &source));
+  zip_stat_t facts = {0};
+  zip_stat_index(archive->zip, (zip_uint64_t)member, 0, &facts);
+  tensa_status status = skip(&source, offset, &facts);
+  if (status == TENSA_OK) status = stored_read(stored, &source, out);
+  if (status == TENSA_OK && offset == 0) status = check_if_whole(&source, &facts);
+  zip_fclose(source.context);
+  return status;
+}
+
 tensa_status npz_read(const npz_archive *archive, int64_t member, stored_tensor *stored,
                       tensa_tensor *out) {
-  if (!archive->zip) return TENSA_REJECT("the archive is closed");
-  byte_source source = {.read = read_member};
-  TENSA_TRY(measure_member(archive, member, &source.size));
-  source.context = zip_fopen_index(archive->zip, (zip_uint64_t)member, 0);
-  if (!source.context) return zip_failure(zip_get_error(archive->zip));
+  byte_source source;
+  TENSA_TRY(open_member(archive, member, &source));
   tensa_status status = npy_read_header(&source, archive->max_header_bytes, stored);
   if (status == TENSA_OK && out) status = stored_read(stored, &source, out);
   if (status == TENSA_OK && out) status = check_end(source.context);

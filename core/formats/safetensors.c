@@ -47,15 +47,26 @@ static tensa_status parse_dtype(const char *code, size_t length, tensa_dtype *ou
                     printable(code, length).text);
 }
 
-static tensa_status parse_shape(const json_t *sizes, tensa_shape *out) {
-  if (!json_is_array(sizes)) return DAMAGED("the shape is not a list");
+static tensa_status parse_type(const json_t *fields, stored_tensor *out) {
+  const json_t *code = json_object_get(fields, "dtype"), *sizes = json_object_get(fields, "shape");
+  TENSA_TRY(parse_dtype(json_string_value(code), json_string_length(code), &out->dtype));
   if (json_array_size(sizes) > TENSA_MAX_RANK)
     return TENSA_FAIL(TENSA_FILE_ERROR, "it has more than %d axes", TENSA_MAX_RANK);
-  for (out->ndim = 0; out->ndim < (int)json_array_size(sizes); out->ndim++) {
-    const json_t *size = json_array_get(sizes, (size_t)out->ndim);
-    if (!json_is_integer(size)) return DAMAGED("a size in the shape is not an integer");
-    out->size[out->ndim] = json_integer_value(size);
-  }
+  out->shape.ndim = (int)json_array_size(sizes);
+  for (int axis = 0; axis < out->shape.ndim; axis++)
+    out->shape.size[axis] = json_integer_value(json_array_get(sizes, (size_t)axis));
+  return TENSA_OK;
+}
+
+tensa_status safetensors_check_native(const safetensors_entry *entry) {
+  return entry->foreign ? parse_type(entry->foreign, &(stored_tensor){0}) : TENSA_OK;
+}
+
+static tensa_status check_sizes(const json_t *sizes) {
+  if (!json_is_array(sizes)) return DAMAGED("the shape is not a list");
+  for (size_t axis = 0; axis < json_array_size(sizes); axis++)
+    if (!json_is_integer(json_array_get(sizes, axis)))
+      return DAMAGED("a size in the shape is not an integer");
   return TENSA_OK;
 }
 
@@ -69,12 +80,15 @@ static tensa_status parse_entry(json_t *fields, safetensors_entry *out) {
                      "shape", &sizes, "data_offsets", &begin, &end) != 0)
     return DAMAGED("expected a dtype, a shape and two data_offsets (%s)",
                    printable_string(error.text).text);
-  TENSA_TRY(parse_dtype(code, code_length, &out->stored.dtype));
-  TENSA_TRY(parse_shape(sizes, &out->stored.shape));
-  int64_t bytes = 0;
-  TENSA_TRY(stored_bytes(&out->stored, &bytes));
+  TENSA_TRY(check_sizes(sizes));
   out->begin = begin;
   out->end = end;
+  if (parse_type(fields, &out->stored) != TENSA_OK) {
+    out->foreign = fields;
+    return end >= begin ? TENSA_OK : DAMAGED("its data_offsets are %lld and %lld", begin, end);
+  }
+  int64_t bytes = 0;
+  TENSA_TRY(stored_bytes(&out->stored, &bytes));
   if (begin >= 0 && end >= begin && end - begin == bytes) return TENSA_OK;
   return DAMAGED("%s %s needs %" PRId64 " bytes, but its data_offsets are %lld and %lld",
                  tensa_dtypes[out->stored.dtype].name, tensa_shape_text(&out->stored.shape).text,

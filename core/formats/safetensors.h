@@ -9,6 +9,7 @@
 typedef struct {
   const char *name;
   stored_tensor stored;
+  json_t *foreign;    // the header's fields in place of `stored`, if no tensor could hold them
   int64_t begin, end; // from the start of the data
 } safetensors_entry;
 
@@ -29,6 +30,9 @@ tensa_status safetensors_read(byte_source *source, int64_t max_header_bytes,
                               safetensors_layout *out);
 
 void safetensors_release(safetensors_layout *layout);
+
+// Rejects a foreign entry with the reason why it is one.
+tensa_status safetensors_check_native(const safetensors_entry *entry);
 
 // The dtype as a header spells it.
 tensa_status safetensors_dtype_code(tensa_dtype dtype, const char **out);

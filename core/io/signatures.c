@@ -53,6 +53,11 @@ static const signature signatures[] = {
     {MAGIC(0, "\x30\x26\xb2\x75"), {"a WMA or WMV file", MEDIUM_VIDEO, FORMAT_OTHER}},
     {MAGIC(0, "\x1a\x45\xdf\xa3"), {"a WebM or Matroska file", MEDIUM_VIDEO, FORMAT_OTHER}},
     {MAGIC(8, "AVI "), {"an AVI video", MEDIUM_VIDEO, FORMAT_OTHER}},
+    {MAGIC(4, "\0\0\0\0{\""), {"a .safetensors file", MEDIUM_NONE, FORMAT_OTHER}},
+    {MAGIC(2, "\x8a\n\x6c\xfc\x9c\x46"), {"a PyTorch checkpoint", MEDIUM_NONE, FORMAT_OTHER}},
+    {MAGIC(0, "GGUF"), {"a GGUF file", MEDIUM_NONE, FORMAT_OTHER}},
+    {MAGIC(0, "\x89HDF"), {"an HDF5 file", MEDIUM_NONE, FORMAT_OTHER}},
+    {MAGIC(257, "ustar"), {"a tar archive", MEDIUM_NONE, FORMAT_OTHER}},
     {MAGIC(0, "PK\3\4"), {"a zip archive", MEDIUM_NONE, FORMAT_OTHER}},
     {MAGIC(0, "\x1f\x8b"), {"gzip data", MEDIUM_NONE, FORMAT_OTHER}},
     {MAGIC(0, "\x93NUMPY"), {"a NumPy array", MEDIUM_NONE, FORMAT_OTHER}},
@@ -62,6 +67,11 @@ static const signature signatures[] = {
     {MAGIC(0, "P4\n"), {"a Netpbm (PBM) image", MEDIUM_IMAGE, FORMAT_OTHER}},
     {MAGIC(0, "P5\n"), {"a Netpbm (PGM) image", MEDIUM_IMAGE, FORMAT_OTHER}},
     {MAGIC(0, "P6\n"), {"a Netpbm (PPM) image", MEDIUM_IMAGE, FORMAT_OTHER}},
+    {MAGIC(0, "\x80\2"), {"a Python pickle", MEDIUM_NONE, FORMAT_OTHER}},
+    {MAGIC(0, "\x80\3"), {"a Python pickle", MEDIUM_NONE, FORMAT_OTHER}},
+    {MAGIC(0, "\x80\4"), {"a Python pickle", MEDIUM_NONE, FORMAT_OTHER}},
+    {MAGIC(0, "\x80\5"), {"a Python pickle", MEDIUM_NONE, FORMAT_OTHER}},
+    {MAGIC(0, "\xfe\xff"), {"UTF-16 text", MEDIUM_NONE, FORMAT_OTHER}},
     {MAGIC(0, "\xff\xfe"), {"UTF-16 text", MEDIUM_NONE, FORMAT_OTHER}},
 };
 
@@ -79,6 +89,7 @@ static const char *name_by_text(byte_span bytes) {
   if (strcasestr(head, "<html") || strcasestr(head, "<!doctype html")) return "an HTML page";
   if (strstr(head, "<svg")) return "an SVG drawing";
   if (strstr(head, "<?xml")) return "an XML document";
+  if (head[0] == '{') return "JSON text";
   return size < 12 ? "a file too short to recognise" : "text";
 }
 

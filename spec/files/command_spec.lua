@@ -41,6 +41,27 @@ metadata format: pt
     assert.same({ format = "pt" }, file.metadata)
   end)
 
+  it("replaces nothing if a cast would destroy values, unless told what to do", function()
+    local function convert(...)
+      tensa.save(at "m.safetensors", {
+        ["bn.var"] = tensa.tensor { 1e5, 1 },
+        ["bn.eps"] = tensa.tensor { 1e-12 },
+        weight = tensa.tensor { 0.5 },
+      })
+      local before = at:read "m.safetensors"
+      local _, errors, status =
+        at:tensa("convert", "m.safetensors", "m.safetensors", "--dtype", "float16", ...)
+      assert.equal(status ~= 0, before == at:read "m.safetensors")
+      return status == 0 and tensa.load(at "m.safetensors") or errors
+    end
+    assert.matches('"bn.var": 1 of its 2 .* %-%-saturate .* %-%-keep', convert("--keep", "eps"))
+    assert.matches('"bn.eps": it would vanish', convert "--saturate")
+    assert.matches('no tensor\'s name has a match for %-%-keep "%*.eps"', convert("--keep", "*.eps"))
+    local clamped, kept = convert("--keep", "eps", "--saturate"), convert("--keep", "^bn%.")
+    assert.same({ 65504, 1 }, clamped["bn.var"]:to_table())
+    assert.same({ 1e5, "float16" }, { kept["bn.var"][1], kept.weight.dtype })
+  end)
+
   it("says when a format has no place for metadata", function()
     local _, errors, status = at:tensa("convert", "in.safetensors", "o.npz", "--dtype", "float64")
     assert.matches('warning: .* "format"', errors)

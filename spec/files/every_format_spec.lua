@@ -74,9 +74,10 @@ for _, extension in ipairs { ".npy", ".npz", ".safetensors", ".safetensors.index
 
     it("is named for what it really is", function()
       for bytes, cause in pairs {
-        [""] = "it is empty",
+        [""] = "it is an empty file",
         ["version https://git-lfs.github.com/spec/v1\noid sha256:0\n"] = "a Git LFS pointer",
-        ["<!DOCTYPE html>"] = "an HTML or XML page",
+        ["\x89PNG\r\n"] = "a PNG image; image.load is for those",
+        ["<!DOCTYPE html>"] = "an HTML page",
         ["\x80\2\x8a\n\x6c\xfc\x9c\x46\xf9\x20"] = "a PyTorch checkpoint",
       } do
         fails(cause, tensa.load, at:write(name, bytes))

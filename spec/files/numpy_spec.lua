@@ -121,6 +121,15 @@ with zipfile.ZipFile("x.npz", "a") as z: z.writestr("__MACOSX/._good.npy", "x")]
     assert.same({ "bad", "good" }, file:keys())
     assert.same({ 1, 2 }, file:get "good":to_table())
     fails('tensor "bad": holds a pickled object array', file.get, file, "bad")
+    assert.same({ "|O", { 1 } }, { file:info "bad".dtype, file:info "bad".shape })
+    at:python [[
+with zipfile.ZipFile("x.npz", "a") as z:
+    z.writestr("notes.txt", "some text"); z.writestr("more/data.pkl", pickle.dumps({}))
+    z.writestr("packed.npy", z.read("good.npy"), zipfile.ZIP_LZMA)]]
+    local listing, _, status = at:tensa("info", "x.npz")
+    assert.equal(0, status)
+    assert.matches("^bad +|O +{1} +unreadable: holds a pickled [^\n]+\ngood +int64 +{2}\n", listing)
+    assert.equal(4, select(2, listing:gsub("unreadable", "")))
   end)
 
   it("notices a changed byte, a repeated name and an impossible size", function()

@@ -28,6 +28,49 @@ describe(".safetensors", function()
     assert.equal(bytes, at:read "back.safetensors")
   end)
 
+  it("keeps its metadata from load to save, unless the option replaces it", function()
+    tensa.save(at "a.safetensors", { w = tensa.eye(2) }, { metadata = { format = "pt" } })
+    local tensors = tensa.load(at "a.safetensors")
+    tensors.more = tensa.eye(1)
+    collectgarbage()
+    tensa.save(at "b.safetensors.index.json", tensors)
+    tensa.save(at "c.safetensors", tensa.load(at "b.safetensors.index.json"))
+    assert.same({ format = "pt" }, tensa.open(at "c.safetensors").metadata)
+    tensa.save(at "d.safetensors", tensors, { metadata = {} })
+    assert.same({}, tensa.open(at "d.safetensors").metadata)
+    tensa.save(at "e.npz", tensors)
+    assert.same({ "more", "w" }, tensa.open(at "e.npz"):keys())
+  end)
+
+  it("holds the float8 dtypes of scales and of AMD's devices", function()
+    for code, values in pairs {
+      F8_E8M0 = { 2 ^ -127, 2 ^ -63, 1 },
+      F8_E4M3FNUZ = { 0, 1, 240 },
+      F8_E5M2FNUZ = { 0, 1, 57344 },
+    } do
+      local header = "{" .. bytes_entry("s", 0, 3):gsub("U8", code) .. "}"
+      local bytes = safetensors(header .. (" "):rep(-#header % 8), "\0\x40\x7f")
+      local tensors = tensa.load(at:write("x.safetensors", bytes))
+      assert.same(values, tensors.s:cast "float32":to_table())
+      tensa.save(at "back.safetensors", tensors)
+      assert.equal(bytes, at:read "back.safetensors")
+    end
+  end)
+
+  it("lists a member that tensa cannot hold, and reads the others", function()
+    local path = at:write("x.safetensors", safetensors(("{%s,%s,%s}"):format(
+      '"packed":{"dtype":"F4","shape":[2,2],"data_offsets":[0,2]}', bytes_entry("x", 2, 3),
+      bytes_entry("deep", 3, 4):gsub("%[1%]", "[" .. ("1"):rep(17, ",") .. "]")), "ab\7d"))
+    local file <close> = tensa.open(path)
+    assert.same({ 7 }, file:get "x":to_table())
+    assert.same({ dtype = "F4", shape = { 2, 2 }, unreadable = 'tensa has no dtype for "F4"' },
+      file:info "packed")
+    fails('tensor "packed": tensa has no dtype for "F4"', file.get, file, "packed")
+    fails('tensor "deep": it has more than 16 axes', file.get, file, "deep")
+    assert.matches("\npacked +F4 +{2, 2} +unreadable: .*\nx +uint8", (at:tensa("info", path)))
+    assert.matches('tensor "deep"', select(2, at:tensa("convert", path, "o.npz")))
+  end)
+
   it("refuses what it cannot hold", function()
     local path, t = at "x.safetensors", tensa.zeros { 1 }
     fails("reserves this name", tensa.save, path, { __metadata__ = t })
@@ -47,7 +90,6 @@ describe(".safetensors", function()
       [a .. "," .. a] = "duplicate",
       [a .. ","] = "invalid JSON",
       [a:gsub("U8", "I16")] = "int16 {4} needs 8 bytes",
-      [a:gsub("U8", "F4")] = 'no dtype for "F4"',
       [a:gsub("%[4%]", "[4.5]")] = "not an integer",
       [a:gsub("%[4%]", "[-2,-2]")] = "-2",
       ['"a":1'] = "expected a dtype, a shape",
@@ -92,6 +134,48 @@ print(index["metadata"]["total_size"], *places)]])
     assert.equal(2, tensa.load(at(INDEX)).c[1])
     save(3)
     assert.equal("m-00001-of-00001.safetensors " .. INDEX, at:list())
+  end)
+
+  it("is not saved beside a single file, which transformers would prefer", function()
+    tensa.save(at "m.safetensors", { a = tensa.eye(1) })
+    fails('transformers would load "m.safetensors"', save, 1)
+    assert.equal(1, select(3, at:tensa("convert", "m.safetensors", INDEX)))
+    assert.equal("m.safetensors", at:list())
+  end)
+
+  it("keeps the old shards that a copy of its index needs", function()
+    for _, copy in ipairs { "cp %s old.safetensors.index.json", "ln %s m.json.bak" } do
+      at:shell "rm -f *"
+      save(1, 32)
+      at:shell(copy:format(INDEX))
+      save(2, 32)
+      at:shell "mv m.json.bak old.safetensors.index.json"
+      assert.equal(1, tensa.load(at "old.safetensors.index.json").c[1])
+    end
+  end)
+
+  it("never damages the input that it is converted from", function()
+    local SHARD, COPY = "m-00002-of-00002.safetensors", "copy/" .. INDEX
+    for _, command in ipairs {
+      { "convert", COPY, INDEX },
+      { "convert", SHARD, INDEX },
+      { "convert", INDEX, SHARD, "--dtype", "float16" },
+      { "-e", ("tensa.save(%q, tensa.load %q)"):format(INDEX, COPY) },
+    } do
+      at:shell "rm -rf *"
+      save(1, 32)
+      local before = at:read(SHARD)
+      at:shell(("mkdir copy; cp %s copy; cd copy; ln -s ../m-* ."):format(INDEX))
+      assert.equal(command[3] == SHARD and 1 or 0, select(3, at:tensa(table.unpack(command))))
+      assert.equal(before, at:read(SHARD))
+    end
+  end)
+
+  it("keeps an old shard that holds more than the index lists", function()
+    save(1, 32)
+    index '"a":"m-00001-of-00002.safetensors","c":"m-00002-of-00002.safetensors"'
+    at:tensa("convert", INDEX, "./" .. INDEX)
+    assert.equal("m-00001-of-00001.safetensors m-00001-of-00002.safetensors " .. INDEX, at:list())
   end)
 
   it("stays whole when the second new shard cannot be put in place", function()
@@ -154,7 +238,7 @@ print(index["metadata"]["total_size"], *places)]])
     local header = ("{%s,%s}"):format(bytes_entry("a", 0, 1), bytes_entry("b", 1, 2))
     at:write("s", safetensors(header, "12"))
     fails('"c" in shard "s", which lacks it', tensa.open, index '"c":"s"')
-    fails('"b", which the index does not list', tensa.open, index '"a":"s"')
+    assert.same({ "a" }, tensa.open(index '"a":"s"'):keys())
     fails("no weight_map", tensa.open, at:write(INDEX, "{}"))
     local edited = '\u{feff}{"weight_map":\r\n{"a":"s","b":"s"}}'
     assert.same({ "a", "b" }, tensa.open(at:write(INDEX, edited)):keys())

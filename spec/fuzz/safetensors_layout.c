@@ -18,11 +18,13 @@ static int64_t furthest_offset(json_t *header) {
 }
 
 static void check_entry(const safetensors_entry *entry, const json_t *fields) {
+  assert(entry->begin == offset_of(fields, 0) && entry->end == offset_of(fields, 1));
+  assert(entry->begin <= entry->end);
+  if (safetensors_check_native(entry) != TENSA_OK) return;
   const char *code = NULL;
   assert(safetensors_dtype_code(entry->stored.dtype, &code) == TENSA_OK);
   const json_t *dtype = json_object_get(fields, "dtype");
   assert(strcmp(code, json_string_value(dtype)) == 0 && strlen(code) == json_string_length(dtype));
-  assert(entry->begin == offset_of(fields, 0) && entry->end == offset_of(fields, 1));
   const json_t *sizes = json_object_get(fields, "shape");
   const tensa_shape *shape = &entry->stored.shape;
   assert(shape->ndim <= TENSA_MAX_RANK && (size_t)shape->ndim == json_array_size(sizes));

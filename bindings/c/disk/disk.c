@@ -9,12 +9,6 @@
 #include "support/collector.h"
 #include "support/file_handles.h"
 
-static int64_t check_offset(lua_State *L, int index) {
-  int64_t offset = luaL_checkinteger(L, index);
-  if (offset < 0) raise_expected(L, index, "an offset", "at least 0");
-  return offset;
-}
-
 static input_file *push_input(lua_State *L) {
   input_file *file = lua_newuserdatauv(L, sizeof *file, 0);
   *file = (input_file){.descriptor = -1};

@@ -129,6 +129,17 @@ static int quote(lua_State *L) {
   return 1;
 }
 
+static void push_member(lua_State *L, const safetensors_entry *entry) {
+  if (safetensors_check_native(entry) == TENSA_OK) {
+    push_entry(L, &entry->stored);
+    return;
+  }
+  lua_pushstring(L, tensa_last_error());
+  push_value(L, entry->foreign, &(decoding){0});
+  lua_insert(L, -2);
+  lua_setfield(L, -2, "unreadable");
+}
+
 // Returns the entries, with their names and their offsets in the file, and the metadata.
 static int read_safetensors(lua_State *L) {
   input_file *file = check_input(L, 1);
@@ -138,7 +149,7 @@ static int read_safetensors(lua_State *L) {
   check_status(L, safetensors_read(&source, max_header_bytes, layout));
   lua_newtable(L);
   for (size_t i = 0; i < layout->count; i++) {
-    push_entry(L, &layout->entries[i].stored);
+    push_member(L, &layout->entries[i]);
     lua_pushstring(L, layout->entries[i].name);
     lua_setfield(L, -2, "name");
     lua_pushinteger(L, source.position + layout->entries[i].begin);

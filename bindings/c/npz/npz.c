@@ -51,6 +51,35 @@ static int read_tensor(lua_State *L) {
   return 1;
 }
 
+static int member_size(lua_State *L) {
+  int64_t size = 0;
+  check_status(L, npz_member_size(check_archive(L), check_member(L), &size));
+  lua_pushinteger(L, size);
+  return 1;
+}
+
+// The first bytes, or the whole of a shorter member.
+static int read_start(lua_State *L) {
+  const npz_archive *archive = check_archive(L);
+  int64_t member = check_member(L), length = check_offset(L, 3), size = 0;
+  check_status(L, npz_member_size(archive, member, &size));
+  if (length > size) length = size;
+  luaL_Buffer text;
+  char *bytes = luaL_buffinitsize(L, &text, (size_t)length);
+  check_status(L, npz_read_start(archive, member, bytes, length));
+  luaL_pushresultsize(&text, (size_t)length);
+  return 1;
+}
+
+static int read_elements(lua_State *L) {
+  const npz_archive *archive = check_archive(L);
+  int64_t member = check_member(L), offset = check_offset(L, 4);
+  stored_tensor stored = check_entry(L, 3);
+  tensa_tensor *out = push_tensor(L);
+  RUN(L, npz_read_elements(archive, member, offset, &stored, out));
+  return 1;
+}
+
 static int close_archive(lua_State *L) {
   npz_archive *archive = check_archive(L);
   count_closed_file(L, archive->descriptor);
@@ -114,6 +143,9 @@ static int write_archive(lua_State *L) {
 static const binding archive_methods[] = {
     {"read_entry", read_entry, 0},
     {"read_tensor", read_tensor, 0},
+    {"size", member_size, 0},
+    {"read_start", read_start, 0},
+    {"read_elements", read_elements, 0},
     {"close", close_archive, 0},
     {0},
 };

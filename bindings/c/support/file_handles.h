@@ -22,6 +22,12 @@ static inline atomic_file *check_output(lua_State *L, int index) {
   return luaL_checkudata(L, index, OUTPUT_TYPE);
 }
 
+static inline int64_t check_offset(lua_State *L, int index) {
+  int64_t offset = luaL_checkinteger(L, index);
+  if (offset < 0) raise_expected(L, index, "an offset", "at least 0");
+  return offset;
+}
+
 // Between stored_tensor and the table {dtype=, shape=, bytes=, element_bytes=, is_utf32=}.
 void push_entry(lua_State *L, const stored_tensor *stored);
 stored_tensor check_entry(lua_State *L, int index);

@@ -12,7 +12,7 @@
 ---@field strings? string[] the columns that are strings whatever they hold
 
 ---@class tensa.WriteOptions
----@field metadata? table<string, string> for safetensors
+---@field metadata? table<string, string> for safetensors; by default, what the table was loaded with
 ---@field compress? boolean for `.npz`
 ---@field max_shard_bytes? integer for `.safetensors.index.json`; 5,000,000,000 by default
 ---@field columns? string[] for CSV and TSV: the columns to write, in order
@@ -21,6 +21,11 @@
 ---@class tensa.TensorSpec
 ---@field dtype string
 ---@field shape integer[]
+
+---@class tensa.TensorInfo
+---@field dtype string as the file spells it, if the member is unreadable
+---@field shape integer[]
+---@field unreadable? string why `get` would raise, for a member that tensa cannot hold
 
 ---@class tensa
 local tensa = {}
@@ -94,7 +99,7 @@ function reader:keys() end
 --- print(file:info "weight".dtype) --> float32
 --- ```
 ---@param name string
----@return tensa.TensorSpec
+---@return tensa.TensorInfo
 function reader:info(name) end
 
 --- Reads one tensor, which stays valid after the reader is closed.

@@ -8,7 +8,7 @@ local LONGEST_ALIGNED_NAME = 1024
 
 local function print_rows(rows)
   for _, row in ipairs(rows) do
-    if #row[1] > LONGEST_ALIGNED_NAME then
+    if math.max(#row[1], #row[2], #row[3]) > LONGEST_ALIGNED_NAME then
       for _, alone in ipairs(rows) do
         terminal.print_table { alone }
       end
@@ -29,7 +29,11 @@ local function run(options)
   for position, entry in ipairs(entries) do
     local shape = "{" .. table.concat(entry.shape, ", ") .. "}"
     rows[position] = { entry.name, entry.dtype, shape }
-    elements, bytes = elements + entry.bytes // entry.element_bytes, bytes + entry.bytes
+    if entry.unreadable then
+      table.insert(rows[position], "unreadable: " .. entry.unreadable)
+    else
+      elements, bytes = elements + entry.bytes // entry.element_bytes, bytes + entry.bytes
+    end
   end
   print_rows(rows)
   terminal.print(("%s, %s, %s"):format(terminal.count(#rows, "tensor"),

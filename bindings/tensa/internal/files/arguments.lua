@@ -122,7 +122,7 @@ end
 --- Rejects an option that the format would ignore.
 ---@param options any
 ---@param format tensa.files.Format
----@return tensa.WriteOptions
+---@return tensa.files.WriteOptions
 function arguments.write_options(options, format)
   local checked = check_options(options, format.is_table and { columns = names, guard = boolean }
     or { metadata = metadata, compress = boolean, max_shard_bytes = byte_count })

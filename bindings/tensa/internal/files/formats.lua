@@ -8,7 +8,7 @@ local handle = require "tensa.internal.files.handle"
 ---@alias tensa.files.Input table<string, function>
 ---@alias tensa.files.Output table<string, function>
 
----@class tensa.files.Entry: tensa.TensorSpec
+---@class tensa.files.Entry: tensa.TensorInfo
 ---@field name string
 ---@field bytes integer
 ---@field element_bytes integer
@@ -19,11 +19,16 @@ local handle = require "tensa.internal.files.handle"
 --- A file that is being read. Its functions are given only names that it has.
 ---@class tensa.files.Source
 ---@field names string[]
+---@field is_single? boolean its one tensor has no name of its own
+---@field shard_paths? string[]
 ---@field is_ordered? boolean the order of the names means something
 ---@field metadata table<string, string>
 ---@field entry fun(name: string): tensa.files.Entry
 ---@field read fun(name: string): tensa.Tensor
 ---@field close fun()
+
+---@class tensa.files.WriteOptions: tensa.WriteOptions
+---@field origin? string the file that the tensors were read from, which must stay whole
 
 --- A file that is being written. `put` comes once for each entry, in any order, and casts the
 --- tensor to the entry's dtype. `close` discards whatever was not committed.
@@ -98,8 +103,7 @@ function formats.to_read(path)
   local format = formats.find(path)
   if not format then
     local file <close> = disk.open(path)
-    local description = content.identify(file)
-    reject_extension(description and "; this is " .. description or "")
+    reject_extension("; this is " .. content.describe(file))
   end
   return format --[[@as tensa.files.Format]]
 end

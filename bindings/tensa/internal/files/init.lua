@@ -10,6 +10,10 @@ local new_writer = require "tensa.internal.files.writer"
 
 local files = {}
 
+--- For each table that `load` returned, what `save` needs in order to lose nothing.
+---@type table<table, {path: string, metadata: table<string, string>}>
+local origins = setmetatable({}, { __mode = "k" })
+
 local function define(name, action)
   files[name] = errors.public(name, function(path, ...)
     arguments.check_path(path)
@@ -19,8 +23,7 @@ end
 
 define("load", function(path, options)
   options = arguments.read_options(options, formats.find(path))
-  local format = formats.to_read(path)
-  local codec = formats.codec(format)
+  local codec = formats.codec(formats.to_read(path))
   if codec.load then return codec.load(path, options) end
   local source = codec.open(path, options.max_header_bytes, options)
   local _ <close> = handle.closing(source)
@@ -29,7 +32,8 @@ define("load", function(path, options)
     local tensor <close> = source.read(name)
     tensors[name] = tensor:to(options.device or "cpu")
   end
-  return format.is_single and tensors[source.names[1]] or tensors
+  origins[tensors] = { path = path, metadata = source.metadata }
+  return source.is_single and tensors[source.names[1]] or tensors
 end)
 
 define("open", function(path, options)
@@ -47,6 +51,8 @@ define("save", function(path, value, options)
   end
   local entries = format.is_single and { arguments.tensor_entry(value) }
     or arguments.entries(value, "tensors", arguments.tensor_entry)
+  local origin = origins[value] or {}
+  options.origin, options.metadata = origin.path, options.metadata or origin.metadata
   if format.is_table then options.columns = options.columns or columns.order_of(value) end
   formats.write(format, path, entries, options, function(entry)
     local tensor = format.is_single and value or value[entry.name]

@@ -10,10 +10,11 @@ local npy = {}
 ---@param max_header_bytes integer
 ---@return tensa.files.Source
 function npy.open(path, max_header_bytes)
-  return content.open(path, ".npy", function(file)
+  return content.open(path, ".npy", "^\x93NUMPY", function(file)
     local entry = file:read_npy_entry(max_header_bytes)
     return {
       names = { path:match "[^/]*$":sub(1, -#".npy" - 1) },
+      is_single = true,
       metadata = {},
       entry = function() return entry end,
       read = function() return file:read_npy_tensor(max_header_bytes) end,

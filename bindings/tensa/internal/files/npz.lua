@@ -6,10 +6,10 @@ local features = require "tensa.internal.features"
 local flat = require "tensa.internal.files.flat"
 local native = features.load "npz"
 
-
 local npz = {}
 
 local LONGEST_MEMBER_NAME = 0xffff
+local SHOWN_HEADER_BYTES = 1024
 
 -- What zip programs add when they pack a folder.
 local function is_clutter(member)
@@ -19,9 +19,7 @@ end
 local function index_members(members)
   local names, positions = {}, {}
   for position, member in ipairs(members) do
-    if ("/" .. member):find "/data%.pkl$" then
-      errors.fail("not a .npz file: it is %s", content.PYTORCH)
-    elseif not is_clutter(member) then
+    if not is_clutter(member) then
       local name = member:gsub("%.npy$", "")
       if positions[name] then
         errors.fail("the archive has two tensors named %s", errors.show(name))
@@ -29,7 +27,27 @@ local function index_members(members)
       names[#names + 1], positions[name] = name, position
     end
   end
+  local listing = table.concat(members, "\0") .. "\0"
+  if listing:find "/data%.pkl\0" and not listing:find "%.npy\0" then
+    errors.fail "not a .npz file: it is a PyTorch checkpoint, whose name must end in .pt"
+  end
   return names, positions
+end
+
+--- A member that is not a tensor is listed too, with as much as its first bytes tell.
+local function read_entry(archive, position)
+  local is_tensor, result = pcall(archive.read_entry, archive, position)
+  if is_tensor then
+    return result
+  elseif result:lower():find "memory" or result:find "Malloc" then
+    error(result, 0)
+  end
+  local has_start, start = pcall(archive.read_start, archive, position, SHOWN_HEADER_BYTES)
+  local header, shape = has_start and start:match "^\x93NUMPY.*" or "", {}
+  for size in (header:match "'shape': (%b())" or ""):gmatch "%d+" do
+    shape[#shape + 1] = tonumber(size)
+  end
+  return { dtype = header:match "'descr': '(.-)'" or "unknown", shape = shape, unreadable = result }
 end
 
 --- Members are looked at only when asked for, so one that is not a tensor hides no other.
@@ -37,7 +55,7 @@ end
 ---@param max_header_bytes integer
 ---@return tensa.files.Source
 function npz.open(path, max_header_bytes)
-  return content.open(path, ".npz", function(file)
+  return content.open(path, ".npz", "^PK", function(file)
     local archive, members = native.open(file, max_header_bytes)
     file:close()
     local names, positions = errors.closing_on_failure(archive, index_members, members)
@@ -49,7 +67,7 @@ function npz.open(path, max_header_bytes)
     return {
       names = names,
       metadata = {},
-      entry = reading(archive.read_entry),
+      entry = reading(read_entry),
       read = reading(archive.read_tensor),
       close = function() archive:close() end,
     }

@@ -22,7 +22,8 @@ end)
 Reader.info = readers.method("info", function(state, name)
   check_name(state, name)
   local entry = state.file.entry(name)
-  return { dtype = entry.dtype, shape = { table.unpack(entry.shape) } }
+  local shape = table.move(entry.shape, 1, #entry.shape, 1, {})
+  return { dtype = entry.dtype, shape = shape, unreadable = entry.unreadable }
 end)
 
 Reader.get = readers.method("get", function(state, name)

@@ -1,22 +1,23 @@
 --- Single .safetensors files. The C module checks a header that is read; this writes one.
-local arguments = require "tensa.internal.files.arguments"
 local content = require "tensa.internal.files.content"
 local disk = require "tensa.internal.disk"
 local errors = require "tensa.internal.errors"
 local features = require "tensa.internal.features"
 local flat = require "tensa.internal.files.flat"
+local json = require "tensa.internal.files.json"
 local types = require "tensa.internal.types"
-local json = features.load "json"
+local native = features.load "json"
 
+local safetensors = {}
 
-local safetensors = { json = json }
+local START = "^....\0\0\0\0%s*{" -- there is no signature, only the header's length
 
 ---@param path string
 ---@param max_header_bytes integer
 ---@return tensa.files.Source
 function safetensors.open(path, max_header_bytes)
-  return content.open(path, ".safetensors", function(file)
-    local entries, metadata = json.read_safetensors(file, max_header_bytes)
+  return content.open(path, ".safetensors", START, function(file)
+    local entries, metadata = native.read_safetensors(file, max_header_bytes)
     local names, by_name = {}, {}
     for position, entry in ipairs(entries) do
       names[position], by_name[entry.name] = entry.name, entry
@@ -27,6 +28,9 @@ function safetensors.open(path, max_header_bytes)
       entry = function(name) return by_name[name] end,
       read = function(name)
         local entry = by_name[name]
+        if entry.unreadable then
+          errors.fail("tensor %s: %s", errors.show(name), entry.unreadable)
+        end
         return errors.about_tensor(name, file.read_tensor, file, entry, entry.offset)
       end,
       close = function() file:close() end,
@@ -34,24 +38,15 @@ function safetensors.open(path, max_header_bytes)
   end)
 end
 
---- The `"key":"value"` parts of a JSON object, in order of key.
----@param strings table<string, string>
----@return string[]
-function safetensors.json_members(strings)
-  local members = {}
-  for position, key in ipairs(arguments.sorted_keys(strings)) do
-    members[position] = json.quote(key) .. ":" .. json.quote(strings[key])
-  end
-  return members
-end
-
-local function format_entry(entry)
+local function describe_entry(entry)
   if entry.name == "__metadata__" then
     errors.fail("safetensors reserves this name; use the option metadata, or another name")
   end
-  return ('%s:{"dtype":"%s","shape":[%s],"data_offsets":[%d,%d]}'):format(json.quote(entry.name),
-    json.safetensors_dtype(entry.dtype), table.concat(entry.shape, ","), entry.offset,
-    entry.offset + entry.bytes)
+  return {
+    dtype = native.safetensors_dtype(entry.dtype),
+    shape = json.list(entry.shape),
+    data_offsets = { entry.offset, entry.offset + entry.bytes },
+  }
 end
 
 --- Gives the entries their offsets, and returns everything that comes before the data. Wide
@@ -68,14 +63,14 @@ function safetensors.lay_out(entries, metadata)
     return types.precedes(a.name, b.name)
   end)
   flat.assign_offsets(placed)
-  local members = {}
-  if metadata and next(metadata) then
-    members[1] = '"__metadata__":{' .. table.concat(safetensors.json_members(metadata), ",") .. "}"
+  local header, order = {}, { "__metadata__" }
+  header.__metadata__ = metadata and next(metadata) and metadata
+  for position, entry in ipairs(placed) do
+    header[entry.name] = errors.about_tensor(entry.name, describe_entry, entry)
+    order[position + 1] = entry.name
   end
-  for _, entry in ipairs(placed) do
-    members[#members + 1] = errors.about_tensor(entry.name, format_entry, entry)
-  end
-  local text = "{" .. table.concat(members, ",") .. "}"
+  table.move({ "dtype", "shape" }, 1, 2, #order + 1, order)
+  local text = json.encode(header, { order = order })
   return string.pack("<s8", text .. (" "):rep(-#text % 8))
 end
 
