@@ -27,7 +27,8 @@ tensa_status npz_read(const npz_archive *archive, int64_t member, stored_tensor 
 
 // The next three take any member as plain bytes, as PyTorch's archives need.
 tensa_status npz_member_size(const npz_archive *archive, int64_t member, int64_t *out);
-tensa_status npz_read_start(const npz_archive *archive, int64_t member, void *bytes, int64_t length);
+tensa_status npz_read_start(const npz_archive *archive, int64_t member, void *bytes,
+                            int64_t length);
 tensa_status npz_read_elements(const npz_archive *archive, int64_t member, int64_t offset,
                                const stored_tensor *stored, tensa_tensor *out);
 

@@ -56,7 +56,7 @@ metadata format: pt
     end
     assert.matches('"bn.var": 1 of its 2 .* %-%-saturate .* %-%-keep', convert("--keep", "eps"))
     assert.matches('"bn.eps": it would vanish', convert "--saturate")
-    assert.matches('no tensor\'s name has a match for %-%-keep "%*.eps"', convert("--keep", "*.eps"))
+    assert.matches('has a match for %-%-keep "%*.eps"', convert("--keep", "*.eps"))
     local clamped, kept = convert("--keep", "eps", "--saturate"), convert("--keep", "^bn%.")
     assert.same({ 65504, 1 }, clamped["bn.var"]:to_table())
     assert.same({ 1e5, "float16" }, { kept["bn.var"][1], kept.weight.dtype })

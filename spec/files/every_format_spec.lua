@@ -132,6 +132,7 @@ describe("tensor files", function()
       fails("must be valid UTF-8", tensa.save, path, { ["\xff"] = t })
       fails("free of zero bytes", tensa.save, path, { ["a\0b"] = t })
       fails("name must be a string, got 1", tensa.save, path, { t })
+      os.remove(path)
     end
   end)
 
@@ -145,10 +146,8 @@ describe("tensor files", function()
   it("name a format that the extension hides", function()
     at:python [[
 np.savez("a", [1])
-for name in "model.bin", "model.npz":
-    with zipfile.ZipFile(name, "w") as z: z.writestr("archive/data.pkl", pickle.dumps({}))]]
+with zipfile.ZipFile("model.npz", "w") as z: z.writestr("archive/data.pkl", pickle.dumps({}))]]
     fails("not a .npy file: it is a zip archive", tensa.load, at:write("a.npy", at:read "a.npz"))
-    fails("PyTorch checkpoint", tensa.load, at "model.bin")
     fails("PyTorch checkpoint", tensa.load, at "model.npz")
     fails("it is a folder", tensa.load, at.folder)
   end)

@@ -144,12 +144,12 @@ print(index["metadata"]["total_size"], *places)]])
   end)
 
   it("keeps the old shards that a copy of its index needs", function()
-    for _, copy in ipairs { "cp %s old.safetensors.index.json", "ln %s m.json.bak" } do
+    for _, copy in ipairs { "cp %s old.safetensors.index.json", "ln %s index.json.bak" } do
       at:shell "rm -f *"
       save(1, 32)
       at:shell(copy:format(INDEX))
       save(2, 32)
-      at:shell "mv m.json.bak old.safetensors.index.json"
+      at:shell "mv index.json.bak old.safetensors.index.json"
       assert.equal(1, tensa.load(at "old.safetensors.index.json").c[1])
     end
   end)

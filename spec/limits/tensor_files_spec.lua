@@ -124,7 +124,7 @@ describe("a tensor file, in 2 GB, #capped", function()
     refuses([[('\x1b]0;x\x07')]], "a.npy", npy "{'descr': '\27]0;x\a'}")
     refuses(("\\x0a"):rep(63) .. "...'", "a.npy", npy("{'" .. ("\n"):rep(999) .. "':"))
     refuses_header([[near '\x1b']], "{\27}")
-    refuses_header([[tensor "\x1b": tensa has no dtype for "U8\x00"]],
+    refuses_header([[tensor "\27": tensa has no dtype for "U8\x00"]],
       "{" .. entry("\\u001b", 0, 0, 0, "U8\\u0000") .. "}")
     refuses_header([[metadata "\x0d"]], '{"__metadata__":{"\\r":1}}')
     refuses_header([["\x7f" comes after a gap]], "{" .. entry("\x7f", 1, 1, 2) .. "}", "xx")

@@ -12,7 +12,7 @@
 ---@field strings? string[] the columns that are strings whatever they hold
 
 ---@class tensa.WriteOptions
----@field metadata? table<string, string> for safetensors; by default, what the table was loaded with
+---@field metadata? table<string, string> for safetensors; by default, what `load` found
 ---@field compress? boolean for `.npz`
 ---@field max_shard_bytes? integer for `.safetensors.index.json`; 5,000,000,000 by default
 ---@field columns? string[] for CSV and TSV: the columns to write, in order

@@ -9,7 +9,7 @@
 ---@class tensa.json
 local json = {}
 
---- The value of JSON text. A `null` is `nil`. `Infinity`, `NaN` and integers past 64 bits are floats.
+--- The value of JSON text. A `null` is `nil`; `Infinity`, `NaN` and huge integers are floats.
 --- ```lua
 --- local config = tensa.json.decode '{"id2label": {"0": "cat"}, "size": [224, 224]}'
 --- print(config.id2label["0"] .. " " .. config.size[1]) --> cat 224

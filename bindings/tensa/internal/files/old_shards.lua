@@ -26,7 +26,7 @@ local function other_indexes(path, origin)
   end
   for _, other in ipairs(candidates) do
     local name = other:sub(#shard_index.split_path(other) + 1):lower()
-    if (name:find "index" or name:find "%.json") and place_of(other) ~= own_place then
+    if name:find "index.*%.json" and place_of(other) ~= own_place then
       others[#others + 1] = other
     end
   end
@@ -39,9 +39,7 @@ end
 local function needed_elsewhere(path, origin)
   local needed = { [origin and paths.identity(origin) or ""] = true }
   for _, other in ipairs(other_indexes(path, origin)) do
-    local is_index, index = pcall(shard_index.read, other, MAX_HEADER_BYTES)
-    assert(is_index or not tostring(index):find "not enough memory", index)
-    for _, shard in pairs(is_index and index.weight_map or {}) do
+    for _, shard in pairs(shard_index.read(other, MAX_HEADER_BYTES).weight_map) do
       needed[paths.identity(shard_index.split_path(other) .. shard) or ""] = true
     end
   end

@@ -109,7 +109,8 @@ function sharded.create(path, entries, options)
       shard_of[entry] = shard
     end
   end
-  local index_text, old_shards = shard_index.format(shards, options.metadata), {}
+  local index_text = shard_index.format(shards, options.metadata)
+  local old_shards = old_shards_of(path, options.origin)
   -- Through a link, the index would land in another folder than its shards.
   local _, index = flat.create(disk.replace_link(path), index_text)
   local sink = {}
@@ -129,7 +130,6 @@ function sharded.create(path, entries, options)
 
   function sink.commit()
     index:finish()
-    old_shards = old_shards_of(path, options.origin)
     for _, shard in ipairs(shards) do
       shard.file:commit()
       old_shards[folder .. shard.name] = nil
