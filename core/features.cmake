@@ -2,7 +2,7 @@
 # if its libraries are found. The build's warning, the error at run time and the packages that the
 # scripts install all come from here.
 
-tensa_feature(npz ".npz files"
+tensa_feature(npz ".npz and PyTorch files"
   zip.h zip libzip-dev)
 
 tensa_feature(json "safetensors and JSON"

@@ -163,7 +163,7 @@ print(a == b)]])
       ["a,a\n1,2"] = 'two columns are named "a"',
       [""] = "it is empty",
       ["\n,\n"] = "it is empty",
-      ["<!DOCTYPE html>"] = "an HTML or XML page",
+      ["<!DOCTYPE html>"] = "an HTML page",
       [("a,"):rep(1 << 20)] = "more than 1048576 columns",
     } do
       fails(cause, load, text)

@@ -24,6 +24,9 @@ end
 
 local EXTREMES = "2147483648 4294967296 9223372036854775807 9223372036854775808 "
 
+local TENSOR = "ctorch._utils\n_rebuild_tensor_%s\n((U\7storagectorch\n%s\nU\1kU\3cpuK\40tQ"
+  .. "K\1K\2K\3\x86K\3K\1\x86\x89N%stR"
+
 local TARGETS = {
   tokenizer_file = {
     words = "Sequence NFC NFKD Lowercase StripAccents Nmt Strip Prepend ByteLevel Whitespace Digits "
@@ -75,6 +78,13 @@ local TARGETS = {
     '{"__metadata__":{"k":"v"},"b":{"dtype":"U8","shape":[],"data_offsets":[8,9]},'
       .. '"é":{"dtype":"I64","shape":[1],"data_offsets":[0,8]},'
       .. '"c":{"dtype":"BOOL","shape":[0,5],"data_offsets":[8,8]}}  ',
+  },
+  torch_pickle = {
+    words = "torch._utils _rebuild_tensor _rebuild_parameter _rebuild_from_type_v2 torch._tensor "
+      .. "collections OrderedDict Counter builtins set Size device conj neg DoubleStorage",
+    "\x80\2}q\0(U\1w" .. TENSOR:format("v2", "FloatStorage", "") .. "q\1U\1b]h\1aU\1nG12345678u.",
+    "\x80\4(" .. TENSOR:format("v3", "ByteStorage", "ctorch\nuint16\n}U\4conj\x88s") .. "\x94t.",
+    "ccollections\nOrderedDict\n]](U\1a\x8a\8\xff\xff\xff\xff\xff\xff\xff\x7fea\x85R}b.",
   },
   python_index = {
     words = EXTREMES .. "None np.newaxis numpy.newaxis tf.newaxis Ellipsis ... () 1,1,1,1,",

@@ -82,6 +82,7 @@ examples.listed = {
   ["tensa.load"] = {
     "'in.npy', { device = device, max_header_bytes = 999 }",
     "'in.npz'",
+    "'in.pt'",
     "'in.safetensors'",
     "'in.safetensors.index.json'",
   },
@@ -216,6 +217,7 @@ examples.listed = {
   ["archive:size"] = { "archive, 1" },
   ["archive:read_start"] = { "archive, 1, 9" },
   ["archive:read_elements"] = { "archive, 1, entry, 128" },
+  ["strided.view"] = { "samples, 1, { 2, 3 }, { 0, 4 }" },
   ["paths.list"] = { "'.'" },
   ["paths.identity"] = { "'in.npy'" },
   ["json.decode"] = { [['{"a": [1, 2.5, null, "b"]}', true]] },

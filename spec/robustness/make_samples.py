@@ -1,5 +1,6 @@
 """Writes small files in the formats that tensa reads but cannot write."""
 
+import shutil
 import sys
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import soundfile
 from PIL import Image
 
 folder = Path(sys.argv[1])
+shutil.copy(Path(__file__).parent.parent / "files/torch/row.pt", folder / "in.pt")
 img = Image.fromarray(np.arange(9 * 12 * 3).astype(np.uint8).reshape(9, 12, 3))
 img.save(folder / "in.webp")
 turned = Image.Exif()

@@ -42,7 +42,7 @@ end
 ---@param parser table
 ---@param name string
 function input.declare(parser, name)
-  parser:argument(name, "A .npy, .npz, .safetensors, .csv or .tsv file, or an index.")
+  parser:argument(name, "A .npy, .npz, .safetensors, .pt, .csv or .tsv file, or an index.")
     :target "input"
   input.declare_count(parser, "--max-header-bytes", "The largest header or index to read.")
   parser:option("--delimiter", "What parts the cells of a table."):argname "CHARACTER"

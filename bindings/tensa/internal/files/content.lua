@@ -14,20 +14,36 @@ function content.describe(file)
   return medium and ("%s; %s is for those"):format(description, LOADERS[medium]) or description
 end
 
+--- Plain text has no signature, and may start like any short one: "BMI,age" is no BMP image.
+---@param file tensa.files.Input
+---@return boolean
+function content.is_binary_or_markup(file)
+  local start = file:read_start(signatures.head_size)
+  local description = signatures.identify(start)
+  if start:find "[\0-\8]" or start:find "^\x89" or start:find "^\xff\xd8" then
+    return not (description:find "UTF%-16" or description:find "unknown")
+  end
+  local markup = start:find "^%s*<[!?%a]" or description:find "JSON" or description:find "LFS"
+  return markup ~= nil
+end
+
 --- Opens a file that starts as its format does, and hands it to `read`, whose result then owns it.
 ---@generic T
 ---@param path string
----@param extension string
----@param pattern string
+---@param label string
+---@param patterns string[] for the ways in which it can start
 ---@param read fun(file: tensa.files.Input): T
 ---@return T
-function content.open(path, extension, pattern, read)
+function content.open(path, label, patterns, read)
   local file = disk.open(path)
   return errors.closing_on_failure(file, function()
-    if not file:read_start(signatures.head_size):find(pattern) then
-      errors.fail("not a %s file: it is %s", extension, content.describe(file))
+    local start = file:read_start(signatures.head_size)
+    for _, pattern in ipairs(patterns) do
+      if start:find(pattern) then
+        return read(file)
+      end
     end
-    return read(file)
+    errors.fail("not a %s file: it is %s", label, content.describe(file))
   end)
 end
 

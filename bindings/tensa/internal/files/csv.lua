@@ -26,10 +26,8 @@ end
 ---@return string[] names
 local function read(path, options)
   local file <close> = disk.open(path)
-  local description = content.identify(file)
-  -- The reader itself says whether it can take text in UTF-16.
-  if description and not description:find "^UTF%-16" then
-    fail("not a table of text: it is %s", description)
+  if content.is_binary_or_markup(file) then
+    fail("not a table of text: it is %s", content.describe(file))
   end
   options.delimiter = options.delimiter or is_tsv(path) and "\t" or nil
   local names, tensors = native.read(file, options)

@@ -16,7 +16,8 @@ local handle = require "tensa.internal.files.handle"
 ---@field offset? integer where its data starts in the file
 ---@field member_name? string in a zip archive
 
---- A file that is being read. Its functions are given only names that it has.
+--- A file that is being read. Its functions are given only names that it has. Tensors that
+--- share memory in the file still do so when they are read with one `shared` table.
 ---@class tensa.files.Source
 ---@field names string[]
 ---@field is_single? boolean its one tensor has no name of its own
@@ -24,7 +25,7 @@ local handle = require "tensa.internal.files.handle"
 ---@field is_ordered? boolean the order of the names means something
 ---@field metadata table<string, string>
 ---@field entry fun(name: string): tensa.files.Entry
----@field read fun(name: string): tensa.Tensor
+---@field read fun(name: string, shared?: table<string, tensa.Tensor>): tensa.Tensor
 ---@field close fun()
 
 ---@class tensa.files.WriteOptions: tensa.WriteOptions
@@ -52,6 +53,7 @@ local handle = require "tensa.internal.files.handle"
 ---@field module string
 ---@field is_single? boolean holds one tensor, without a name
 ---@field is_sharded? boolean
+---@field is_read_only? boolean
 ---@field is_table? boolean holds columns of text
 ---@field has_metadata? boolean
 ---@field compresses? boolean
@@ -67,16 +69,21 @@ local FORMATS = {
     has_metadata = true,
     is_sharded = true,
   },
+  { extension = ".pt", module = "torch", is_read_only = true },
+  { extension = ".pth", module = "torch", is_read_only = true },
+  { extension = ".bin", module = "torch", is_read_only = true },
   { extension = ".csv", module = "csv", is_table = true },
   { extension = ".tsv", module = "csv", is_table = true },
 }
 
 local formats = {}
 
-local function reject_extension(remark)
+local function reject_extension(remark, is_writing)
   local extensions = {}
-  for position, format in ipairs(FORMATS) do
-    extensions[position] = format.extension
+  for _, format in ipairs(FORMATS) do
+    if not (is_writing and format.is_read_only) then
+      extensions[#extensions + 1] = format.extension
+    end
   end
   errors.fail("the name must end in one of %s%s", table.concat(extensions, ", "), remark)
 end
@@ -94,7 +101,11 @@ end
 ---@param path string
 ---@return tensa.files.Format
 function formats.to_write(path)
-  return formats.find(path) or reject_extension("") --[[@as tensa.files.Format]]
+  local format = formats.find(path)
+  if not format or format.is_read_only then
+    reject_extension(format and "; PyTorch's files can only be read" or "", true)
+  end
+  return format --[[@as tensa.files.Format]]
 end
 
 ---@param path string

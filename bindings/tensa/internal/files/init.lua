@@ -27,10 +27,13 @@ define("load", function(path, options)
   if codec.load then return codec.load(path, options) end
   local source = codec.open(path, options.max_header_bytes, options)
   local _ <close> = handle.closing(source)
-  local tensors = {}
+  local tensors, shared = {}, {}
   for _, name in ipairs(source.names) do
-    local tensor <close> = source.read(name)
+    local tensor <close> = source.read(name, shared)
     tensors[name] = tensor:to(options.device or "cpu")
+  end
+  for _, storage in pairs(shared) do
+    storage:free()
   end
   origins[tensors] = { path = path, metadata = source.metadata }
   return source.is_single and tensors[source.names[1]] or tensors

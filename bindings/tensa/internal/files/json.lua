@@ -45,17 +45,7 @@ Encoder.__index = Encoder
 ---@param value number
 ---@return string
 local function format_float(value)
-  if value ~= value or INFINITIES[value] then
-    return INFINITIES[value] or "NaN"
-  end
-  local text
-  for digits = 15, 17 do
-    text = locale.format_float("%." .. digits .. "g", value)
-    if tonumber(text) == value then
-      break
-    end
-  end
-  return text:find "[.e]" and text or text .. ".0"
+  return value ~= value and "NaN" or INFINITIES[value] or locale.format_exactly(value)
 end
 
 ---@param piece string

@@ -10,7 +10,7 @@ local npy = {}
 ---@param max_header_bytes integer
 ---@return tensa.files.Source
 function npy.open(path, max_header_bytes)
-  return content.open(path, ".npy", "^\x93NUMPY", function(file)
+  return content.open(path, ".npy", { "^\x93NUMPY" }, function(file)
     local entry = file:read_npy_entry(max_header_bytes)
     return {
       names = { path:match "[^/]*$":sub(1, -#".npy" - 1) },

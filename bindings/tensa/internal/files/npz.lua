@@ -55,7 +55,7 @@ end
 ---@param max_header_bytes integer
 ---@return tensa.files.Source
 function npz.open(path, max_header_bytes)
-  return content.open(path, ".npz", "^PK", function(file)
+  return content.open(path, ".npz", { "^PK" }, function(file)
     local archive, members = native.open(file, max_header_bytes)
     file:close()
     local names, positions = errors.closing_on_failure(archive, index_members, members)

@@ -16,7 +16,7 @@ local START = "^....\0\0\0\0%s*{" -- there is no signature, only the header's le
 ---@param max_header_bytes integer
 ---@return tensa.files.Source
 function safetensors.open(path, max_header_bytes)
-  return content.open(path, ".safetensors", START, function(file)
+  return content.open(path, ".safetensors", { START }, function(file)
     local entries, metadata = native.read_safetensors(file, max_header_bytes)
     local names, by_name = {}, {}
     for position, entry in ipairs(entries) do

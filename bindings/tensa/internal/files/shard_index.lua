@@ -35,13 +35,14 @@ end
 ---@param max_header_bytes integer
 ---@return {weight_map: table<string, string>, metadata: any}
 function shard_index.read(path, max_header_bytes)
-  local index = json.decode(content.open(path, shard_index.EXTENSION, OBJECT, function(opened)
+  local text = content.open(path, shard_index.EXTENSION, { OBJECT }, function(opened)
     local file <close> = opened
     if file:size() > max_header_bytes then
       fail("the index has %d bytes, more than max_header_bytes (%d)", file:size(), max_header_bytes)
     end
     return file:read_start(file:size())
-  end))
+  end)
+  local index = json.decode(text)
   if type(index.weight_map) ~= "table" then
     fail("not an index of shards: it has no weight_map")
   end
