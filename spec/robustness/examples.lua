@@ -150,6 +150,9 @@ examples.listed = {
     "samples, { n_fft = 8, hop_length = 3, center = true }",
     "samples, { n_fft = 3, hop_length = 1, window = { 1, 2, 1 } }",
   },
+  ["audio.spectrogram"] = {
+    "samples, { n_fft = 4, win_length = 3, center = false, remove_dc = true, filters = x }",
+  },
   ["audio.mel_filters"] = { "{ rate = 8000, n_fft = 16, n_mels = 3, fmin = 0, fmax = 4000 }" },
   ["text.tokenizer"] = { "'tokenizer.json'" },
   ["tokenizer:encode"] = { "tokenizer, fresh 'Ab é <s>', { special = false }" },

@@ -8,8 +8,10 @@
 ---@class tensa.audio.StftOptions
 ---@field n_fft? integer samples in a frame; 2048 by default
 ---@field hop_length? integer samples from one frame to the next; `n_fft // 4` by default
----@field window? "hann"|"hamming"|"boxcar"|tensa.Tensor|number[] `"hann"` by default
+---@field window? tensa.audio.Window `"hann"` by default
 ---@field center? boolean reflects `n_fft // 2` samples at each end first; true by default
+
+---@alias tensa.audio.Window "hann"|"hamming"|"povey"|"boxcar"|tensa.Tensor|number[]
 
 ---@class tensa.audio.MelOptions
 ---@field rate number samples per second
@@ -17,6 +19,19 @@
 ---@field n_mels? integer 128 by default
 ---@field fmin? number the lowest filter's lower edge in hertz; 0 by default
 ---@field fmax? number the highest filter's upper edge in hertz; `rate / 2` by default
+---@field scale? "slaney"|"htk"|"kaldi" `"slaney"` by default
+---@field normalize? boolean `false` gives filters of equal height, not area; Kaldi's always are
+
+---@class tensa.audio.SpectrogramOptions
+---@field n_fft? integer 2048 by default
+---@field win_length? integer samples in a frame, which zeros lengthen to `n_fft`; that by default
+---@field hop_length? integer `win_length // 4` by default
+---@field window? tensa.audio.Window `"hann"` by default
+---@field periodic? boolean `false` makes a named window symmetric
+---@field center? "reflect"|"zeros"|false how half a frame is added at each end; the first by default
+---@field remove_dc? boolean subtracts each frame's mean
+---@field preemphasis? number then subtracts this much of the sample before, within each frame
+---@field filters? tensa.Tensor turns bins into bands, as `mel_filters` does
 
 --- Audio, as tensors of mono `float32` samples.
 ---@class tensa.audio
@@ -70,3 +85,15 @@ function audio.stft(samples, options) end
 ---@param options tensa.audio.MelOptions
 ---@return tensa.Tensor
 function audio.mel_filters(options) end
+
+--- The power in each bin or band of each frame, as `float32 {bands, frames}`.
+--- ```lua
+--- local filters = audio.mel_filters { rate = 16000, n_fft = 512, n_mels = 80, scale = "kaldi" }
+--- local bands = audio.spectrogram(tensa.zeros { 16000 },
+---   { n_fft = 512, win_length = 400, hop_length = 160, center = false, filters = filters })
+--- print(table.concat(bands.shape, " ")) --> 80 98
+--- ```
+---@param samples tensa.Tensor
+---@param options? tensa.audio.SpectrogramOptions
+---@return tensa.Tensor
+function audio.spectrogram(samples, options) end

@@ -4,12 +4,10 @@ local checks = require "tensa.internal.checks"
 local errors = require "tensa.internal.errors"
 local features = require "tensa.internal.features"
 local tensa = require "tensa"
+local window_weights = require "tensa.internal.audio.window"
 
 local OPTIONS = { "n_fft", "hop_length", "window", "center" }
 local DEFAULTS = { n_fft = 2048, window = "hann", center = true }
-
--- Each of these windows is a - (1 - a) * cos(angle).
-local RAISED_COSINES = { hann = 0.5, hamming = 0.54, boxcar = 1 }
 
 -- Bounds each temporary on a device, in elements.
 local BLOCK_SIZE = 1 << 22
@@ -19,29 +17,6 @@ local BLOCK_SIZE = 1 << 22
 ---@return tensa.Tensor
 local function angles(count)
   return tensa.range(0, count - 1, 1, "float64") * (2 * math.pi / count)
-end
-
----@param window any
----@param length integer
----@param device string
----@return tensa.Tensor
-local function window_weights(window, length, device)
-  local level = RAISED_COSINES[window]
-  if level then
-    level = length == 1 and 1 or level -- as in SciPy
-    return (level - (1 - level) * angles(length):cos()):cast "float32":to(device)
-  elseif type(window) == "table" then
-    window = errors.within("window", tensa.tensor, window, "float32", device)
-  end
-  checks.expect(checks.is_tensor(window), "window",
-    '"hann", "hamming", "boxcar" or a vector of weights', window)
-  if window.ndim ~= 1 or #window ~= length or window.dtype:find "^complex" then
-    errors.fail("window must hold n_fft (%d) real weights, got {%s} %s", length,
-      table.concat(window.shape, ", "), window.dtype)
-  elseif window.device ~= device then
-    errors.fail("the samples are on %s, but the window is on %s", device, window.device)
-  end
-  return window:cast "float32"
 end
 
 ---@param samples tensa.Tensor
@@ -102,5 +77,5 @@ return function(samples, given)
     errors.fail("without center, n_fft (%d) cannot exceed the %d samples", length, #samples)
   end
   local transform = samples.device == "cpu" and by_fft or by_matmul
-  return transform(samples, window_weights(options.window, length, samples.device), hop)
+  return transform(samples, window_weights(options.window, length, samples, true), hop)
 end

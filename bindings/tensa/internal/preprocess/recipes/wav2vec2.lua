@@ -38,21 +38,12 @@ return function(config, options)
 
   -- Without a mask, transformers counts a batch's padding as samples.
   local counts_padding = settings.normalizes and not settings.has_mask and not options.independent
-  local function sample(clip)
+  local pipeline = speech.padded(settings, "input_values", function(clip)
     return {
       input_values = settings.normalizes and not counts_padding and standardize(clip) or clip,
-      attention_mask = settings.has_mask and tensa.ones({ #clip }, "int32", clip.device) or nil,
+      attention_mask = settings.has_mask and speech.ones(#clip, clip) or nil,
     }
-  end
-  return {
-    media = "audio",
-    rate = settings.rate,
-    sample = sample,
-    collate = {
-      input_values = speech.padding(settings.padding_value, settings),
-      attention_mask = speech.padding(0, settings),
-    },
-    finish = counts_padding and standardize_rows or nil,
-    settings = settings,
-  }
+  end)
+  pipeline.finish = counts_padding and standardize_rows or nil
+  return pipeline
 end
