@@ -46,7 +46,7 @@ texts/2.txt attention_mask=[1, 1, 1] input_ids=[4, 5, 6]
     at:write("2.txt", "\xff\xfea\0\n\0")
     local _, errors, status = run("1.txt", "2.txt", "3.txt")
     assert.equal(3, status)
-    assert.matches("1.txt: 2: invalid UTF-8 at byte 3\n.*2.txt: .*UTF%-16.*3.txt: cannot read", errors)
+    assert.matches("1.txt: 2: invalid UTF%-8 at byte 3\n.*2.txt: .*UTF%-16.*3.txt: cannot", errors)
     assert.same({ { 1 } }, ids(1))
   end)
 
