@@ -4,6 +4,7 @@
 local root = (arg[0]:match "(.*)/" or ".") .. "/.."
 package.path = root .. "/bindings/?.lua"
 local annotations = require "tensa.internal.help.annotations"
+local foreign_names = require "tensa.internal.foreign_names"
 
 local folder = arg[1] or root .. "/docs/reference"
 local NOTICE = "<!-- Written by scripts/write-reference.lua from bindings/tensa/meta/%s. -->"
@@ -89,4 +90,17 @@ for _, page in ipairs(annotations.pages) do
   index[#index + 1] = ("## [%s](%s.md)"):format(page.title, page.name)
   index[#index + 1] = table.concat(#functions > 0 and functions or types, "\n")
 end
+
+local rows = { "| In NumPy or PyTorch | In tensa | |", "|---|---|---|" }
+for _, row in ipairs(foreign_names.ROWS) do
+  rows[#rows + 1] = ("| `%s` | `%s` | %s |"):format(row[1], row[2]:gsub("|", "\\|"), row[3] or "")
+end
+write("names", {
+  NOTICE:gsub("meta", "internal"):format "foreign_names.lua",
+  "# NumPy's and PyTorch's names",
+  "These do not exist in tensa: using one raises an error that gives our spelling, and so does `help`.\n"
+    .. "`x` and `y` are matrices, `v` is a vector and `mask` is `bool`.",
+  table.concat(rows, "\n"),
+})
+index[#index + 1] = "## [NumPy's and PyTorch's names](names.md)"
 write("README", index)

@@ -1,4 +1,9 @@
---- Tensors for Lua 5.4, declared and documented in meta/. Everything under `internal` is private.
+--- Tensors for Lua, declared and documented in meta/. Everything under `internal` is private.
+-- Any Lua must be able to read this file as far as this check.
+if _VERSION ~= "Lua 5.4" and _VERSION ~= "Lua 5.5" then
+  error("tensa needs Lua 5.4 or 5.5, but this is " .. (rawget(_G, "jit") and "LuaJIT" or _VERSION), 0)
+end
+
 local is_loaded, core = pcall(require, "tensa.internal.core")
 if not is_loaded then
   -- A binary rock may be on a machine that lacks the libraries that it was built with.
@@ -26,5 +31,15 @@ for _, name in ipairs { "decode", "encode" } do
 end
 
 tensa.help = function(...) return require("tensa.internal.help.lookup").help(...) end
+
+-- Another library's name for one of our functions raises, and says ours. Any other is nil.
+for prefix, module in pairs { tensa = tensa, ["tensa.linalg"] = tensa.linalg, ["tensa.fft"] = tensa.fft } do
+  setmetatable(module, {
+    __index = function(_, name)
+      local advice = require "tensa.internal.foreign_names".advice(name)
+      if advice then error(("there is no %s.%s; write %s"):format(prefix, name, advice), 2) end
+    end,
+  })
+end
 
 return tensa

@@ -39,6 +39,16 @@ static inline T F(maximum)(T a, T b) {
   return a != a ? a : greater;
 }
 
+static inline T F(min_number)(T a, T b) {
+  T lesser = F(lt)(a, b) ? a : b;
+  return b != b ? a : lesser;
+}
+
+static inline T F(max_number)(T a, T b) {
+  T greater = F(gt)(a, b) ? a : b;
+  return b != b ? a : greater;
+}
+
 static inline T F(signum)(T a) { return a != a ? a : (T)(F(gt)(a, 0) - F(lt)(a, 0)); }
 
 static inline float F(round_odd)(T a) {

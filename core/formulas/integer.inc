@@ -27,6 +27,8 @@ static inline T F(modulo)(T a, T b) {
 
 static inline T F(minimum)(T a, T b) { return a < b ? a : b; }
 static inline T F(maximum)(T a, T b) { return a > b ? a : b; }
+static inline T F(min_number)(T a, T b) { return F(minimum)(a, b); }
+static inline T F(max_number)(T a, T b) { return F(maximum)(a, b); }
 static inline T F(absolute)(T a) { return F(is_negative)(a) ? F(negate)(a) : a; }
 static inline T F(signum)(T a) { return (T)((a > 0) - F(is_negative)(a)); }
 static inline T F(round_down)(T a) { return a; }

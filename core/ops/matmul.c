@@ -114,7 +114,8 @@ static tensa_status multiply(const tensa_tensor *left, const tensa_tensor *right
   if (tensa_element_count(shape) == 0 || columns_of(left) == 0)
     return tensa_full(shape, tensa_integer(0), left->dtype, tensa_device_of(left), out);
   bool done = false;
-  if (tensa_dtypes[left->dtype].kind >= TENSA_KIND_FLOAT)
+  bool is_dot_product = rows_of(left) == 1 && columns_of(right) == 1; // which only reads memory
+  if (tensa_dtypes[left->dtype].kind >= TENSA_KIND_FLOAT && !is_dot_product)
     TENSA_TRY(multiply_with_library(left, right, shape, out, &done));
   return done ? TENSA_OK : multiply_as_reduction(left, right, shape, out);
 }

@@ -110,6 +110,13 @@ def binary(name, dtype):
     return f"x:{name}(y)", [x, y], numpy_name(name)(wide(x), wide(y)).astype(floating(x))
 
 
+@group("fmin fmax", ORDERED)
+def extremes(name, dtype):
+    shape = shape_of()
+    x, y = array(dtype, shape), array(dtype, shape[1:])
+    return f"x:{name}(y)", [x, y], getattr(np, name)(x, y)
+
+
 @group("nextafter", FLOATS)
 def nextafter(_, dtype):
     limits = np.finfo(dtype)
@@ -470,7 +477,7 @@ def fourier(name, dtype):
     shape = shape_of(0, 2)
     axis = int(random.integers(len(shape) + 1))
     x = array(dtype, [*shape[:axis], pick([2, 7, 12, 67, 400, 402]), *shape[axis:]], [])
-    n, norm = pick([None, None, 1, 9, 134, 256]), pick(["backward", "backward", "ortho", "forward"])
+    n, norm = pick([None, None, None, 1, 9, 134, 256, 16400 * (len(shape) < 2) + 50]), pick(["backward", "backward", "ortho", "forward"])
     is_double = dtype in ("float64", "complex128")
     result = getattr(np.fft, name)(wide(x), n, axis, norm)
     result = result.astype((FLOATS if name == "irfft" else COMPLEX)[is_double])

@@ -35,6 +35,19 @@ describe("the example that", function()
     })
   end)
 
+  it("fits prices gives the components' share, the weights and the error", function()
+    check_output("fit_prices.lua", {
+      "2 components hold 82.2% of the variance",
+      "area     87.2",
+      "rooms    -1.3",
+      "age     -21.3",
+      "centre  366.9",
+      "north   280.0",
+      "south   278.5",
+      "error     9.3",
+    })
+  end)
+
   it("ranks logits gives five labels for each row", function()
     check_output("top_labels.lua", {
       "cat 59.5%, fox 21.9%, dog 13.3%, elk 3.0%, hen 1.8%",

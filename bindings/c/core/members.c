@@ -32,7 +32,18 @@ static size_t edit_distance(const char *a, const char *b) {
   return row[length];
 }
 
+static void reject_foreign_name(lua_State *L) {
+  push_lua_module(L, "tensa.internal.foreign_names");
+  lua_getfield(L, -1, "advice");
+  lua_pushvalue(L, 2);
+  lua_call(L, 1, 1);
+  const char *advice = lua_tostring(L, -1);
+  if (advice)
+    raise_error(L, "a tensor has no field or method %s; write %s", describe_value(L, 2), advice);
+}
+
 static _Noreturn void reject_member(lua_State *L) {
+  reject_foreign_name(L);
   const char *key = lua_tostring(L, 2), *closest = NULL;
   size_t least = strlen(key) / 3 + 1;
   for (lua_pushnil(L); lua_next(L, METHODS_UPVALUE); lua_pop(L, 1)) {

@@ -51,7 +51,11 @@ void take_options(lua_State *L, int position, const char *const *names) {
   if (!lua_istable(L, position)) raise_expected(L, position, "the options", "a table");
   for (lua_pushnil(L); lua_next(L, position); lua_pop(L, 1)) {
     if (find_name(L, -2, names) >= 0) continue;
+    bool names_axis = find_name(L, -2, (const char *const[]){"axis", "axes", "dim", NULL}) >= 0;
     const char *key = describe_value(L, -2);
+    if (names_axis)
+      raise_error(L, "%s is not an option; an axis is an argument, counted from 1, as in x:sum(1)",
+                  key);
     raise_error(L, "unknown option %s; the options are %s", key, push_names(L, names));
   }
 }
@@ -224,6 +228,8 @@ const tensa_axes *optional_axes(lua_State *L, int index, tensa_axes *out) {
 }
 
 int64_t check_axis_of(lua_State *L, int index, const tensa_tensor *tensor) {
+  if (is_options(L, index))
+    raise_expected(L, index, "the axis", "an integer from 1, as in x:cumsum(1)");
   return lua_isnoneornil(L, index) && tensor->shape.ndim == 1 ? 1
                                                               : check_integer(L, index, "the axis");
 }

@@ -147,6 +147,28 @@ function methods.hypot(a, b) end
 ---@return tensa.Tensor
 function methods.logaddexp(a, b) end
 
+--- The smaller of each pair; NaN loses.
+--- ```lua
+--- print(tensa.fmin({ 1, 0 / 0, 5 }, 3))
+--- --> {1.0, 3.0, 3.0}
+--- --> {3} float32 on cpu
+--- ```
+---@param a tensa.Operand
+---@param b tensa.Operand
+---@return tensa.Tensor
+function methods.fmin(a, b) end
+
+--- The larger of each pair; NaN loses.
+--- ```lua
+--- print(tensa.fmax({ 1, 0 / 0, 5 }, 3))
+--- --> {3.0, 3.0, 5.0}
+--- --> {3} float32 on cpu
+--- ```
+---@param a tensa.Operand
+---@param b tensa.Operand
+---@return tensa.Tensor
+function methods.fmax(a, b) end
+
 --- The size of `a` with the sign of `b`.
 --- ```lua
 --- print(tensa.copysign({ 1, -2 }, { -1, 1 }))

@@ -1,10 +1,10 @@
 // Binary search for many values.
 #include "backend/cpu/cpu.h"
-#include "base/integers.h"
+#include "backend/cpu/kernels/kernels.h"
 #include "formulas/suffix.h"
 
 // Searches that take their steps together wait for memory together.
-enum { SEARCHES = 64 };
+enum { SEARCHES = 8 };
 
 typedef struct {
   const void *sorted, *values;

@@ -5,16 +5,20 @@ static inline int64_t F(precedes)(T sorted, T value, bool right) {
   return right ? sorted <= value : sorted < value;
 }
 
-static inline void F(search_together)(const search_job *job, int64_t first, int64_t count,
-                                      bool right) {
+SPECIALISED void F(search_together)(const search_job *job, int64_t first, int count, bool right) {
   const T *sorted = job->sorted, *values = (const T *)job->values + first;
   int64_t low[SEARCHES] = {0};
-  for (int64_t left = job->length; left > 1; left -= left / 2)
-    for (int64_t i = 0, half = left / 2; i < count; i++)
-      low[i] += half & -F(precedes)(sorted[low[i] + half], values[i], right);
-  for (int64_t i = 0; i < count; i++)
-    job->positions[first + i] =
-        job->origin + low[i] + F(precedes)(sorted[low[i]], values[i], right);
+  for (int64_t left = job->length; left > 1; left -= left / 2) {
+    UNROLLED for (int i = 0; i < count; i++) {
+      int64_t middle = low[i] + left / 2;
+      low[i] =
+          __builtin_expect_with_probability(F(precedes)(sorted[middle], values[i], right), 1, 0.5)
+              ? middle
+              : low[i];
+    }
+  }
+  UNROLLED for (int i = 0; i < count; i++) job->positions[first + i] =
+      job->origin + low[i] + F(precedes)(sorted[low[i]], values[i], right);
 }
 
 static int64_t F(place_of_nan)(const search_job *job) {
@@ -33,15 +37,14 @@ static int64_t F(place_of_nan)(const search_job *job) {
 static void F(search)(void *context, int64_t first, int64_t end) {
   const search_job *job = context;
   const T *values = job->values;
-  for (int64_t at = first; at < end; at += SEARCHES) {
-    int64_t count = smaller(SEARCHES, end - at);
-    if (job->right) // as a constant, this leaves the loop
-      F(search_together)(job, at, count, true);
-    else
-      F(search_together)(job, at, count, false);
-    for (int64_t i = at; i < at + count; i++)
-      if (values[i] != values[i]) job->positions[i] = F(place_of_nan)(job);
-  }
+  int64_t at = first;
+  // As constants, the count and the side keep the searches in registers.
+  for (; job->right && at + SEARCHES <= end; at += SEARCHES)
+    F(search_together)(job, at, SEARCHES, true);
+  for (; at + SEARCHES <= end; at += SEARCHES) F(search_together)(job, at, SEARCHES, false);
+  for (; at < end; at++) F(search_together)(job, at, 1, job->right);
+  for (at = first; at < end; at++)
+    if (values[at] != values[at]) job->positions[at] = F(place_of_nan)(job);
 }
 
 #undef T

@@ -23,6 +23,8 @@
   X(MODULO,       modulo,       BINARY,     NUMERIC,  "%") \
   X(MINIMUM,      minimum,      BINARY,     COMMON,   "minimum") \
   X(MAXIMUM,      maximum,      BINARY,     COMMON,   "maximum") \
+  X(FMIN,         min_number,   BINARY,     COMMON,   "fmin") \
+  X(FMAX,         max_number,   BINARY,     COMMON,   "fmax") \
   X(ABS,          absolute,     UNARY,      COMMON,   "abs") \
   X(SIGN,         signum,       UNARY,      COMMON,   "sign") \
   X(FLOOR,        round_down,   UNARY,      COMMON,   "floor") \

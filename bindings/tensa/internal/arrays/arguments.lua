@@ -81,9 +81,13 @@ end
 ---@return integer[]
 function arguments.integers(value, what)
   if type(value) ~= "table" then return { arguments.integer(value, what) } end
-  local list = errors.within(what, tensa.tensor, value, "int64")
-  checks.expect(list.ndim == 1 and #list <= 16, what, "a list of at most 16 integers", value)
-  return list:to_table()
+  local list = {}
+  for _ in next, value do
+    local entry = rawget(value, #list + 1)
+    list[#list + 1] = #list < 16 and type(entry) == "number" and math.tointeger(entry)
+    checks.expect(list[#list], what, "a list of at most 16 integers", value)
+  end
+  return list
 end
 
 --- Counted from the front.

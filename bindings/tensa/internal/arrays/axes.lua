@@ -53,6 +53,7 @@ end
 ---@param k integer
 ---@return tensa.Tensor
 function axes.diagonal(t, k)
+  if k == 0 then return primitives.diagonal(t, { -2, -1 }) end
   local axis = k < 0 and t.ndim - 1 or t.ndim
   local size = t.shape[axis]
   local skipped = math.abs(math.max(-size, math.min(k, size)))

@@ -1,4 +1,5 @@
---- tensa.fft. KISS FFT has only float32, on the CPU. Other lines are transformed by matrix products.
+--- tensa.fft. KISS FFT takes float32 lines on the CPU. Matrix products take all others, and the
+--- longest too, for which they are faster.
 local arguments = require "tensa.internal.arrays.arguments"
 local axes = require "tensa.internal.arrays.axes"
 local checks = require "tensa.internal.checks"
@@ -7,31 +8,51 @@ local errors = require "tensa.internal.errors"
 local features = require "tensa.internal.features"
 local tensa = require "tensa"
 
--- The time of both methods grows with the prime factors of the length.
-local LARGEST_FACTOR = 64
+-- The best sizes for a product come first. Both methods slow down with larger prime factors.
+local FACTORS = {
+  40, 32, 30, 27, 25, 20, 16, 15, 12, 10, 9, 8, 6, 4, 47, 43, 41, 37, 31, 29, 23, 19, 17, 13, 11, 7, 5,
+  3, 2,
+}
+local LONGEST_FOR_LIBRARY = 1 << 13
+
+-- The signs of the exponent.
+local FORWARD, INVERSE = -1, 1
 
 local fft = {}
 
---- exp(-2 pi i * steps / length) for `like`, worked out on the host, which has float64.
+---@param count integer
+---@return tensa.Tensor
+local function from_zero(count) return tensa.range(0, count - 1) end
+
+--- exp(2 pi i * steps / length) for `like`, worked out on the host, which has float64.
 ---@param steps tensa.Tensor
 ---@param length integer
 ---@param like tensa.Tensor
 ---@return tensa.Tensor
 local function roots(steps, length, like)
-  local angles = (steps % length):cast "float64" * (-2 * math.pi / length)
+  local angles = (steps % length):cast "float64" * (2 * math.pi / length)
   return dtypes.as(angles:cos():complex(angles:sin()), like.dtype):to(like.device)
 end
 
+--- A row of `count` powers for the root of each step. Products of two short tables spare most sines.
+---@param steps tensa.Tensor
 ---@param count integer
+---@param length integer
+---@param like tensa.Tensor
 ---@return tensa.Tensor
-local function from_zero(count) return tensa.range(0, count - 1) end
+local function powers_of_roots(steps, count, length, like)
+  local side = math.ceil(math.sqrt(count))
+  local fine = steps:outer(from_zero(side))
+  local all = roots(fine * side, length, like):expand_dims(3) * roots(fine, length, like):expand_dims(2)
+  return all:flatten(2, 3):slice({}, { 1, count })
+end
 
 --- Small factors of the length, or nothing if it has a large prime one.
 ---@param length integer
 ---@return integer[]?
 local function small_factors(length)
   local factors = {}
-  for factor = LARGEST_FACTOR, 2, -1 do
+  for _, factor in ipairs(FACTORS) do
     while length % factor == 0 do
       factors[#factors + 1], length = factor, length // factor
     end
@@ -43,14 +64,19 @@ end
 --- and the rows, turned by roots of unity, are the next step's lines.
 ---@param lines tensa.Tensor
 ---@param factors integer[]
+---@param sign integer
 ---@return tensa.Tensor
-local function by_products(lines, factors)
+local function by_products(lines, factors, sign)
   local count, length, order = #lines, lines.shape[2], { 1 }
   for at, factor in ipairs(factors) do
-    local steps, rest = from_zero(factor):expand_dims(2), length // factor
-    local matrix = roots(steps * from_zero(factor), factor, lines)
-    lines = rest == 1 and lines:reshape(-1, factor):matmul(matrix)
-      or matrix:matmul(lines:reshape(-1, factor, rest)) * roots(steps * from_zero(rest), length, lines)
+    local steps, rest = from_zero(factor) * sign, length // factor
+    local matrix = roots(steps:outer(from_zero(factor)), factor, lines)
+    if rest == 1 then
+      lines = lines:reshape(-1, factor):matmul(matrix)
+    else
+      local columns <close> = matrix:matmul(lines:reshape(-1, factor, rest))
+      lines = columns * powers_of_roots(steps, rest, length, lines)
+    end
     length, order[at + 1] = rest, #factors + 2 - at
   end
   return lines:reshape(count, table.unpack(factors)):permute(order):reshape(count, -1)
@@ -60,26 +86,41 @@ end
 ---@return boolean
 local function suits_library(lines)
   return lines.device == "cpu" and dtypes.part(lines.dtype) == "float32"
-    and small_factors(lines.shape[2]) ~= nil
+    and lines.shape[2] <= LONGEST_FOR_LIBRARY and small_factors(lines.shape[2]) ~= nil
 end
 
 --- The transform of complex {count, length}, unscaled in either direction.
 ---@param lines tensa.Tensor
----@param is_inverse boolean
+---@param sign integer
 ---@return tensa.Tensor
-local function transform(lines, is_inverse)
+local function transform(lines, sign)
+  if suits_library(lines) then return features.load "fourier".transform(lines, sign == INVERSE) end
   local length = lines.shape[2]
-  if suits_library(lines) then return features.load "fourier".transform(lines, is_inverse) end
-  if is_inverse then return transform(lines:conj(), false):conj() end
   local factors = small_factors(length)
-  if factors then return length > 1 and by_products(lines, factors) or lines:clone() end
+  if factors then return length > 1 and by_products(lines, factors, sign) or lines:clone() end
   -- Bluestein's method turns any length into a convolution, which may be padded to a round one.
   local padded = 1 << math.ceil(math.log(2 * length - 1, 2))
-  local chirp = roots(from_zero(length):square(), 2 * length, lines)
+  local chirp = roots(from_zero(length):square() * sign, 2 * length, lines)
   local kernel = tensa.concat { chirp:pad { { 0, padded - 2 * length + 1 } }, chirp:slice { -1, 2, -1 } }
-  local spectrum = transform((lines * chirp):pad { { 0, 0 }, { 0, padded - length } }, false)
-    * transform(kernel:conj():expand_dims(1) / padded, false)
-  return axes.narrow(transform(spectrum, true), 2, 0, length) * chirp
+  local spectrum = transform((lines * chirp):pad { { 0, 0 }, { 0, padded - length } }, FORWARD)
+    * transform(kernel:conj():expand_dims(1) / padded, FORWARD)
+  return axes.narrow(transform(spectrum, INVERSE), 2, 0, length) * chirp
+end
+
+local mix = tensa.fuse(function(spectra, mirrored, turns, sign, scale)
+  local reflected = mirrored:conj()
+  return (spectra + reflected) * scale + (spectra - reflected) * turns * { re = 0, im = sign * scale }
+end)
+
+--- A real signal of even length is a complex one of half that, with its odd samples as imaginary
+--- parts. This goes from either's spectrum, as {count, half + 1}, to the other's.
+---@param spectra tensa.Tensor
+---@param sign integer
+---@return tensa.Tensor
+local function untangle(spectra, sign)
+  local bins = spectra.shape[2]
+  local turns = powers_of_roots(tensa.tensor { sign }, bins, 2 * bins - 2, spectra)
+  return mix(spectra, spectra:reverse(2), turns, sign, sign == FORWARD and 0.5 or 1)
 end
 
 ---@param lines tensa.Tensor
@@ -100,21 +141,33 @@ end
 ---@type table<string, fun(lines: tensa.Tensor, length: integer): tensa.Tensor>
 local transforms = {}
 
-function transforms.fft(lines, length) return transform(as_complex(fitted(lines, length)), false) end
+function transforms.fft(lines, length) return transform(as_complex(fitted(lines, length)), FORWARD) end
 
-function transforms.ifft(lines, length) return transform(as_complex(fitted(lines, length)), true) end
+function transforms.ifft(lines, length) return transform(as_complex(fitted(lines, length)), INVERSE) end
 
 function transforms.rfft(lines, length)
   if dtypes.is_complex(lines.dtype) then errors.fail("the samples must be real, not %s", lines.dtype) end
   lines = fitted(lines, length)
-  if not suits_library(lines) then return fitted(transforms.fft(lines, length), length // 2 + 1) end
-  return features.load "fourier".frame_spectra(lines:reshape(-1), tensa.ones(length), length)
+  if suits_library(lines) then
+    return features.load "fourier".frame_spectra(lines:reshape(-1), tensa.ones(length), length)
+  elseif length % 2 == 1 then
+    return fitted(transforms.fft(lines, length), length // 2 + 1)
+  end
+  local half = transform(lines:slice({}, { 1, -1, 2 }):complex(lines:slice({}, { 2, -1, 2 })), FORWARD)
+  return untangle(tensa.concat({ half, half:slice({}, { 1 }) }, 2), FORWARD)
 end
 
 function transforms.irfft(lines, length)
-  lines = as_complex(fitted(lines, length // 2 + 1))
-  local mirrored = axes.narrow(lines, 2, 1, (length - 1) // 2):reverse(2):conj()
-  return transform(tensa.concat({ lines, mirrored }, 2), true):real()
+  local half = length // 2
+  lines = as_complex(fitted(lines, half + 1))
+  if length % 2 == 1 then
+    return transform(tensa.concat({ lines, axes.narrow(lines, 2, 1, half):reverse(2):conj() }, 2), INVERSE):real()
+  end
+  local spectra = lines:clone()
+  local ends = spectra:slice({}, { 1, -1, half }) -- whose imaginary parts a real signal cannot have
+  ends:assign(ends:real())
+  local packed = transform(fitted(untangle(spectra, INVERSE), half), INVERSE)
+  return tensa.stack({ packed:real(), packed:imag() }, 3):flatten(2, 3)
 end
 
 for name, run in pairs(transforms) do

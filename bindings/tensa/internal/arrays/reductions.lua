@@ -89,7 +89,7 @@ end
 
 for name, worst in pairs { min = math.huge, max = -math.huge } do
   without_nan[name] = function(call, t)
-    local extreme = fold(call, tensa[name], unless_nan, t, worst)
+    local extreme = fold(call, tensa[name], tensa["f" .. name], t, worst)
     if not extreme:eq(worst):any() then return extreme end
     return fold(call, tensa.any, is_number, t):where(extreme, NAN)
   end

@@ -17,12 +17,12 @@ local shapes = {}
 ---@return tensa.Tensor
 function shapes.moveaxis(t, source, destination)
   local ndim, order = arguments.tensor(t).ndim, {}
-  local from, others = arguments.axes(arguments.integers(source, "the source"), ndim)
-  local to, rest = arguments.axes(arguments.integers(destination, "the destination"), ndim)
+  checks.expect(source ~= nil and destination ~= nil, "the source and the destination", "axes", nil)
+  local from, others = arguments.axes(source, ndim)
+  local to, rest = arguments.axes(destination, ndim)
   if #from ~= #to then errors.fail("%d axes cannot move to %d places", #from, #to) end
-  from, to = axes.joined(from, others), axes.joined(to, rest)
-  for at, axis in ipairs(to) do
-    order[axis] = from[at]
+  for at = 1, ndim do
+    order[to[at] or rest[at - #to]] = from[at] or others[at - #from]
   end
   return t:permute(order)
 end
@@ -73,7 +73,7 @@ shapes["repeat"] = function(t, counts, axis)
       errors.fail("the counts must be %d integers, got %s %s", t.shape[axis], counts.dtype,
         arguments.show_shape(counts))
     end
-    counts = counts:cast("int64", { saturate = true })
+    counts = dtypes.as(counts, "int64")
     if counts.size > 1 then return t:take(sources_of(counts), axis, { origin = 0 }) end
     counts = counts:sum()
   end

@@ -1,6 +1,7 @@
 --- tensa.help: finds the declaration that a name or a value stands for.
 local annotations = require "tensa.internal.help.annotations"
 local errors = require "tensa.internal.errors"
+local foreign_names = require "tensa.internal.foreign_names"
 local tensa = require "tensa"
 local text = require "tensa.internal.help.text"
 
@@ -39,6 +40,7 @@ end
 ---@return string
 local function plain(name)
   name = name:gsub("%(.*", ""):gsub("%s", ""):gsub(":", "."):gsub("^tensa%.", "")
+  name = name:gsub("^np%.", ""):gsub("^numpy%.", ""):gsub("^torch%.", "")
   return (name:gsub("^[Tt]ensor%.", ""):gsub("^%a%.", ""))
 end
 
@@ -133,8 +135,12 @@ local function about_name(given)
     local see_also = #others > 0 and "\n\nSee also: " .. table.concat(others, ", ") or ""
     return text.entry(found[1]) .. see_also
   end
+  local topic, advice = about_topic(name), foreign_names.advice(name:match "[^.]*$")
+  if advice and not topic then
+    return ("Nothing is called %s. Write %s"):format(errors.show(given), advice)
+  end
   local near = table.concat(suggestions(name), ", ")
-  return about_topic(name) or ("Nothing is called %s. %s"):format(errors.show(given),
+  return topic or ("Nothing is called %s. %s"):format(errors.show(given),
     near ~= "" and "Try: " .. near or "help() lists every function.")
 end
 

@@ -1,5 +1,6 @@
 --- Gathers lines into entries: the pieces of code that are run one at a time.
 local _ENV = require "tensa.internal.repl.builtins" -- luacheck: ignore 211
+local hint_for = require "tensa.internal.repl.hints"
 local lexer = require "tensa.internal.repl.lexer"
 
 ---@class tensa.repl.Input
@@ -35,7 +36,8 @@ local function parse(text)
     return nil, values_cause, true
   end
   local is_statement = STATEMENT_WORDS[text:match "%a+"] or values_cause:find "<eof>'? expected"
-  return nil, is_statement and statements_cause or values_cause
+  local hint = hint_for(text)
+  return nil, (is_statement and statements_cause or values_cause) .. (hint and "\nhint: " .. hint or "")
 end
 
 --- Whether a line that has already arrived goes on with `text`, which is complete without it.

@@ -59,6 +59,9 @@ local function attempt(action)
 end
 
 local function echo(...)
+  if (...) ~= nil then
+    rawset(_G, "_", (...))
+  end
   if select("#", ...) > 0 then
     assert(io.stdout:write(display(...), "\n"))
     assert(io.stdout:flush())

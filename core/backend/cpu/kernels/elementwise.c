@@ -14,7 +14,8 @@
 
 #define NUMBER_OPS_WITH_ONE(X)  REAL_FOLDS(X) X(SUBTRACT, subtract)
 #define INTEGER_OPS_WITH_ONE(X) NUMBER_OPS_WITH_ONE(X) X(SHIFT_LEFT, shift_left)
-#define FLOAT_OPS_WITH_ONE(X)   NUMBER_OPS_WITH_ONE(X) X(DIVIDE, divide)
+#define FLOAT_OPS_WITH_ONE(X)   NUMBER_OPS_WITH_ONE(X) X(DIVIDE, divide) \
+  X(FMIN, min_number) X(FMAX, max_number)
 
 #define INTEGER_TYPES(X) \
   X(UINT8, uint8, uint8_t)    X(INT8, int8, int8_t) \

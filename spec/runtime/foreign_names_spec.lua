@@ -1,0 +1,55 @@
+local foreign_names = require "tensa.internal.foreign_names"
+local lookup = require "tensa.internal.help.lookup"
+local process = require "spec.support.process"
+local scratch = require "spec.files.scratch"
+local tensa = require "tensa"
+
+describe("other libraries' habits", function()
+  local at = scratch.each(before_each, after_each)
+  local x = tensa.ones { 2, 2 }
+
+  local function says(advice, call)
+    local succeeded, message = pcall(call)
+    assert.is_false(succeeded, advice)
+    assert.matches(advice, message, 1, true)
+  end
+
+  it("get errors that give tensa's spelling", function()
+    says("write x:clamp(0, 1)", function() return x:clip(0, 1) end)
+    says("write x:cast", function() return x:astype "int8" end)
+    says("write x:transpose()", function() return x.T end)
+    says("there is no tensa.arange; write tensa.range(1, 5)", function() return tensa.arange(5) end)
+    says("no tensa.linalg.norm; write x:norm()", function() return tensa.linalg.norm(x) end)
+    says("one table, such as {3, 4}", function() return tensa.zeros(3, 4) end)
+    says("one table, such as {1, 3}", function() return tensa.ones(1, 3, 8, 8) end)
+    says("one table, such as {3, 4}", function() return tensa.full(3, 4, 0.5) end)
+    says("as in x:sum(1)", function() return x:sum { axis = 1 } end)
+    says("as in x:sum(1)", function() return x:median { dim = 1 } end)
+    says("as in x:cumsum(1)", function() return x:softmax { axis = 1 } end)
+    assert.is_nil(tensa.no_such_name)
+  end)
+
+  it("are known to help", function()
+    assert.matches("Write x:clamp(0, 1)", lookup.text "clip", 1, true)
+    assert.matches("Write tensa.range(1, 5)", lookup.text "np.arange", 1, true)
+    assert.matches("^tensa.linalg.svd%(", lookup.text "torch.linalg.svd")
+  end)
+
+  it("are each listed once, with code that runs, and are no aliases", function()
+    local seen, lines = {}, { ("require 'lfs'.chdir %q"):format(at.folder) }
+    for _, row in ipairs(foreign_names.ROWS) do
+      for name in row[1]:gmatch "%S+" do
+        assert.is_nil(seen[name], name)
+        assert.is_true(not rawget(tensa, name) or name == "norm" or name == "matmul", name)
+        seen[name] = true
+      end
+      lines[#lines + 1] = "x = tensa.eye(2) y, v, mask = x + 1, x[1], x:gt(0) _ = " .. row[2]
+    end
+    assert.equal("done\n", process.run(table.concat(lines, "\n") .. " print 'done'"))
+  end)
+end)
+
+it("an older Lua is told which it needs", function()
+  local output = process.lua { "-e", '_VERSION = "Lua 5.3" print(select(2, pcall(require, "tensa")))' }
+  assert.equal("tensa needs Lua 5.4 or 5.5, but this is Lua 5.3\n", output)
+end)
