@@ -105,7 +105,7 @@ Example:
 
   it("suggests near names", function()
     for slip, meant in pairs {
-      reshpae = "tensa.reshape", concatenate = "tensa.concat", crop = "image.center_crop",
+      reshpae = "tensa.reshape", concatenated = "tensa.concat", crop = "image.center_crop",
       ["image.reszie"] = "image.resize", fourier = "audio.stft",
     } do
       assert.equal(meant, text(slip):match "Try: ([%w_.]+)")
