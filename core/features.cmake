@@ -41,3 +41,8 @@ tensa_feature(line_editor "line editing"
 
 tensa_feature(embed "embedding"
   dlpack/dlpack.h - libdlpack-dev)
+
+tensa_feature(onnx "ONNX models"
+  onnxruntime_c_api.h onnxruntime -
+  SUFFIXES onnxruntime onnxruntime/core/session
+  ADVICE "install Debian 13's libonnxruntime-dev, or conda-forge's onnxruntime-cpp with its prefix in CMAKE_PREFIX_PATH")

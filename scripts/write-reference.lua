@@ -68,6 +68,7 @@ local index = {
     .. "be left out. The examples run as they are in the REPL; a script starts with:",
   '```lua\nlocal tensa = require "tensa"\nlocal image = require "tensa.image"\n'
     .. 'local augment = require "tensa.augment"\n'
+    .. 'local onnx = require "tensa.onnx"\n'
     .. 'local text = require "tensa.text"\n'
     .. 'local audio = require "tensa.audio"\nlocal preprocess = require "tensa.preprocess"\n```',
 }

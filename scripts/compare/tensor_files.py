@@ -100,6 +100,18 @@ def compare_safetensors(folder: Path) -> Results:
     yield f"{len(shards)} shards", same(tensors, {k: t for s in shards for k, t in s.items()})
 
 
+def compare_torch(folder: Path) -> Results:
+    tensors = samples([*COMMON, "bfloat16", *FLOAT8])
+    cubes = {name: t for name, t in tensors.items() if t.ndim == 3}
+    tensors |= {f"{name} view": t[1:, ::2].permute(2, 0, 1) for name, t in cubes.items()}
+    expected = {name: t.contiguous() for name, t in tensors.items()}
+    for is_zip, label in (True, "zip"), (False, "old"):
+        torch.save(tensors, folder / "in.pt", _use_new_zipfile_serialization=is_zip)
+        tensa("convert", folder / "in.pt", folder / "out.safetensors")
+        got = load_file(folder / "out.safetensors")
+        yield f"PyTorch's {label} format: {len(tensors)} tensors", same(expected, got)
+
+
 def compare_float8(folder: Path) -> Results:
     # Every float32 high half, with low halves on and around the points where rounding turns.
     highs = np.arange(1 << 16, dtype=np.uint32) << 16
@@ -134,6 +146,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         results = [*compare_numpy(folder), *compare_safetensors(folder), *compare_float8(folder)]
+        results += compare_torch(folder)
         for checkpoint in sys.argv[1:]:
             results += compare_checkpoint(folder, checkpoint)
     for what, agree in results:

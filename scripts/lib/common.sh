@@ -6,7 +6,8 @@ build=${TENSA_BUILD_DIR:-$root/build}
 
 packages_in() {
   sed -n "s/^$1://p" "$root/scripts/lib/packages.txt"
-  [[ $1 != features ]] || grep -oE '\b[a-z0-9.+-]+-dev\b' "$root/core/features.cmake" | sort -u
+  [[ $1 != features ]] ||
+    grep -v ADVICE "$root/core/features.cmake" | grep -oE '\b[a-z0-9.+-]+-dev\b' | sort -u
 }
 
 # Installs whichever Debian packages of the named groups of packages.txt are missing.
@@ -28,6 +29,14 @@ install_packages() {
   "${as_root[@]}" apt-get update -qq >&2
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# Runs a command whose builds find conda-forge's ONNX Runtime, and whose specs insist on it.
+with_onnxruntime() {
+  local prefix=${TENSA_TOOLS_DIR:-$root/.cache/tools}/onnxruntime
+  [[ -e $prefix/lib/libonnxruntime.so ]] ||
+    micromamba create -y -q -p "$prefix" -c conda-forge 'onnxruntime-cpp=1.24.2=*cpu*'
+  CMAKE_PREFIX_PATH=$prefix TENSA_TEST_ONNX=$prefix "$@"
 }
 
 # Configures with the given CMake options and builds, showing the log only if that fails.

@@ -21,7 +21,7 @@ tensa.full({ 1 }, 0.5):show()
 print(require "tensa.internal.repl.display" (2.5, { 0.5, 1.0, a = 1, B = 2 }, "\u{6B85}"))
 
 local tensors = { a = t, B = t + 1, _c = t + 2 }
-for _, path in ipairs { "t.npz", "t.safetensors", "t.safetensors.index.json" } do
+for _, path in ipairs { "t.npz", "t.safetensors", "u.safetensors.index.json" } do
   tensa.save(path, tensors, { metadata = path ~= "t.npz" and { a = "1.5", B = "" } or nil })
   local file <close> = tensa.open(path)
   print(table.concat(file:keys(), " "), file:get "B")

@@ -2,6 +2,7 @@
 -- It sees the four modules, as in the REPL. Any run of spaces may stand for a printed tab.
 local annotations = require "tensa.internal.help.annotations"
 local dir = require "pl.dir"
+local models = require "spec.onnx.models"
 local process = require "spec.support.process"
 
 local function promised_by(code)
@@ -50,7 +51,9 @@ describe("the manual", function()
   end)
 
   for position, example in ipairs(examples) do
-    it("shows true output for " .. example.name, function()
+    local can_run = models.can_run or not example.code:find "onnx%.load"
+    local spec = can_run and it or pending
+    spec("shows true output for " .. example.name, function()
       local promised, output = promised_by(example.code), printed[position]
       local pattern = "^" .. output:gsub("%p", "%%%0"):gsub("\t", "[ \t]+") .. "$"
       if not (output:find "\t" and promised:find(pattern)) then assert.equal(promised, output) end

@@ -45,6 +45,7 @@ local function public_functions(folder)
   add_methods(names, "reader:", reader)
   add_methods(names, "writer:", writer)
   add_functions(names, "tokenizer:", require "tensa.internal.tokenizer".methods)
+  names[#names + 1] = "model:close" -- a build may lack models; spec/onnx calls it
   add_methods(names, "generator:", tensa.random(1))
   for key, method in pairs(getmetatable(require "tensa.data".loader({}, print))) do
     names[#names + 1] = type(method) == "function" and key:match "^%a.*" and "loader:" .. key or nil

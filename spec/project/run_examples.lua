@@ -8,6 +8,7 @@ local modules = {
   augment = require "tensa.augment",
   data = require "tensa.data",
   text = require "tensa.text",
+  onnx = require "tensa.onnx",
   preprocess = require "tensa.preprocess",
 }
 setmetatable(modules, { __index = _G })

@@ -1,6 +1,7 @@
 -- Valid argument lists, as Lua source, for the functions that surface.lua finds. One that is not
 -- listed gets those of `GUESSES` that it accepts. Each use of a word such as `x` is a new value.
 local disk = require "tensa.internal.disk"
+local models = require "spec.onnx.models"
 local npz = require "tensa.internal.npz"
 local preprocess = require "tensa.preprocess"
 local scratch = require "spec.robustness.scratch"
@@ -84,7 +85,7 @@ examples.listed = {
     "'in.npz'",
     "'in.pt'",
     "'in.safetensors'",
-    "'in.safetensors.index.json'",
+    "'sharded.safetensors.index.json'",
   },
   ["tensa.save"] = {
     "'out.npy', view",
@@ -255,6 +256,14 @@ for name, sources in pairs {
   table.move(sources, 1, #sources, #examples.listed[name] + 1, examples.listed[name])
 end
 
+if models.can_run then
+  examples.listed["tensa.onnx.load"] = { "'in.onnx', { threads = 1 }" }
+  examples.listed["onnx.load"] = { "'in.onnx', 1" }
+  examples.listed["onnx.close"] = { "model" }
+  table.insert(examples.listed["a[b]"], "model, 'inputs'")
+  table.insert(examples.listed["a(b, c)"], "model, { x = view }, { outputs = { 'y' } }")
+end
+
 -- The words that examples may use, for tensors on `device`.
 function examples.vocabulary(device)
   local function counting(dtype, ...)
@@ -279,6 +288,7 @@ function examples.vocabulary(device)
   function make.python_index() return tensa.py "::-1, None" end
   function make.generator() return tensa.random(1) end
   function make.tokenizer() return require "tensa.text".tokenizer "tokenizer.json" end
+  function make.model() return require "tensa.onnx".load("in.onnx", { threads = 1 }) end
   function make.entry() return { dtype = "float32", shape = { 2, 3 } } end
   function make.reader() return tensa.open("in.npz", { device = device }) end
   function make.writer() return tensa.create("out.safetensors", { a = words.entry }) end

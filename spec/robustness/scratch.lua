@@ -1,6 +1,7 @@
 -- The folder that a driver works in, and its sample files. All paths given to tensa are bare names.
 local image = require "tensa.image"
 local lfs = require "lfs"
+local models = require "spec.onnx.models"
 local signal = require "spec.media.signal"
 local tensa = require "tensa"
 
@@ -33,7 +34,7 @@ function scratch.enter(folder)
   tensa.save("texts.npy", tensa.tensor { "a", ("é"):rep(20) })
   tensa.save("in.npz", tensors, { compress = true })
   tensa.save("in.safetensors", tensors, { metadata = { note = "a text of more than a few bytes" } })
-  tensa.save("in.safetensors.index.json", tensors, { max_shard_bytes = 32 })
+  tensa.save("sharded.safetensors.index.json", tensors, { max_shard_bytes = 32 })
   image.save("in.png", img)
   image.save("in.jpg", img)
   write("tokenizer.json", [=[{"added_tokens": [{"content": "<s>", "special": true}],
@@ -42,6 +43,11 @@ function scratch.enter(folder)
     "vocab": {"?": 0, "a": 1, "b": 2, "ab": 3, "e": 4, "2": 5}}}]=])
   write("in.csv", 'a,b,c\n1.5,2,"a text of more than a few bytes"\n,3,x\n')
   write("in.wav", signal.wav(signal.window(400, 0.5), 8000))
+  write("in.onnx", models.encode {
+    inputs = { { "x", "float32", "rows", -1 } },
+    nodes = { { "Neg", "y", "x" } },
+    outputs = { { "y", "float32", "rows", -1 } },
+  })
   write("detr.json", [[{"image_processor_type": "DetrImageProcessor",
     "size": {"shortest_edge": 6, "longest_edge": 9}}]])
   write("clip.json", '{"image_processor_type": "CLIPImageProcessor", "size": 6, "crop_size": 4}')

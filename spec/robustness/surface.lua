@@ -1,6 +1,7 @@
 -- Everything that a script can call, found at run time so that new functions are included.
 local examples = require "spec.robustness.examples"
 local lfs = require "lfs"
+local models = require "spec.onnx.models"
 local scratch = require "spec.robustness.scratch"
 
 local surface = {}
@@ -36,6 +37,7 @@ local function modules()
   public.augment = require "tensa.augment"
   public.data = require "tensa.data"
   public.preprocess = require "tensa.preprocess"
+  public["tensa.onnx"] = models.can_run and require "tensa.onnx" or nil
   public.text = require "tensa.text"
   public.linalg, public.fft = tensa.linalg, tensa.fft
   local internal = {}

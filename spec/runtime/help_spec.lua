@@ -82,7 +82,7 @@ Example:
   end)
 
   it("points to the others when a name is shared", function()
-    assert.matches("^tensa.load%(.*See also: image.load, audio.load$", text "load")
+    assert.matches("^tensa.load%(.*See also: image.load, audio.load", text "load")
   end)
 
   it("spells out the options and their choices", function()

@@ -15,7 +15,7 @@ function features.load(name)
   if package.searchpath(module, package.cpath) then
     cause = ("a library for %s did not load (%s)"):format(feature.purpose, result:gsub("%s+", " "))
   end
-  error(("%s; install Debian's %s, and build tensa again"):format(cause, feature.packages), 0)
+  error(("%s; %s, and build tensa again"):format(cause, feature.advice), 0)
 end
 
 local function raise_at_caller(ok, ...)

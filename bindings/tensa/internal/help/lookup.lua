@@ -13,6 +13,7 @@ local lookup = {}
 ---@return table<string, any>
 local function specimens()
   local no_file = { names = {} } ---@type any
+  local has_models, models = pcall(require, "tensa.internal.onnx")
   local has_tokenizers, tokenizers = pcall(require, "tensa.internal.tokenizer")
   return {
     tensa = tensa,
@@ -25,6 +26,8 @@ local function specimens()
     ["tensa.audio"] = require "tensa.audio",
     ["tensa.text"] = require "tensa.text",
     ["tensa.Tokenizer"] = has_tokenizers and tokenizers.methods or {},
+    ["tensa.onnx"] = require "tensa.onnx",
+    ["tensa.Model"] = has_models and models or {},
     ["tensa.preprocess"] = require "tensa.preprocess",
     ["tensa.augment"] = require "tensa.augment",
     ["tensa.data"] = require "tensa.data",

@@ -15,6 +15,7 @@ local GLOBALS = {
   augment = require "tensa.augment",
   data = require "tensa.data",
   text = require "tensa.text",
+  onnx = require "tensa.onnx",
   preprocess = require "tensa.preprocess",
   help = tensa.help,
 }

@@ -1,0 +1,1 @@
+add_core_library(onnx FEATURE onnx LINKS tensa_io)
