@@ -23,8 +23,8 @@ static tensa_status visit_loop(const strided_loop *loop, string_access access,
   for (int64_t line = 0; line < lines && status == TENSA_OK; line++) {
     char *starts[MOST_OPERANDS];
     int64_t steps[MOST_OPERANDS];
-    for (int i = 0; i < loop->count; i++) {
-      const loop_operand *operand = &loop->operands[i];
+    for (int i = 0; i < MOST_OPERANDS; i++) { // spare ones repeat the first, so that this unrolls
+      const loop_operand *operand = &loop->operands[i < loop->count ? i : 0];
       int64_t offset = operand->offset, size = tensa_dtypes[operand->dtype].size;
       for (int64_t axis = last - 1, rest = line; axis >= 0; rest /= loop->shape.size[axis--])
         offset += rest % loop->shape.size[axis] * operand->strides[axis];
@@ -33,7 +33,7 @@ static tensa_status visit_loop(const strided_loop *loop, string_access access,
     }
     for (int64_t at = 0; at < length && status == TENSA_OK; at++) {
       void *elements[MOST_OPERANDS];
-      for (int i = 0; i < loop->count; i++) elements[i] = starts[i] + at * steps[i];
+      for (int i = 0; i < MOST_OPERANDS; i++) elements[i] = starts[i] + at * steps[i];
       status = visit(elements, context);
     }
   }

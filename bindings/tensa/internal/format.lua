@@ -91,6 +91,7 @@ end
 ---@param dtype string
 ---@return string[]
 local function format_elements(elements, dtype)
+  ---@type fun(value: any): string
   local format = ({ uint64 = unsigned_text, string = quoted_text })[dtype] or tostring
   if math.type(elements[1][1]) == "float" then
     local pattern = choose_float_format(elements)

@@ -11,8 +11,8 @@ enum { CSV_MOST_COLUMNS = 1 << 20, CSV_NO_HEADER = -1 };
 // Whatever is zero is worked out from the file.
 typedef struct {
   char delimiter, decimal;
-  int64_t header; // its line, from 1, or CSV_NO_HEADER
   bool ignores_quotes;
+  int64_t header; // its line, from 1, or CSV_NO_HEADER
   const char *encoding;
   const tensa_string *text_names; // of columns that are strings whatever they hold
   int64_t text_count;
