@@ -27,7 +27,7 @@ for _, path in ipairs { "t.npz", "t.safetensors", "u.safetensors.index.json" } d
   print(table.concat(file:keys(), " "), file:get "B")
   dump(path)
 end
-dump "t-00001-of-00001.safetensors"
+dump "u-00001-of-00001.safetensors"
 tensa.save("t.csv", { a = t, b = t:cast "float64" / 7, c = t:cast "string":cast "float16" })
 print(tensa.load "t.csv".b:cast "string")
 dump "t.csv"
