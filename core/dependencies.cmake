@@ -1,14 +1,21 @@
 # Finding system libraries, and naming the packages of those that are missing.
 
 # Makes the target dependency::NAME if both the header and the library are there. If they are not,
-# notes the Debian package, so that report_missing can name all of them at once.
+# notes the Debian package, so that report_missing can name all of them at once. A header
+# written as FILE:SYMBOL must have that symbol, which tells a library that is too old.
 function(tensa_find name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "REQUIRED" "HEADER;PACKAGE" "LIBRARY;SUFFIXES")
-  find_path(${name}_INCLUDE_DIR ${arg_HEADER} PATH_SUFFIXES ${arg_SUFFIXES})
+  string(REPLACE ":" ";" symbol "${arg_HEADER}")
+  list(POP_FRONT symbol header)
+  find_path(${name}_INCLUDE_DIR ${header} PATH_SUFFIXES ${arg_SUFFIXES})
+  set(has_header "${${name}_INCLUDE_DIR}")
+  if(has_header AND symbol)
+    file(STRINGS "${${name}_INCLUDE_DIR}/${header}" has_header REGEX "${symbol}")
+  endif()
   if(arg_LIBRARY)
     find_library(${name}_LIBRARY NAMES ${arg_LIBRARY})
   endif()
-  if(${name}_INCLUDE_DIR AND (${name}_LIBRARY OR NOT arg_LIBRARY))
+  if(has_header AND (${name}_LIBRARY OR NOT arg_LIBRARY))
     add_library(dependency::${name} INTERFACE IMPORTED GLOBAL)
     target_include_directories(dependency::${name} INTERFACE "${${name}_INCLUDE_DIR}")
     target_link_libraries(dependency::${name} INTERFACE ${${name}_LIBRARY})

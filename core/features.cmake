@@ -21,6 +21,21 @@ tensa_feature(image_file "image files"
   webp/decode.h webp libwebp-dev
   libexif/exif-data.h exif libexif-dev)
 
+tensa_feature(heif_file "HEIC and AVIF images"
+  libheif/heif.h:heif_init heif libheif-dev)
+
+tensa_feature(tiff_file "TIFF images"
+  tiffio.h:TIFFClientOpenExt tiff libtiff-dev)
+
+tensa_feature(gif_file "GIF images"
+  gif_lib.h gif libgif-dev)
+
+tensa_feature(ffmpeg "video, and M4A, MP4 and WebM audio"
+  libavformat/version_major.h avformat libavformat-dev
+  libavcodec/avcodec.h avcodec libavcodec-dev
+  libavutil/avutil.h avutil libavutil-dev
+  libswscale/swscale.h swscale libswscale-dev)
+
 tensa_feature(audio_file "audio files"
   sndfile.h sndfile libsndfile1-dev
   mpg123.h mpg123 libmpg123-dev

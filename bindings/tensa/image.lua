@@ -11,6 +11,7 @@ local warping = require "tensa.internal.image.warping"
 local image = {}
 image.load = features.deferred("image_file", "image.load")
 image.decode = features.deferred("image_file", "image.decode")
+image.encode = features.deferred("image_file", "image.encode")
 image.save = features.deferred("image_file", "image.save")
 image.resize = public("image.resize", resizing.resize)
 image.center_crop = public("image.center_crop", resizing.center_crop)

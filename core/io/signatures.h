@@ -10,12 +10,19 @@ typedef enum {
   FORMAT_JPEG = 1 << 0,
   FORMAT_PNG = 1 << 1,
   FORMAT_WEBP = 1 << 2,
-  FORMAT_WAV = 1 << 3,
-  FORMAT_FLAC = 1 << 4,
-  FORMAT_OGG = 1 << 5,
-  FORMAT_MP3 = 1 << 6,
-  FORMAT_ID3_TAGGED = 1 << 7, // the real format starts after the tag
-  FORMAT_UNKNOWN = 1 << 8,
+  FORMAT_HEIF = 1 << 3,
+  FORMAT_TIFF = 1 << 4,
+  FORMAT_GIF = 1 << 5,
+  FORMAT_BMP = 1 << 6,
+  FORMAT_NETPBM = 1 << 7,
+  FORMAT_WAV = 1 << 8,
+  FORMAT_FLAC = 1 << 9,
+  FORMAT_OGG = 1 << 10,
+  FORMAT_MP3 = 1 << 11,
+  FORMAT_ID3_TAGGED = 1 << 12, // the real format starts after the tag
+  FORMAT_SNDFILE = 1 << 13,    // the other containers that libsndfile reads
+  FORMAT_FFMPEG = 1 << 14,     // those that only FFmpeg does
+  FORMAT_UNKNOWN = 1 << 15,
 } media_format;
 
 typedef enum { MEDIUM_NONE, MEDIUM_IMAGE, MEDIUM_AUDIO, MEDIUM_VIDEO } file_medium;
@@ -37,7 +44,5 @@ file_identity identify_file(byte_span bytes);
 
 // Fails with a message that says what the bytes are instead.
 tensa_status expect_format(byte_span bytes, const format_set *expected, media_format *out);
-
-bool starts_with_mpeg_frame(byte_span bytes);
 
 #endif

@@ -1,21 +1,41 @@
-// image.load, image.decode and image.save.
+// image.load, image.decode, image.save and image.encode.
 #include "codecs/image/image_file.h"
 
-#include "support/arguments.h"
+#include "support/media_arguments.h"
+#include "support/plugins.h"
+
+// One level for gray, or red, green and blue.
+static void take_background(lua_State *L, tensa_image_options *options) {
+  options->has_background = push_option(L, 2, "background");
+  if (!options->has_background) return;
+  int64_t levels[3];
+  int count = check_integers(L, -1, "background", levels, 3);
+  for (int c = 0; c < 3; c++) {
+    int64_t level = count == 1 ? levels[0] : count == 3 ? levels[c] : -1;
+    if (level < 0 || level > UINT8_MAX)
+      raise_error(L, "background must be one level or three, each from 0 to 255");
+    options->background[c] = (uint8_t)level;
+  }
+  lua_settop(L, 2);
+}
 
 static tensa_image_options take_image_options(lua_State *L) {
-  static const char *const names[] = {"mode", "exif", "dtype", "max_pixels", NULL};
+  static const char *const names[] = {"mode", "exif", "dtype", "max_pixels", "truncated", "background", NULL};
   static const char *const mode_names[] = {"rgb", "gray", "rgba", NULL};
   static const tensa_image_mode modes[] = {TENSA_RGB, TENSA_GRAY, TENSA_RGBA};
   static const char *const dtype_names[] = {"uint8", "uint16", NULL};
   static const tensa_dtype dtypes[] = {TENSA_UINT8, TENSA_UINT16};
   take_options(L, 2, names);
-  return (tensa_image_options){
+  tensa_image_options options = {
       .mode = modes[choice_option(L, 2, "mode", mode_names)],
       .dtype = dtypes[choice_option(L, 2, "dtype", dtype_names)],
       .upright = boolean_option(L, 2, "exif", true),
       .max_pixels = positive_option(L, 2, "max_pixels", TENSA_DEFAULT_MAX_PIXELS),
+      .truncated = boolean_option(L, 2, "truncated", false),
+      .plugins = plugins_of(L),
   };
+  take_background(L, &options);
+  return options;
 }
 
 static int load(lua_State *L) {
@@ -28,11 +48,9 @@ static int load(lua_State *L) {
 
 static int decode(lua_State *L) {
   tensa_image_options options = take_image_options(L);
-  if (lua_type(L, 1) != LUA_TSTRING) raise_expected(L, 1, "the bytes", "a string");
-  size_t size = 0;
-  const char *bytes = lua_tolstring(L, 1, &size);
+  byte_span bytes = check_bytes(L, 1);
   tensa_tensor *out = push_tensor(L);
-  RUN(L, tensa_image_decode(bytes, size, &options, out));
+  RUN(L, tensa_image_decode(bytes.data, bytes.size, &options, out));
   return 1;
 }
 
@@ -45,10 +63,24 @@ static int save(lua_State *L) {
   return 0;
 }
 
+static int encode(lua_State *L) {
+  static const char *const names[] = {"quality", NULL};
+  static const char *const formats[] = {"png", "jpeg", "jpg", NULL};
+  take_options(L, 3, names);
+  bool is_jpeg = !lua_isnil(L, 2) && check_choice(L, 2, "the format", formats) > 0;
+  int64_t quality = integer_option(L, 3, "quality", TENSA_DEFAULT_JPEG_QUALITY);
+  tensa_tensor *file = push_tensor(L);
+  RUN(L, tensa_image_encode(check_tensor(L, 1, "the image"), is_jpeg ? TENSA_JPEG : TENSA_PNG,
+                            quality, file));
+  lua_pushlstring(L, tensa_host_data(file), (size_t)file->shape.size[0]);
+  free_handle(L, file);
+  return 1;
+}
+
 __attribute__((visibility("default"))) int luaopen_tensa_internal_image_file(lua_State *L);
 
 int luaopen_tensa_internal_image_file(lua_State *L) {
   static const binding functions[] = {
-      {"image.load", load, 0}, {"image.decode", decode, 0}, {"image.save", save, 0}, {0}};
+      {"image.load", load, 0}, {"image.decode", decode, 0}, {"image.save", save, 0}, {"image.encode", encode, 0}, {0}};
   return open_module(L, functions);
 }

@@ -1,76 +1,109 @@
-// Decoding from memory with libsndfile.
+// Decoding with libsndfile.
 #include <pthread.h>
-#include <sndfile.h>
 
+#include "base/integers.h"
 #include "codecs/audio/codec.h"
+#include "codecs/audio/sndfile_open.h"
+#include "io/printable.h"
 
 enum { BLOCK_SAMPLES = 8192 }; // libsndfile allows 1024 channels, so a block holds several frames
 
 typedef struct {
-  byte_span file;
-  sf_count_t position;
-} cursor;
+  media_file *file;
+  correction corrected;
+  const char *format;
+  SF_INFO info;
+  SNDFILE *decoder;
+} sndfile_reader;
 
-static sf_count_t cursor_length(void *self) { return (sf_count_t)((cursor *)self)->file.size; }
+static sf_count_t file_length(void *reader) { return ((sndfile_reader *)reader)->file->size; }
 
-static sf_count_t cursor_tell(void *self) { return ((cursor *)self)->position; }
+static sf_count_t file_tell(void *reader) { return ((sndfile_reader *)reader)->file->position; }
 
-static sf_count_t cursor_seek(sf_count_t offset, int whence, void *self) {
-  sf_count_t origin = whence == SEEK_END ? cursor_length(self) : 0, target;
-  if (whence == SEEK_CUR) origin = cursor_tell(self);
-  if (__builtin_add_overflow(origin, offset, &target) || target < 0) return -1;
-  return ((cursor *)self)->position = target;
+static sf_count_t file_seek(sf_count_t offset, int whence, void *reader) {
+  return media_seek(((sndfile_reader *)reader)->file, offset, whence);
 }
 
-static sf_count_t cursor_read(void *to, sf_count_t count, void *self) {
-  cursor *source = self;
-  byte_span rest = bytes_after(source->file, (size_t)source->position);
-  if (count < 0) return 0;
-  if ((size_t)count > rest.size) count = (sf_count_t)rest.size;
-  memcpy(to, rest.data, (size_t)count);
-  source->position += count;
+static sf_count_t file_read(void *to, sf_count_t count, void *context) {
+  sndfile_reader *reader = context;
+  int64_t first = reader->corrected.at - reader->file->position; // in what is read
+  count = media_read(reader->file, to, count);
+  for (int64_t i = 0; i < reader->corrected.size; i++)
+    if (first + i >= 0 && first + i < count) ((uint8_t *)to)[first + i] = reader->corrected.bytes[i];
   return count;
 }
 
-static tensa_status undecodable(SNDFILE *decoder, const char *format) {
-  return BAD_FILE("the %s is truncated, corrupt or of an unsupported kind: %s", format,
-                  sf_strerror(decoder));
-}
-
 // libsndfile keeps the reason why opening failed in a global.
-static tensa_status open_decoder(cursor *source, const char *format, SF_INFO *info, SNDFILE **out) {
+SNDFILE *open_with_sndfile(SF_VIRTUAL_IO access, int mode, SF_INFO *info, void *file) {
   static pthread_mutex_t opening = PTHREAD_MUTEX_INITIALIZER;
-  SF_VIRTUAL_IO access = {cursor_length, cursor_seek, cursor_read, NULL, cursor_tell};
   pthread_mutex_lock(&opening);
-  *out = sf_open_virtual(&access, SFM_READ, info, source);
-  tensa_status status = *out ? TENSA_OK : undecodable(NULL, format);
+  SNDFILE *opened = sf_open_virtual(&access, mode, info, file);
+  if (!opened) tensa_set_error("%s", printable_string(sf_strerror(NULL)).text);
   pthread_mutex_unlock(&opening);
-  return status;
+  return opened;
 }
 
-static tensa_status read_samples(SNDFILE *decoder, const SF_INFO *info, const char *format,
-                                 mono_track *out) {
-  float block[BLOCK_SAMPLES];
-  bool length_is_known = info->frames != SF_COUNT_MAX;
-  if (length_is_known) TENSA_TRY(check_sample_limit(out, info->frames));
-  out->rate = info->samplerate;
-  while (out->count < info->frames) {
-    // Asking for more than is left would take a tag at the end for a damaged frame.
-    sf_count_t wanted = BLOCK_SAMPLES / info->channels, left = info->frames - out->count;
-    sf_count_t got = sf_readf_float(decoder, block, wanted < left ? wanted : left);
-    if (sf_error(decoder) != SF_ERR_NO_ERROR) return undecodable(decoder, format);
-    if (got <= 0) break;
-    TENSA_TRY(append_frames(out, block, got, info->channels));
+static tensa_status undecodable(const sndfile_reader *reader) {
+  return BAD_FILE("the %s is truncated, corrupt or of an unsupported kind: %s", reader->format,
+                  reader->decoder ? sf_strerror(reader->decoder) : tensa_last_error());
+}
+
+// Whether an error at `position`, in a read that gave `got` frames, is a FLAC's last block being cut.
+static bool is_cut_in_last_block(const sndfile_reader *reader, int64_t position, int64_t got) {
+  enum { LARGEST_BLOCK_AT = 10 };
+  bool is_flac = (reader->info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_FLAC;
+  if (!is_flac || reader->file->position < reader->file->size) return false;
+  if (reader->info.frames == SF_COUNT_MAX) return got == 0;
+  uint8_t buffer[2];
+  uint64_t block = unsigned_at(media_peek(reader->file, LARGEST_BLOCK_AT, buffer, 2), 0, 2, true);
+  return position < reader->info.frames && reader->info.frames - position <= (int64_t)block;
+}
+
+static int64_t frames_to_ask_for(const sndfile_reader *reader, const audio_track *track) {
+  const SF_INFO *info = &reader->info;
+  // One at a time near an unknown end, so that no frame that follows an error is taken as good.
+  if (info->frames == SF_COUNT_MAX && reader->file->position >= reader->file->size) return 1;
+  // Asking for more than is left would take a tag at the end for a damaged block.
+  return smaller(BLOCK_SAMPLES / info->channels, smaller(info->frames, track->end) - track->position);
+}
+
+// An encoding that cannot seek is decoded from its beginning.
+static tensa_status seek_to_start(const sndfile_reader *reader, audio_track *out) {
+  if (out->first >= reader->info.frames) {
+    out->position = reader->info.frames;
+  } else if (out->first > 0 && reader->info.seekable) {
+    out->position = sf_seek(reader->decoder, out->first, SEEK_SET);
+    if (out->position != out->first) return undecodable(reader);
   }
-  return length_is_known ? check_complete(out, info->frames, format) : TENSA_OK;
+  return TENSA_OK;
 }
 
-tensa_status decode_with_sndfile(byte_span file, const char *format, mono_track *out) {
-  cursor source = {file, 0};
-  SF_INFO info = {0};
-  SNDFILE *decoder = NULL;
-  TENSA_TRY(open_decoder(&source, format, &info, &decoder));
-  tensa_status status = read_samples(decoder, &info, format, out);
-  sf_close(decoder);
+// A file that simply ends before its stated length is taken to have a wrong length.
+static tensa_status read_samples(const sndfile_reader *reader, audio_track *out) {
+  float block[BLOCK_SAMPLES];
+  TENSA_TRY(set_track_format(out, reader->info.samplerate, reader->info.channels));
+  TENSA_TRY(seek_to_start(reader, out));
+  while (out->position < reader->info.frames && !is_track_full(out)) {
+    sf_count_t got = sf_readf_float(reader->decoder, block, frames_to_ask_for(reader, out));
+    bool has_failed = sf_error(reader->decoder) != SF_ERR_NO_ERROR;
+    if (has_failed && !is_cut_in_last_block(reader, out->position + got, got))
+      return undecodable(reader);
+    TENSA_TRY(append_frames(out, block, got, reader->info.channels));
+    if (has_failed || got <= 0) break;
+  }
+  return TENSA_OK;
+}
+
+tensa_status decode_with_sndfile(media_file *file, correction corrected, const char *format,
+                                 audio_track *out) {
+  sndfile_reader reader = {file, corrected, .format = format};
+  SF_VIRTUAL_IO access = {file_length, file_seek, file_read, NULL, file_tell};
+  reader.decoder = open_with_sndfile(access, SFM_READ, &reader.info, &reader);
+  out->needs_ffmpeg = !reader.decoder || reader.info.frames <= 0;
+  if (!reader.decoder) return undecodable(&reader);
+  tensa_status status = out->needs_ffmpeg
+                            ? BAD_FILE("the %s is empty or truncated: it has no samples", format)
+                            : read_samples(&reader, out);
+  sf_close(reader.decoder);
   return status;
 }

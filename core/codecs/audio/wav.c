@@ -1,7 +1,5 @@
-// libsndfile reads a truncated WAV as a shorter one, and a streamed one sometimes as empty. So the
-// size of the data chunk is settled here first.
-#include <inttypes.h>
-
+// libsndfile reads a WAV whose length was never filled in as empty. So the size of the data chunk
+// is settled here first.
 #include "codecs/audio/codec.h"
 
 enum { RIFF_HEADER_SIZE = 12, CHUNK_HEADER_SIZE = 8, MP3_ENCODING = 0x55 };
@@ -9,64 +7,76 @@ enum { RIFF_HEADER_SIZE = 12, CHUNK_HEADER_SIZE = 8, MP3_ENCODING = 0x55 };
 typedef struct {
   bool big_endian;
   uint64_t encoding;
-  size_t data_at;
-  size_t size_at, size_width; // of the field that holds the size of the data
+  int64_t data_at;
+  int64_t size_at, size_width; // of the field that holds the size of the data
 } wav_layout;
 
-static tensa_status find_layout(byte_span file, wav_layout *out) {
-  *out = (wav_layout){.big_endian = HAS_AT(file, 0, "RIFX"), .size_width = 4};
-  for (size_t at = RIFF_HEADER_SIZE; at + CHUNK_HEADER_SIZE <= file.size;) {
-    size_t content = at + CHUNK_HEADER_SIZE, size = unsigned_at(file, at + 4, 4, out->big_endian);
-    if (HAS_AT(file, at, "fmt ")) out->encoding = unsigned_at(file, content, 2, out->big_endian);
-    if (HAS_AT(file, at, "ds64") && size >= 16) { // RF64 keeps its sizes here
+static uint64_t number_at(media_file *file, int64_t at, int64_t width, bool big_endian) {
+  uint8_t buffer[8];
+  return unsigned_at(media_peek(file, at, buffer, width), 0, (size_t)width, big_endian);
+}
+
+static bool has_name_at(media_file *file, int64_t at, const char *name) {
+  uint8_t buffer[4];
+  return has_bytes_at(media_peek(file, at, buffer, 4), 0, name, 4);
+}
+
+static bool find_layout(media_file *file, wav_layout *out) {
+  *out = (wav_layout){.big_endian = has_name_at(file, 0, "RIFX"), .size_width = 4};
+  for (int64_t at = RIFF_HEADER_SIZE; at + CHUNK_HEADER_SIZE <= file->size;) {
+    uint8_t buffer[CHUNK_HEADER_SIZE];
+    byte_span header = media_peek(file, at, buffer, sizeof buffer);
+    int64_t content = at + CHUNK_HEADER_SIZE;
+    int64_t size = (int64_t)unsigned_at(header, 4, 4, out->big_endian);
+    if (HAS_AT(header, 0, "fmt ")) out->encoding = number_at(file, content, 2, out->big_endian);
+    if (HAS_AT(header, 0, "ds64") && size >= 16) { // RF64 keeps its sizes here
       out->size_at = content + 8;
       out->size_width = 8;
     }
-    if (HAS_AT(file, at, "data")) {
+    if (HAS_AT(header, 0, "data")) {
       if (!out->size_at) out->size_at = at + 4;
       out->data_at = content;
-      return TENSA_OK;
+      return true;
     }
     at = content + size;
     // A zero should follow a chunk of odd size, but some writers leave it out.
-    if (size % 2 == 1 && unsigned_at(file, at, 1, false) < ' ') at++;
+    if (size % 2 == 1 && number_at(file, at, 1, false) < ' ') at++;
   }
-  return BAD_FILE("the WAV is truncated or corrupt: it has no data chunk");
+  return false;
 }
 
-// A program that writes to a pipe cannot go back to the header, and leaves a placeholder there:
-// zero, or about the largest signed or unsigned 32-bit number.
-static bool is_placeholder(uint64_t size, byte_span file, const wav_layout *layout) {
-  if (size == 0) {
-    bool is_finished = CHUNK_HEADER_SIZE + unsigned_at(file, 4, 4, layout->big_endian) == file.size;
-    return !is_finished;
+// A chunk starts with four characters and a size that fits the file.
+static bool starts_chunk(media_file *file, int64_t at, bool big_endian) {
+  for (int i = 0; i < 4; i++) {
+    uint64_t character = number_at(file, at + i, 1, false);
+    if (character < ' ' || character > '~') return false;
   }
-  return size > file.size - layout->data_at && layout->size_width == 4 &&
-         (size >= 0xffff0000 || (size >= 0x7fff0000 && size <= 0x80000000));
+  return at + CHUNK_HEADER_SIZE + (int64_t)number_at(file, at + 4, 4, big_endian) <= file->size;
 }
 
-static tensa_status store_size(uint8_t *file, const wav_layout *layout, uint64_t size) {
-  if (layout->size_width == 4 && size > UINT32_MAX)
-    return BAD_FILE("the WAV holds more than 4 GB, which needs the RF64 format");
-  for (size_t i = 0; i < layout->size_width; i++, size >>= 8)
-    file[layout->size_at + (layout->big_endian ? layout->size_width - 1 - i : i)] = (uint8_t)size;
-  return TENSA_OK;
+// A program that writes to a pipe, or that crashed, leaves zero or a huge number in the header.
+static uint64_t size_of_data(media_file *file, const wav_layout *layout) {
+  uint64_t present = (uint64_t)(file->size - layout->data_at);
+  uint64_t claimed = number_at(file, layout->size_at, layout->size_width, layout->big_endian);
+  if (claimed == 0) return starts_chunk(file, layout->data_at, layout->big_endian) ? 0 : present;
+  return claimed > present || (claimed == UINT32_MAX && layout->size_width == 4) ? present : claimed;
 }
 
-tensa_status decode_wav(uint8_t *file, size_t size, mono_track *out) {
-  byte_span whole = {file, size};
+tensa_status decode_wav(media_file *file, audio_track *out) {
   wav_layout layout;
-  TENSA_TRY(find_layout(whole, &layout));
-  uint64_t present = size - layout.data_at;
-  uint64_t claimed = unsigned_at(whole, layout.size_at, layout.size_width, layout.big_endian);
-  if (is_placeholder(claimed, whole, &layout)) {
-    claimed = present;
-    TENSA_TRY(store_size(file, &layout, present));
+  if (!find_layout(file, &layout))
+    return BAD_FILE("the WAV is truncated or corrupt: it has no data chunk");
+  uint64_t size = size_of_data(file, &layout);
+  if (layout.encoding == MP3_ENCODING) {
+    media_narrow(file, layout.data_at, (int64_t)size);
+    return decode_mp3(file, out);
   }
-  if (claimed > present)
-    return BAD_FILE("the WAV is truncated: it has %" PRIu64 " of %" PRIu64 " bytes of samples",
-                    present, claimed);
-  if (layout.encoding == MP3_ENCODING)
-    return decode_mp3((byte_span){file + layout.data_at, claimed}, out);
-  return decode_with_sndfile(whole, "WAV", out);
+  if (layout.size_width == 4 && size > UINT32_MAX) {
+    out->needs_ffmpeg = true;
+    return BAD_FILE("the WAV holds more than 4 GB, which needs the RF64 format");
+  }
+  correction corrected = {layout.size_at, layout.size_width, {0}};
+  for (int64_t i = 0; i < corrected.size; i++, size >>= 8)
+    corrected.bytes[layout.big_endian ? corrected.size - 1 - i : i] = (uint8_t)size;
+  return decode_with_sndfile(file, corrected, "WAV", out);
 }

@@ -18,16 +18,16 @@ typedef struct {
   struct jpeg_error_mgr manager;
   jmp_buf escape;
   tensa_status status;
+  const tensa_image_options *options; // when decoding
+  bool has_ended;                     // without an end marker
 } failure_handler;
 
 static tensa_status describe_failure(j_common_ptr codec) {
   char message[JMSG_LENGTH_MAX];
-  switch (codec->err->msg_code) {
-    case JERR_FILE_WRITE:
-    case JERR_OUT_OF_MEMORY: return OUT_OF_MEMORY();
-    case JWRN_JPEG_EOF: return BAD_FILE("the JPEG is truncated");
-    default: codec->err->format_message(codec, message);
-  }
+  int code = codec->err->msg_code;
+  if (code == JERR_FILE_WRITE || code == JERR_OUT_OF_MEMORY) return OUT_OF_MEMORY();
+  if (((failure_handler *)codec->err)->has_ended) return BAD_FILE("the JPEG is truncated");
+  codec->err->format_message(codec, message);
   return BAD_FILE("cannot %s the JPEG: %s", codec->is_decompressor ? "decode" : "encode", message);
 }
 
@@ -37,12 +37,18 @@ static void escape_with_failure(j_common_ptr codec) {
   longjmp(handler->escape, 1);
 }
 
-// After most of its warnings libjpeg makes pixels up. The exceptions are quirks of real cameras.
+// After most of its warnings libjpeg makes pixels up. The exceptions are quirks of real cameras, and
+// the end of the file: if it needs more bits after that, it warns again.
 static void judge_message(j_common_ptr codec, int level) {
+  failure_handler *handler = (failure_handler *)codec->err;
   int code = codec->err->msg_code;
+  handler->has_ended |= code == JWRN_JPEG_EOF;
   bool is_harmless = level >= 0 || code == JWRN_EXTRANEOUS_DATA || code == JWRN_JFIF_MAJOR ||
-                     code == JWRN_ADOBE_XFORM || code == JWRN_NOT_SEQUENTIAL;
-  if (!is_harmless) escape_with_failure(codec);
+                     code == JWRN_ADOBE_XFORM || code == JWRN_NOT_SEQUENTIAL ||
+                     code == JWRN_BOGUS_PROGRESSION || code == JWRN_JPEG_EOF;
+  if (is_harmless || (handler->options && handler->options->truncated)) return;
+  handler->status = handler->has_ended ? report_truncated("JPEG", handler->options) : describe_failure(codec);
+  longjmp(handler->escape, 1);
 }
 
 static struct jpeg_error_mgr *prepare_handler(failure_handler *handler) {
@@ -61,6 +67,25 @@ static tensa_status check_claimed_size(j_decompress_ptr jpeg, size_t file_size) 
   if (blocks / 8 <= file_size + allowance / 8) return TENSA_OK;
   return BAD_FILE("the JPEG is truncated or corrupt: %zu bytes cannot hold %u x %u pixels",
                   file_size, jpeg->image_width, jpeg->image_height);
+}
+
+// An unfinished download may be filled with zeros, which would decode without complaint.
+static byte_span without_filling(byte_span file) {
+  enum { MOST_REAL_ZEROS = 16 };
+  size_t zeros = 0;
+  while (zeros < file.size && file.data[file.size - 1 - zeros] == 0) zeros++;
+  return (byte_span){file.data, zeros > MOST_REAL_ZEROS ? file.size - zeros : file.size};
+}
+
+// For a file without an end marker, which may have been cut between two scans. Arithmetic decoding
+// never notices that data is missing.
+static bool has_every_scan(j_decompress_ptr jpeg) {
+  for (int c = 0; c < jpeg->num_components; c++) {
+    if (!jpeg->comp_info[c].quant_table) return false; // which a component gets at its first scan
+    for (int at = 0; jpeg->progressive_mode && at < DCTSIZE2; at++)
+      if (jpeg->coef_bits[c][at] != 0) return false;
+  }
+  return !jpeg->arith_code;
 }
 
 // Like Pillow, takes the inks to be stored inverted, which is how Adobe's programs write them.
@@ -86,7 +111,7 @@ static tensa_status read_jpeg(j_decompress_ptr jpeg, byte_span file,
   // Such a file may well be valid, so the pixel limit is the truer cause.
   if (jpeg->arith_code)
     TENSA_TRY(check_pixel_limit(jpeg->image_height, jpeg->image_width, options));
-  TENSA_TRY(check_claimed_size(jpeg, file.size));
+  if (!options->truncated) TENSA_TRY(check_claimed_size(jpeg, file.size));
   jpeg_markers markers =
       read_jpeg_markers(file, jpeg_has_multiple_scans(jpeg) ? MOST_SCANS + 1 : 1);
   if (markers.scans > MOST_SCANS) return BAD_FILE("the JPEG has more than %d scans", MOST_SCANS);
@@ -108,15 +133,13 @@ static tensa_status read_jpeg(j_decompress_ptr jpeg, byte_span file,
     jpeg_read_scanlines(jpeg, inks ? inks : &row, 1);
     if (inks) inks_to_color(inks[0], jpeg->output_width, channels, row);
   }
-  // Insists on the end marker: the zeros that fill an unfinished download decode without complaint.
-  jpeg_finish_decompress(jpeg);
-  return TENSA_OK;
+  return handler->has_ended && !has_every_scan(jpeg) ? report_truncated("JPEG", options) : TENSA_OK;
 }
 
 tensa_status decode_jpeg(byte_span file, const tensa_image_options *options, stored_image *out) {
-  failure_handler handler;
+  failure_handler handler = {.options = options};
   struct jpeg_decompress_struct jpeg = {.err = prepare_handler(&handler)};
-  tensa_status status = read_jpeg(&jpeg, file, options, out);
+  tensa_status status = read_jpeg(&jpeg, without_filling(file), options, out);
   jpeg_destroy_decompress(&jpeg);
   return status;
 }
@@ -143,7 +166,7 @@ static tensa_status write_jpeg(j_compress_ptr jpeg, const tensa_tensor *pixels, 
 }
 
 tensa_status encode_jpeg(const tensa_tensor *pixels, int quality, FILE *stream) {
-  failure_handler handler;
+  failure_handler handler = {0};
   struct jpeg_compress_struct jpeg = {.err = prepare_handler(&handler)};
   tensa_status status = write_jpeg(&jpeg, pixels, quality, stream);
   jpeg_destroy_compress(&jpeg);

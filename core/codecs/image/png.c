@@ -1,19 +1,19 @@
 // PNG through libpng. Gamma, colour profiles and backgrounds are ignored, as in Pillow.
-#include <png.h>
 #include <stdlib.h>
 
 #include "codecs/image/codec.h"
 #include "codecs/image/orientation.h"
+#include "codecs/image/png_input.h"
 
-#define EXIF_KEY "Raw profile type exif"
-#define XMP_KEY "XML:com.adobe.xmp"
-
-enum { BEST_DEFLATE_RATIO = 1032, CHUNK_HEADER_SIZE = 8, MOST_TEXTS = 8 };
+enum { BEST_DEFLATE_RATIO = 1032 };
 
 typedef struct {
-  byte_span rest;
-  int texts_left;
-} png_input;
+  png_input input;
+  bool has_started;
+  int64_t rows_left;   // in all passes
+  bool has_bad_crc;    // in a chunk of pixels
+  bool has_bad_stream; // which libpng may notice only after the last row
+} png_reading;
 
 // libpng reports a failed allocation like a damaged file, or skips the chunk that needed it.
 static png_voidp allocate(png_structp png, png_alloc_size_t size) {
@@ -32,41 +32,30 @@ static void fail_decoding(png_structp png, const char *message) {
   png_longjmp(png, 1);
 }
 
-// Warnings are about chunks that libpng then skips. Of those, only tRNS would change a pixel.
+// A bad CRC fails the few chunks that say what the pixels mean. The pixels have a second checksum.
 static void judge_warning(png_structp png, const char *message) {
-  if (strcmp(message, "tRNS: CRC error") == 0) fail_decoding(png, message);
+  png_reading *reading = png_get_error_ptr(png);
+  if (!reading) return;
+  if (strcmp(message, "IHDR: CRC error") == 0 || strcmp(message, "PLTE: CRC error") == 0 ||
+      strcmp(message, "tRNS: CRC error") == 0)
+    fail_decoding(png, message);
+  if (strcmp(message, "IDAT: CRC error") == 0)
+    reading->has_bad_crc = true;
+  else if (strncmp(message, "IDAT: ", strlen("IDAT: ")) == 0)
+    reading->has_bad_stream = true;
 }
 
-// libpng would inflate and keep every text, so it is shown only a few that can hold an orientation.
-static void choose_text(png_structp png, png_input *input) {
-  byte_span type = bytes_after(input->rest, 4), text = bytes_after(input->rest, CHUNK_HEADER_SIZE);
-  if (!HAS_AT(type, 0, "tEXt") && !HAS_AT(type, 0, "zTXt") && !HAS_AT(type, 0, "iTXt")) return;
-  bool is_wanted =
-      input->texts_left > 0 && (HAS_AT(text, 0, EXIF_KEY "\0") || HAS_AT(text, 0, XMP_KEY "\0"));
-  input->texts_left -= is_wanted;
-  png_set_keep_unknown_chunks(png, is_wanted ? PNG_HANDLE_CHUNK_AS_DEFAULT : PNG_HANDLE_CHUNK_NEVER,
-                              (png_const_bytep) "tEXt\0zTXt\0iTXt", 3);
+// NOLINTNEXTLINE(readability-non-const-parameter): libpng's signature
+static void count_row(png_structp png, png_row_infop layout, png_bytep row) {
+  (void)layout, (void)row;
+  ((png_reading *)png_get_error_ptr(png))->rows_left--;
 }
 
-static void take_bytes(png_structp png, png_bytep to, size_t count) {
-  png_input *input = png_get_io_ptr(png);
-  // libpng allocates and clears a text chunk's stated length before it reads any of it.
-  bool is_chunk_header = png_get_io_state(png) & PNG_IO_CHUNK_HDR;
-  if (count + (is_chunk_header ? unsigned_at(input->rest, 0, 4, true) : 0) > input->rest.size) {
-    tensa_set_error("the PNG is truncated");
-    png_longjmp(png, 1);
-  }
-  if (is_chunk_header) choose_text(png, input);
-  memcpy(to, input->rest.data, count);
-  input->rest = bytes_after(input->rest, count);
-}
-
-// Skips every ancillary chunk but tRNS and those that can hold an orientation. eXIf is kept raw,
-// because libpng drops one that starts with JPEG's prefix.
-static void choose_chunks(png_structp png, bool wants_orientation) {
-  png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
-  if (wants_orientation)
-    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_ALWAYS, (png_const_bytep) "eXIf", 1);
+static int64_t stored_rows(uint32_t height, uint32_t width, int passes) {
+  int64_t count = 0;
+  for (int pass = 0; pass < passes; pass++)
+    if (PNG_PASS_COLS(width, pass) > 0) count += PNG_PASS_ROWS(height, pass);
+  return passes == 1 ? height : count;
 }
 
 static char *find_text(png_structp png, png_infop info, const char *key) {
@@ -129,34 +118,53 @@ static tensa_status prepare_pixels(png_structp png, png_infop info,
                          dtype, options, out);
 }
 
-static tensa_status read_png(png_structp png, png_infop info, png_input *input,
-                             const tensa_image_options *options, stored_image *out) {
+static tensa_status read_png(png_structp png, png_infop info, png_reading *reading,
+                             const tensa_image_options *options, tensa_tensor *out) {
   if (setjmp(png_jmpbuf(png))) return TENSA_FILE_ERROR;
-  size_t file_size = input->rest.size;
-  png_set_read_fn(png, input, take_bytes);
+  size_t file_size = reading->input.rest.size;
+  attach_png_input(png, &reading->input, options->upright);
+  png_set_crc_action(png, PNG_CRC_WARN_USE, PNG_CRC_WARN_DISCARD);
+  png_set_option(png, PNG_MAXIMUM_INFLATE_WINDOW, PNG_OPTION_ON); // some writers understate it
   png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX); // max_pixels takes their place
   // Photoshop's XMP can pass libpng's usual limit for one chunk.
   png_set_chunk_malloc_max(png, png_get_chunk_malloc_max(png) + file_size);
-  choose_chunks(png, options->upright);
   png_read_info(png, info);
-  TENSA_TRY(check_claimed_size(png, info, file_size));
-  TENSA_TRY(prepare_pixels(png, info, options, &out->pixels));
+  if (!options->truncated) TENSA_TRY(check_claimed_size(png, info, file_size));
+  TENSA_TRY(prepare_pixels(png, info, options, out));
   int passes = png_set_interlace_handling(png);
+  png_set_read_user_transform_fn(png, count_row);
   png_read_update_info(png, info);
+  reading->rows_left =
+      stored_rows((uint32_t)out->shape.size[0], (uint32_t)out->shape.size[1], passes);
+  reading->has_started = true;
   for (int pass = 0; pass < passes; pass++)
-    for (int64_t row = 0; row < out->pixels.shape.size[0]; row++)
-      png_read_row(png, pixel_row(&out->pixels, row), NULL);
+    for (int64_t row = 0; row < out->shape.size[0]; row++)
+      png_read_row(png, pixel_row(out, row), NULL);
   png_read_end(png, info);
-  return find_orientation(png, info, &out->orientation);
+  return TENSA_OK;
+}
+
+// Once every row is there, it does not matter how the file ends.
+static tensa_status judge_outcome(tensa_status status, const png_reading *reading,
+                                  const tensa_image_options *options) {
+  if (!reading->has_started) return reading->input.has_ended ? BAD_FILE("the PNG is truncated") : status;
+  if (options->truncated) return TENSA_OK;
+  if (reading->rows_left > 0)
+    return reading->input.has_ended ? report_truncated("PNG", options) : status;
+  if (reading->has_bad_crc && reading->has_bad_stream)
+    return BAD_FILE("cannot decode the PNG: its pixels fail their checksums");
+  return TENSA_OK;
 }
 
 tensa_status decode_png(byte_span file, const tensa_image_options *options, stored_image *out) {
-  png_input input = {file, options->upright ? MOST_TEXTS : 0};
+  png_reading reading = {.input = {.rest = file}};
   bool lacks_memory = false;
-  png_structp png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, NULL, fail_decoding,
+  png_structp png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, &reading, fail_decoding,
                                              judge_warning, &lacks_memory, allocate, deallocate);
   png_infop info = png_create_info_struct(png);
-  tensa_status status = info ? read_png(png, info, &input, options, out) : OUT_OF_MEMORY();
+  tensa_status status = info ? read_png(png, info, &reading, options, &out->pixels) : OUT_OF_MEMORY();
+  status = judge_outcome(status, &reading, options);
+  if (status == TENSA_OK) status = find_orientation(png, info, &out->orientation);
   png_destroy_read_struct(&png, &info, NULL);
   return lacks_memory ? OUT_OF_MEMORY() : status;
 }

@@ -25,6 +25,14 @@ static void clear_canvas(const tensa_tensor *canvas, bool has_alpha) {
     for (size_t at = 3; at < count; at += 4) samples[at] = 255;
 }
 
+static VP8StatusCode decode_start(const WebPData *part, WebPDecoderConfig *config) {
+  WebPIDecoder *decoder = WebPIDecode(NULL, 0, config);
+  if (!decoder) return VP8_STATUS_OUT_OF_MEMORY;
+  VP8StatusCode outcome = WebPIUpdate(decoder, part->bytes, part->size);
+  WebPIDelete(decoder);
+  return outcome == VP8_STATUS_SUSPENDED ? VP8_STATUS_OK : outcome;
+}
+
 static tensa_status draw_frame(const WebPIterator *frame, const tensa_tensor *canvas) {
   int64_t channels = canvas->shape.size[2];
   uint8_t *corner = pixel_row(canvas, frame->y_offset) + frame->x_offset * channels;
@@ -36,7 +44,7 @@ static tensa_status draw_frame(const WebPIterator *frame, const tensa_tensor *ca
   config.output.colorspace = channels == 4 ? MODE_RGBA : MODE_RGB;
   config.output.is_external_memory = true;
   config.output.u.RGBA = (WebPRGBABuffer){.rgba = corner, .stride = stride, .size = room};
-  VP8StatusCode outcome = WebPDecode(frame->fragment.bytes, frame->fragment.size, &config);
+  VP8StatusCode outcome = frame->complete ? WebPDecode(frame->fragment.bytes, frame->fragment.size, &config) : decode_start(&frame->fragment, &config);
   if (outcome == VP8_STATUS_OUT_OF_MEMORY) return OUT_OF_MEMORY();
   return outcome == VP8_STATUS_OK ? TENSA_OK : corrupt();
 }
@@ -51,7 +59,8 @@ static tensa_status read_webp(const WebPDemuxer *container, const tensa_image_op
   if (flags & ANIMATION_FLAG) clear_canvas(&out->pixels, flags & ALPHA_FLAG);
   WebPIterator frame; // the demuxer has checked that it lies within the canvas
   if (!WebPDemuxGetFrame(container, 1, &frame)) return corrupt();
-  tensa_status status = draw_frame(&frame, &out->pixels);
+  tensa_status status = frame.complete ? TENSA_OK : report_truncated("WebP", options);
+  if (status == TENSA_OK) status = draw_frame(&frame, &out->pixels);
   WebPDemuxReleaseIterator(&frame);
   TENSA_TRY(status);
   return read_orientation(find_chunk(container, "EXIF"), find_chunk(container, "XMP "),
@@ -60,12 +69,16 @@ static tensa_status read_webp(const WebPDemuxer *container, const tensa_image_op
 
 tensa_status decode_webp(byte_span file, const tensa_image_options *options, stored_image *out) {
   size_t claimed = 8 + unsigned_at(file, 4, 4, false);
-  if (claimed > file.size)
-    return BAD_FILE("the WebP is truncated: it has %zu of %zu bytes", file.size, claimed);
+  bool is_cut = claimed > file.size; // or its length is wrong; the first frame may be whole
   errno = 0; // the only sign of why the demuxer failed
-  WebPDemuxer *container = WebPDemux(&(WebPData){file.data, claimed});
-  if (!container) return errno == ENOMEM ? OUT_OF_MEMORY() : corrupt();
-  tensa_status status = read_webp(container, options, out);
+  WebPDemuxer *container = is_cut ? WebPDemuxPartial(&(WebPData){file.data, file.size}, NULL) : WebPDemux(&(WebPData){file.data, claimed});
+  tensa_status status = TENSA_OK;
+  if (container && WebPDemuxGetI(container, WEBP_FF_FRAME_COUNT) > 0)
+    status = read_webp(container, options, out);
+  else if (errno == ENOMEM)
+    status = OUT_OF_MEMORY();
+  else
+    status = is_cut ? BAD_FILE("the WebP is truncated") : corrupt();
   WebPDemuxDelete(container);
   return status;
 }

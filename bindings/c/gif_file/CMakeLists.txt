@@ -1,0 +1,1 @@
+add_lua_module(gif_file OPTIONAL LINKS tensa_gif)

@@ -1,0 +1,1 @@
+add_lua_module(tiff_file OPTIONAL LINKS tensa_tiff)
