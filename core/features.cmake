@@ -21,7 +21,10 @@ tensa_feature(image_file "image files"
   webp/decode.h webp libwebp-dev
   libexif/exif-data.h exif libexif-dev)
 
-tensa_feature(heif_file "HEIC and AVIF images"
+tensa_feature(avif_file "AVIF images"
+  avif/avif.h:AVIF_RESULT_OUT_OF_MEMORY avif libavif-dev)
+
+tensa_feature(heif_file "HEIC images"
   libheif/heif.h:heif_init heif libheif-dev)
 
 tensa_feature(tiff_file "TIFF images"

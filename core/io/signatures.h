@@ -11,18 +11,20 @@ typedef enum {
   FORMAT_PNG = 1 << 1,
   FORMAT_WEBP = 1 << 2,
   FORMAT_HEIF = 1 << 3,
-  FORMAT_TIFF = 1 << 4,
-  FORMAT_GIF = 1 << 5,
-  FORMAT_BMP = 1 << 6,
-  FORMAT_NETPBM = 1 << 7,
-  FORMAT_WAV = 1 << 8,
-  FORMAT_FLAC = 1 << 9,
-  FORMAT_OGG = 1 << 10,
-  FORMAT_MP3 = 1 << 11,
-  FORMAT_ID3_TAGGED = 1 << 12, // the real format starts after the tag
-  FORMAT_SNDFILE = 1 << 13,    // the other containers that libsndfile reads
-  FORMAT_FFMPEG = 1 << 14,     // those that only FFmpeg does
-  FORMAT_UNKNOWN = 1 << 15,
+  FORMAT_AVIF = 1 << 4,
+  FORMAT_TIFF = 1 << 5,
+  FORMAT_GIF = 1 << 6,
+  FORMAT_BMP = 1 << 7,
+  FORMAT_NETPBM = 1 << 8,
+  FORMAT_WAV = 1 << 9,
+  FORMAT_CAF = 1 << 10,
+  FORMAT_FLAC = 1 << 11,
+  FORMAT_OGG = 1 << 12,
+  FORMAT_MP3 = 1 << 13,
+  FORMAT_ID3_TAGGED = 1 << 14, // the real format starts after the tag
+  FORMAT_SNDFILE = 1 << 15,    // the other containers that libsndfile reads
+  FORMAT_FFMPEG = 1 << 16,     // those that only FFmpeg does
+  FORMAT_UNKNOWN = 1 << 17,
 } media_format;
 
 typedef enum { MEDIUM_NONE, MEDIUM_IMAGE, MEDIUM_AUDIO, MEDIUM_VIDEO } file_medium;

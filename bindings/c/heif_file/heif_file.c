@@ -1,4 +1,4 @@
-// The plugin with which image.load reads HEIF.
+// The plugin with which image.load reads HEIC.
 #include "codecs/image/codec.h"
 #include "support/plugins.h"
 

@@ -33,7 +33,7 @@ tensa_status check_sample_limit(const audio_track *track, int64_t frames);
 tensa_status report_missing_frames(const audio_track *track, int64_t claimed, const char *format);
 
 typedef tensa_status audio_decoder(media_file *file, audio_track *out);
-audio_decoder decode_wav, decode_ogg, decode_mp3;
+audio_decoder decode_wav, decode_caf, decode_ogg, decode_mp3;
 audio_decoder decode_with_ffmpeg; // its plugin exports a pointer to this
 
 // For data with no signature: an MP3 that was recorded from the middle of a stream.

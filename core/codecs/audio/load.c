@@ -8,7 +8,7 @@
 enum { SAMPLES_PER_BYTE = 512, SAMPLES_OF_ANY_FILE = 1 << 26 };
 
 static const format_set audio_formats = {
-    FORMAT_WAV | FORMAT_FLAC | FORMAT_OGG | FORMAT_MP3 | FORMAT_ID3_TAGGED | FORMAT_SNDFILE |
+    FORMAT_WAV | FORMAT_FLAC | FORMAT_OGG | FORMAT_MP3 | FORMAT_ID3_TAGGED | FORMAT_CAF | FORMAT_SNDFILE |
         FORMAT_FFMPEG | FORMAT_UNKNOWN,
     "audio",
 };
@@ -45,6 +45,7 @@ static tensa_status decode_by_format(media_file *file, audio_track *out) {
     case FORMAT_WAV: return decode_wav(file, out);
     case FORMAT_FLAC: return decode_with_sndfile(file, (correction){0}, "FLAC", out);
     case FORMAT_SNDFILE: return decode_with_sndfile(file, (correction){0}, "audio", out);
+    case FORMAT_CAF: return decode_caf(file, out);
     case FORMAT_OGG: return decode_ogg(file, out);
     case FORMAT_MP3: return decode_mp3(file, out);
     case FORMAT_FFMPEG: return decode_with_plugin(file, out);
@@ -61,9 +62,9 @@ static tensa_status decode(media_file *file, audio_track *out) {
   if (!out->needs_ffmpeg) return status;
   char cause[512];
   (void)snprintf(cause, sizeof cause, "%s", tensa_last_error());
+  out->count = 0;
   status = decode_with_plugin(file, out);
-  if (status != TENSA_FILE_ERROR || out->rate > 0) return status;
-  return BAD_FILE("%s (%s)", cause, tensa_last_error());
+  return status == TENSA_FILE_ERROR ? BAD_FILE("%s (FFmpeg: %s)", cause, tensa_last_error()) : status;
 }
 
 static tensa_status check_not_empty(const audio_track *track) {

@@ -48,11 +48,14 @@ static tensa_status undecodable(const sndfile_reader *reader) {
                   reader->decoder ? sf_strerror(reader->decoder) : tensa_last_error());
 }
 
+static bool is_flac(const sndfile_reader *reader) {
+  return (reader->info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_FLAC;
+}
+
 // Whether an error at `position`, in a read that gave `got` frames, is a FLAC's last block being cut.
 static bool is_cut_in_last_block(const sndfile_reader *reader, int64_t position, int64_t got) {
   enum { LARGEST_BLOCK_AT = 10 };
-  bool is_flac = (reader->info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_FLAC;
-  if (!is_flac || reader->file->position < reader->file->size) return false;
+  if (!is_flac(reader) || reader->file->position < reader->file->size) return false;
   if (reader->info.frames == SF_COUNT_MAX) return got == 0;
   uint8_t buffer[2];
   uint64_t block = unsigned_at(media_peek(reader->file, LARGEST_BLOCK_AT, buffer, 2), 0, 2, true);
@@ -73,7 +76,8 @@ static tensa_status seek_to_start(const sndfile_reader *reader, audio_track *out
     out->position = reader->info.frames;
   } else if (out->first > 0 && reader->info.seekable) {
     out->position = sf_seek(reader->decoder, out->first, SEEK_SET);
-    if (out->position != out->first) return undecodable(reader);
+    if (out->position != out->first) out->position = sf_seek(reader->decoder, 0, SEEK_SET);
+    if (out->position < 0) return undecodable(reader);
   }
   return TENSA_OK;
 }
@@ -86,8 +90,10 @@ static tensa_status read_samples(const sndfile_reader *reader, audio_track *out)
   while (out->position < reader->info.frames && !is_track_full(out)) {
     sf_count_t got = sf_readf_float(reader->decoder, block, frames_to_ask_for(reader, out));
     bool has_failed = sf_error(reader->decoder) != SF_ERR_NO_ERROR;
-    if (has_failed && !is_cut_in_last_block(reader, out->position + got, got))
+    if (has_failed && !is_cut_in_last_block(reader, out->position + got, got)) {
+      out->needs_ffmpeg = is_flac(reader); // it can tell filler between blocks from damage
       return undecodable(reader);
+    }
     TENSA_TRY(append_frames(out, block, got, reader->info.channels));
     if (has_failed || got <= 0) break;
   }

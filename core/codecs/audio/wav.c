@@ -1,5 +1,5 @@
-// libsndfile reads a WAV whose length was never filled in as empty. So the size of the data chunk
-// is settled here first.
+// libsndfile loses samples of a WAV or a CAF whose length is wrong, or was never filled in. So the
+// size of the data chunk is settled here first.
 #include "codecs/audio/codec.h"
 
 enum { RIFF_HEADER_SIZE = 12, CHUNK_HEADER_SIZE = 8, MP3_ENCODING = 0x55 };
@@ -62,6 +62,13 @@ static uint64_t size_of_data(media_file *file, const wav_layout *layout) {
   return claimed > present || (claimed == UINT32_MAX && layout->size_width == 4) ? present : claimed;
 }
 
+static correction corrected_size(const wav_layout *layout, uint64_t size) {
+  correction corrected = {layout->size_at, layout->size_width, {0}};
+  for (int64_t i = 0; i < corrected.size; i++, size >>= 8)
+    corrected.bytes[layout->big_endian ? corrected.size - 1 - i : i] = (uint8_t)size;
+  return corrected;
+}
+
 tensa_status decode_wav(media_file *file, audio_track *out) {
   wav_layout layout;
   if (!find_layout(file, &layout))
@@ -75,8 +82,19 @@ tensa_status decode_wav(media_file *file, audio_track *out) {
     out->needs_ffmpeg = true;
     return BAD_FILE("the WAV holds more than 4 GB, which needs the RF64 format");
   }
-  correction corrected = {layout.size_at, layout.size_width, {0}};
-  for (int64_t i = 0; i < corrected.size; i++, size >>= 8)
-    corrected.bytes[layout.big_endian ? corrected.size - 1 - i : i] = (uint8_t)size;
-  return decode_with_sndfile(file, corrected, "WAV", out);
+  return decode_with_sndfile(file, corrected_size(&layout, size), "WAV", out);
+}
+
+tensa_status decode_caf(media_file *file, audio_track *out) {
+  enum { FILE_HEADER_SIZE = 8, HEADER_SIZE = 12 };
+  for (int64_t at = FILE_HEADER_SIZE; at + HEADER_SIZE <= file->size;) {
+    wav_layout layout = {.big_endian = true, .size_at = at + 4, .size_width = 8};
+    uint64_t present = (uint64_t)(file->size - at - HEADER_SIZE);
+    uint64_t size = number_at(file, layout.size_at, layout.size_width, true);
+    if (size > present) size = present;
+    if (has_name_at(file, at, "data"))
+      return decode_with_sndfile(file, corrected_size(&layout, size), "CAF", out);
+    at += HEADER_SIZE + (int64_t)size;
+  }
+  return BAD_FILE("the CAF is truncated or corrupt: it has no data chunk");
 }

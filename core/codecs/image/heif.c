@@ -1,4 +1,5 @@
-// HEIC and AVIF through libheif, which gives the primary image and turns it upright itself.
+// HEIC through libheif, which gives the primary image. Turning and cropping it are part of decoding,
+// as they are in Python.
 #include <libheif/heif.h>
 #include <pthread.h>
 
@@ -10,7 +11,7 @@ static tensa_status check_call(struct heif_error outcome) {
   if (outcome.code == heif_error_Memory_allocation_error &&
       outcome.subcode != heif_suberror_Security_limit_exceeded)
     return OUT_OF_MEMORY();
-  return BAD_FILE("the HEIC or AVIF is truncated, corrupt or of an unsupported kind: %s",
+  return BAD_FILE("the HEIC is truncated, corrupt or of an unsupported kind: %s",
                   printable_string(outcome.message).text);
 }
 
@@ -22,7 +23,7 @@ static tensa_status copy_pixels(const struct heif_image *image, int channels, bo
   const uint8_t *rows = heif_image_get_plane_readonly(image, heif_channel_interleaved, &stride);
   int64_t height = heif_image_get_height(image, heif_channel_interleaved);
   int64_t width = heif_image_get_width(image, heif_channel_interleaved);
-  if (!rows || depth < 8 || depth > 16) return BAD_FILE("the HEIC or AVIF is corrupt");
+  if (!rows || depth < 8 || depth > 16) return BAD_FILE("the HEIC is corrupt");
   TENSA_TRY(allocate_pixels(height, width, channels, is_wide ? TENSA_UINT16 : TENSA_UINT8, options, out));
   uint32_t white = (1U << depth) - 1;
   for (int64_t y = 0; y < height; y++, rows += stride) {
@@ -34,7 +35,7 @@ static tensa_status copy_pixels(const struct heif_image *image, int channels, bo
   return TENSA_OK;
 }
 
-static tensa_status read_image(const struct heif_image_handle *handle, bool as_stored,
+static tensa_status read_image(const struct heif_image_handle *handle,
                                const tensa_image_options *options, tensa_tensor *out) {
   static const enum heif_chroma layouts[2][2] = {
       {heif_chroma_interleaved_RGB, heif_chroma_interleaved_RGBA},
@@ -44,12 +45,9 @@ static tensa_status read_image(const struct heif_image_handle *handle, bool as_s
                               heif_image_handle_get_width(handle), options));
   bool is_wide = heif_image_handle_get_luma_bits_per_pixel(handle) > 8;
   bool has_alpha = heif_image_handle_has_alpha_channel(handle);
-  struct heif_decoding_options *settings = heif_decoding_options_alloc();
-  settings->ignore_transformations = as_stored;
   struct heif_image *image = NULL;
   tensa_status status = check_call(
-      heif_decode_image(handle, &image, heif_colorspace_RGB, layouts[is_wide][has_alpha], settings));
-  heif_decoding_options_free(settings);
+      heif_decode_image(handle, &image, heif_colorspace_RGB, layouts[is_wide][has_alpha], NULL));
   if (status == TENSA_OK) status = copy_pixels(image, 3 + has_alpha, is_wide, options, out);
   if (image) heif_image_release(image);
   return status;
@@ -64,8 +62,7 @@ tensa_status decode_heif(byte_span file, const tensa_image_options *options, sto
   tensa_status status =
       check_call(heif_context_read_from_memory_without_copy(context, file.data, file.size, NULL));
   if (status == TENSA_OK) status = check_call(heif_context_get_primary_image_handle(context, &handle));
-  bool as_stored = !options->upright && HAS_AT(file, 4, "ftypavi");
-  if (status == TENSA_OK) status = read_image(handle, as_stored, options, &out->pixels);
+  if (status == TENSA_OK) status = read_image(handle, options, &out->pixels);
   if (handle) heif_image_handle_release(handle);
   heif_context_free(context);
   return status;

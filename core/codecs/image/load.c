@@ -4,7 +4,7 @@
 #include "tensa/copy.h"
 
 static const format_set image_formats = {
-    FORMAT_JPEG | FORMAT_PNG | FORMAT_WEBP | FORMAT_HEIF | FORMAT_TIFF | FORMAT_GIF | FORMAT_BMP |
+    FORMAT_JPEG | FORMAT_PNG | FORMAT_WEBP | FORMAT_HEIF | FORMAT_AVIF | FORMAT_TIFF | FORMAT_GIF | FORMAT_BMP |
         FORMAT_NETPBM,
     "a JPEG, PNG, WebP, HEIC, AVIF, TIFF, GIF, BMP or Netpbm image",
 };
@@ -18,15 +18,16 @@ static tensa_status decode_with_plugin(const char *feature, byte_span file,
 }
 
 static tensa_status decode_stored(byte_span file, tensa_image_options options, stored_image *out) {
-  if (options.has_background) options.mode = TENSA_RGBA;
   media_format format;
   TENSA_TRY(expect_format(file, &image_formats, &format));
+  if (options.has_background && format != FORMAT_JPEG) options.mode = TENSA_RGBA;
   switch (format) {
     case FORMAT_JPEG: return decode_jpeg(file, &options, out);
     case FORMAT_PNG: return decode_png(file, &options, out);
     case FORMAT_WEBP: return decode_webp(file, &options, out);
     case FORMAT_BMP: return decode_bmp(file, &options, out);
     case FORMAT_NETPBM: return decode_netpbm(file, &options, out);
+    case FORMAT_AVIF: return decode_with_plugin("avif_file", file, &options, out);
     case FORMAT_GIF: return decode_with_plugin("gif_file", file, &options, out);
     case FORMAT_TIFF: return decode_with_plugin("tiff_file", file, &options, out);
     default: return decode_with_plugin("heif_file", file, &options, out);

@@ -43,7 +43,7 @@ note_complaint(TIFF *tiff, void *context, const char *module, const char *format
 static tensa_status undecodable(const tiff_reader *reader) {
   if (errno == ENOMEM) return OUT_OF_MEMORY(); // its only sign
   return BAD_FILE("the TIFF is truncated, corrupt or of an unsupported kind: %s",
-                  printable_string(*reader->complaint ? reader->complaint : "bad data").text);
+                  printable_string(*reader->complaint ? reader->complaint : "pixels are missing").text);
 }
 
 static uint16_t short_tag(TIFF *tiff, uint32_t tag) {
@@ -96,10 +96,11 @@ static tensa_status read_block(tiff_reader *reader, const tiff_block *block,
   TIFF *tiff = reader->tiff;
   int64_t rows = smaller(block->height, reader->height - block->top);
   int64_t columns = smaller(block->width, reader->width - block->left);
-  tmsize_t size = TIFFIsTiled(tiff)
-                      ? TIFFReadTile(tiff, block->bytes, block->left, block->top, 0, block->plane)
-                      : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, block->top, block->plane),
-                                             block->bytes, block->size);
+  uint32_t index = TIFFIsTiled(tiff) ? TIFFComputeTile(tiff, block->left, block->top, 0, block->plane)
+                                     : TIFFComputeStrip(tiff, block->top, block->plane);
+  tmsize_t size = 0; // libtiff would read a block that the file does not list from its header
+  if (TIFFGetStrileOffset(tiff, index) > 0)
+    size = (TIFFIsTiled(tiff) ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(tiff, index, block->bytes, block->size);
   if (size < rows * block->row_size)
     return reader->options->truncated && errno != ENOMEM ? TENSA_OK : undecodable(reader);
   bool is_planar = reader->planar == PLANARCONFIG_SEPARATE, is_wide = pixels->dtype == TENSA_UINT16;

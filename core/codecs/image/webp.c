@@ -16,15 +16,6 @@ static byte_span find_chunk(const WebPDemuxer *container, const char *name) {
   return content;
 }
 
-// What a frame leaves uncovered is black, and transparent if the file has alpha.
-static void clear_canvas(const tensa_tensor *canvas, bool has_alpha) {
-  uint8_t *samples = tensa_host_data(canvas);
-  size_t count = (size_t)tensa_element_count(&canvas->shape);
-  memset(samples, 0, count);
-  if (canvas->shape.size[2] == 4 && !has_alpha)
-    for (size_t at = 3; at < count; at += 4) samples[at] = 255;
-}
-
 static VP8StatusCode decode_start(const WebPData *part, WebPDecoderConfig *config) {
   WebPIDecoder *decoder = WebPIDecode(NULL, 0, config);
   if (!decoder) return VP8_STATUS_OUT_OF_MEMORY;
@@ -54,12 +45,16 @@ static tensa_status read_webp(const WebPDemuxer *container, const tensa_image_op
   int64_t height = WebPDemuxGetI(container, WEBP_FF_CANVAS_HEIGHT);
   int64_t width = WebPDemuxGetI(container, WEBP_FF_CANVAS_WIDTH);
   uint32_t flags = WebPDemuxGetI(container, WEBP_FF_FORMAT_FLAGS);
-  TENSA_TRY(
-      allocate_pixels(height, width, color_channels(options), TENSA_UINT8, options, &out->pixels));
-  if (flags & ANIMATION_FLAG) clear_canvas(&out->pixels, flags & ALPHA_FLAG);
   WebPIterator frame; // the demuxer has checked that it lies within the canvas
   if (!WebPDemuxGetFrame(container, 1, &frame)) return corrupt();
+  // As in Pillow, alpha that no header announces is ignored.
+  bool has_alpha = flags & ALPHA_FLAG || (frame.has_alpha && !(flags & ANIMATION_FLAG));
   tensa_status status = frame.complete ? TENSA_OK : report_truncated("WebP", options);
+  if (status == TENSA_OK)
+    status = allocate_pixels(height, width, has_alpha ? color_channels(options) : 3, TENSA_UINT8,
+                             options, &out->pixels);
+  if (status == TENSA_OK && flags & ANIMATION_FLAG) // a frame need not cover the canvas
+    memset(tensa_host_data(&out->pixels), 0, (size_t)tensa_element_count(&out->pixels.shape));
   if (status == TENSA_OK) status = draw_frame(&frame, &out->pixels);
   WebPDemuxReleaseIterator(&frame);
   TENSA_TRY(status);

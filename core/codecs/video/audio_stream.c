@@ -42,7 +42,7 @@ typedef struct {
   int64_t timestamp, position, length;
 } landmark;
 
-// Matroska rounds its timestamps to milliseconds, but most codecs' frames have one length.
+// Matroska rounds its timestamps to milliseconds, but a codec's frames have one length or a few.
 static int64_t position_of(const stream_reader *reader, landmark known, int64_t rate) {
   const AVFrame *frame = reader->frame;
   double distance = seconds_between(reader, known.timestamp, frame->pts) * (double)rate;
@@ -59,6 +59,7 @@ static tensa_status seek_to_start(stream_reader *reader, audio_track *out, bool 
   landmark known = {reader->frame->pts, out->position, larger(reader->frame->nb_samples, 1)};
   double distance = (double)(out->first - out->position) / (double)out->rate - warm_up;
   if (distance < warm_up || known.timestamp == AV_NOPTS_VALUE) return TENSA_OK;
+  if (reader->decoder->codec_id == AV_CODEC_ID_VORBIS) return TENSA_OK; // too short for position_of
   *is_found = seek_stream(reader, timestamp_after(reader, known.timestamp, distance));
   // The first frame may be incomplete.
   for (int frames = 0; *is_found && frames < 2; frames++) {
@@ -71,18 +72,26 @@ static tensa_status seek_to_start(stream_reader *reader, audio_track *out, bool 
   return TENSA_OK;
 }
 
+// FFmpeg's FLAC parser drops damaged blocks without a word, but each block states its own place.
+static bool follows_gap(const stream_reader *reader, int64_t expected) {
+  return expected != AV_NOPTS_VALUE && reader->frame->pts != expected &&
+         strcmp(reader->container->iformat->name, "flac") == 0;
+}
+
 static tensa_status read_samples(stream_reader *reader, bool may_seek, audio_track *out,
                                  bool *is_found) {
   TENSA_TRY(open_stream_reader(reader));
   out->position = 0;
   *is_found = true;
-  for (int64_t frames = 0; !is_track_full(out); frames++) {
+  for (int64_t frames = 0, next = AV_NOPTS_VALUE; !is_track_full(out); frames++) {
     TENSA_TRY(read_frame(reader));
     if (reader->has_ended) break;
+    if (follows_gap(reader, next)) return BAD_FILE("blocks are missing");
     // The first frame may lack the encoder's delay, so the second is the landmark.
     if (may_seek && frames == 1) TENSA_TRY(seek_to_start(reader, out, is_found));
     if (!*is_found) break;
     TENSA_TRY(append_decoded(reader->frame, out));
+    next = av_sat_add64(reader->frame->pts, reader->frame->nb_samples);
   }
   return TENSA_OK;
 }

@@ -90,6 +90,7 @@ static tensa_status open_decoder(stream_reader *reader) {
   TENSA_TRY(check_ffmpeg(reader, avcodec_parameters_to_context(decoder, reader->stream->codecpar)));
   decoder->pkt_timebase = reader->stream->time_base;
   decoder->max_pixels = reader->max_pixels;
+  if (codec->id == AV_CODEC_ID_FLAC) decoder->err_recognition = AV_EF_CRCCHECK | AV_EF_EXPLODE;
   decoder->thread_count = 1; // callers run files side by side
   return check_ffmpeg(reader, avcodec_open2(decoder, codec, NULL));
 }

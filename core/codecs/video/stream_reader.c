@@ -67,7 +67,8 @@ static tensa_status forgive_if_last(stream_reader *reader, int result) {
   if (!reader->has_ended) TENSA_TRY(read_packet(reader));
   if (!reader->has_ended) return check_ffmpeg(reader, result);
   avcodec_send_packet(reader->decoder, NULL);
-  return TENSA_OK;
+  reader->has_complained = true;
+  return check_gap(reader, stated_end(reader));
 }
 
 tensa_status read_frame(stream_reader *reader) {
