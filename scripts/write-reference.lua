@@ -67,6 +67,7 @@ local index = {
   "Every public function, as [`help`](../exploring.md) shows it. Arguments in square brackets may\n"
     .. "be left out. The examples run as they are in the REPL; a script starts with:",
   '```lua\nlocal tensa = require "tensa"\nlocal image = require "tensa.image"\n'
+    .. 'local video = require "tensa.video"\n'
     .. 'local augment = require "tensa.augment"\n'
     .. 'local onnx = require "tensa.onnx"\n'
     .. 'local text = require "tensa.text"\n'

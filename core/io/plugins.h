@@ -1,5 +1,5 @@
-// Decoders whose libraries are large or optional live in modules of their own, which are loaded only
-// once a file turns out to need them.
+// Decoders whose libraries are large or optional live in modules of their own, which are loaded
+// only once a file turns out to need them.
 #ifndef TENSA_IO_PLUGINS_H
 #define TENSA_IO_PLUGINS_H
 

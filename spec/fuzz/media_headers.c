@@ -6,40 +6,33 @@
 #include "fuzz.h"
 #include "io/signatures.h"
 
-static byte_span file;
-
 static bool lies_within(byte_span part, byte_span whole) {
   return part.data >= whole.data && part.size <= whole.size &&
          (size_t)(part.data - whole.data) <= whole.size - part.size;
 }
 
-tensa_status decode_mp3(byte_span part, mono_track *out) {
-  assert(lies_within(part, file));
+static int64_t file_size;
+
+tensa_status decode_mp3(media_file *part, audio_track *out) {
+  assert(part->start >= 0 && part->size >= 0 && part->start + part->size <= file_size);
   out->count++;
   return TENSA_OK;
 }
 
-tensa_status decode_with_sndfile(byte_span part, const char *format, mono_track *out) {
-  assert(*format && part.data == file.data);
+tensa_status decode_with_sndfile(media_file *part, correction corrected, const char *format,
+                                 audio_track *out) {
+  assert(*format && part->start == 0 && corrected.size <= (int64_t)sizeof corrected.bytes);
   return decode_mp3(part, out);
 }
 
 // Success means that a codec was called, once.
-static void check_outcome(tensa_status status, const mono_track *track) {
-  assert(track->count == (status == TENSA_OK));
+static void check_container(audio_decoder *decode, byte_span bytes) {
+  media_file file = media_in_memory(bytes.data, bytes.size);
+  audio_track track = {0};
+  file_size = file.size;
+  tensa_status status = decode(&file, &track);
+  assert(track.count == (status == TENSA_OK));
   if (status != TENSA_OK) check_message();
-}
-
-static void check_containers(const uint8_t *data, size_t size) {
-  uint8_t *copy = memcpy(malloc(size), data, size);
-  file = (byte_span){copy, size};
-  mono_track ogg = {0}, wav = {0};
-  check_outcome(decode_ogg(file, &ogg), &ogg);
-  check_outcome(decode_wav(copy, size, &wav), &wav);
-  size_t changed = 0;
-  for (size_t at = 0; at < size; at++) changed += copy[at] != data[at];
-  assert(changed <= sizeof(uint64_t)); // at most the field with the data's size
-  free(copy);
 }
 
 // The head of a file decides its format, and exactly one set of one format accepts it.
@@ -78,7 +71,9 @@ static void check_jpeg_markers(byte_span bytes) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   byte_span bytes = {data, size};
   check_recognition(bytes);
-  check_containers(data, size);
+  check_container(decode_ogg, bytes);
+  check_container(decode_wav, bytes);
+  check_container(decode_caf, bytes);
   check_jpeg_markers(bytes);
   check_orientation(bytes);
   return 0;

@@ -40,7 +40,7 @@ describe("a media file, in 2 GB, #capped", function()
   end)
 
   it("gives samples in proportion to its size", function()
-    capped.refuses(at, "limit of 67108864", "audio.load 'claims.flac'")
+    capped.gives(at, "true", "#audio.load 'claims.flac' < 1e6")
     capped.refuses(at, "max_samples", "audio.load 'endless.flac'")
     capped.refuses(at, "limit of 153622528", "audio.load('slow.wav', { rate = 16000 })")
     capped.refuses(at, "factor of more than 1024", "audio.load('slow.wav', { rate = 1 << 62 })")

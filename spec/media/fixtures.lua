@@ -20,7 +20,7 @@ end
 
 function fixtures.make(script)
   local self = setmetatable({ folder = fixtures.run("mktemp", "-d"):match "[^\n]+" }, fixtures)
-  if script then fixtures.run(fixtures.python, "spec/media/" .. script, self.folder) end
+  if script then fixtures.run(fixtures.python, "-B", "spec/media/" .. script, self.folder) end
   return self
 end
 
@@ -48,6 +48,15 @@ function fixtures:group(subfolder)
   end
   assert.is_true(#names > 0, subfolder)
   return names
+end
+
+-- Compares with what image_cases.py expects.
+function fixtures:check_pixels(pixels, name, variant)
+  local label = name .. "." .. variant
+  local shape, bytes = self:read("expected/" .. label):match "^(.-)\n(.*)"
+  assert.equal(shape, table.concat(pixels.shape, " "), label)
+  assert.is_true(pixels:to_bytes() == bytes, label)
+  assert.is_true(pixels:is_contiguous(), label)
 end
 
 function fixtures.raises(fragments, f, ...)

@@ -10,13 +10,7 @@ describe("image.load", function()
   lazy_setup(function() files = fixtures.make "make_images.py" end)
   lazy_teardown(function() files:remove() end)
 
-  local function check(pixels, name, variant)
-    local label = name .. "." .. variant
-    local shape, bytes = files:read("expected/" .. label):match "^(.-)\n(.*)"
-    assert.equal(shape, table.concat(pixels.shape, " "), label)
-    assert.is_true(pixels:to_bytes() == bytes, label)
-    assert.is_true(pixels:is_contiguous(), label)
-  end
+  local function check(...) files:check_pixels(...) end
 
   for _, group in ipairs { "jpeg", "png", "webp", "orientation", "quirk" } do
     it("gives the reference pixels in every mode: " .. group, function()
@@ -60,19 +54,39 @@ describe("image.load", function()
     assert.equal(37 * 53 * 3, tonumber(output))
   end)
 
-  it("refuses a file cut anywhere, and keeps no memory", function()
+  it("refuses a file cut anywhere in its pixels, and keeps no memory", function()
     collectgarbage()
     local live = tensa.memory().live
     for _, name in ipairs {
       "jpeg/sampled-2x2", "jpeg/progressive", "jpeg/arithmetic", "png/palette4-trns",
-      "webp/lossy-RGBA", "webp/animated-RGB", "orientation/after-idat-6",
+      "webp/lossy-RGBA", "webp/lossless-RGB",
     } do
       local bytes = files:read(name)
-      for length = #bytes - 1, 12, -7 do
+      for length = #bytes - (name:find "png" and 24 or 4), 12, -7 do
         raises({ "image.decode: ", "truncated" }, image.decode, bytes:sub(1, length))
       end
     end
     assert.equal(live, tensa.memory().live)
+  end)
+
+  it("refuses a progressive JPEG that is cut between two scans", function()
+    local jpeg = files:read "jpeg/progressive"
+    raises({ "truncated" }, image.decode, jpeg:match "^(.*)\xff\xc4")
+  end)
+
+  it("gives the pixels that are there with truncated = true", function()
+    for name, filling in pairs { ["jpeg/rgb"] = 128, ["png/type2-depth8"] = 0 } do
+      local bytes = files:read(name)
+      local whole, cut = image.decode(bytes), bytes:sub(1, #bytes * 2 // 3)
+      raises({ "truncated = true" }, image.decode, cut)
+      local part = image.decode(cut, { truncated = true })
+      assert.equal(whole:slice { 1, 8 }:to_bytes(), part:slice { 1, 8 }:to_bytes())
+      assert.same({ filling, filling }, { part[-1]:min(), part[-1]:max() })
+    end
+    local webp = files:read "webp/lossy-RGB"
+    local part = image.decode(webp:sub(1, -100), { truncated = true, mode = "rgba" })
+    assert.equal(image.decode(webp, { mode = "rgba" })[1]:to_bytes(), part[1]:to_bytes())
+    assert.same({ 0, 0, 0, 255 }, part[{ -1, -1 }]:to_table())
   end)
 
   it("refuses damaged data, with the path and the cause", function()
@@ -96,12 +110,10 @@ describe("image.load", function()
 
   it("names a format that it does not read", function()
     for _, name in ipairs(files:group "other") do
-      local fragments = { "expected a JPEG, PNG or WebP image", name:match "%u+$" }
+      local fragments = { "expected a JPEG, PNG, WebP", name:match "%u+$" }
       raises(fragments, image.decode, files:read(name))
     end
     for name, bytes in pairs {
-      HEIC = "\0\0\0\24ftypheic\0\0\0\0mif1heic",
-      AVIF = "\0\0\0\28ftypavif\0\0\0\0avifmif1miaf",
       ["JPEG XL"] = "\0\0\0\12JXL \r\n\x87\n",
       SVG = '<?xml version="1.0"?>\n<svg width="1"/>',
       HTML = "\n<!DOCTYPE html>\n<title>404</title><svg/>",

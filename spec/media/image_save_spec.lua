@@ -18,6 +18,15 @@ describe("image.save", function()
   before_each(function() files = fixtures.make() end)
   after_each(function() files:remove() end)
 
+  it("writes the bytes that image.encode gives", function()
+    local pixels = noise { 5, 7, 3 }
+    image.save(files:path "a.png", pixels)
+    image.save(files:path "a.jpg", pixels, { quality = 40 })
+    assert.equal(files:read "a.png", image.encode(pixels))
+    assert.equal(files:read "a.jpg", image.encode(pixels, "jpeg", { quality = 40 }))
+    raises({ "image.encode: ", "png, jpeg", "gif" }, image.encode, pixels, "gif")
+  end)
+
   it("writes PNGs that Pillow reads back", function()
     local code = "i = Image.open(sys.argv[1]); "
       .. "out.write(f'{i.mode} {i.size}'.encode() + i.tobytes())"

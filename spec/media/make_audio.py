@@ -73,8 +73,28 @@ add("quirk/stray-bytes-mp3", id3v2 + b"rest of a tag" + mp3, mp3)
 mp3_format = chunk(b"fmt ", struct.pack("<HHIIHH", 0x55, 2, RATE, 16000, 1, 0))
 add("quirk/mp3-in-wav", chunk(b"RIFF", b"WAVE" + mp3_format + chunk(b"data", mp3)), mp3)
 
+for kind in soundfile.available_formats().keys() - {"RAW", "SD2", "XI", "WVE", "MP3", "OGG"}:
+    add(f"container/{kind}", encode(kind, channels=1, count=999))
+
+add("quirk/long-wav", with_sizes(wav, 2_000_000_036, 2_000_000_000), wav)
+add("quirk/zero-in-finished-wav", with_sizes(wav, len(wav) - 8, 0), wav)
+add("quirk/long-flac", flac[:22] + b"\x7f\xff\xff\xff" + flac[26:], flac)
+caf = encode("CAF")
+at = caf.index(b"data") + 4
+add("quirk/streamed-caf", caf[:at] + b"\xff" * 8 + caf[at + 8 :], caf)
+at = vorbis.index(b"OggS", len(vorbis) // 2)
+add("quirk/filler-vorbis", vorbis[:at] + bytes(77) + vorbis[at:], vorbis)
+at = mp3.index(b"\xff\xfb", len(mp3) // 2)
+add("quirk/filler-mp3", mp3[:at] + bytes(77) + mp3[at:])
+add("quirk/zeros-before-mp3", bytes(300) + mp3, mp3)
+for kind, clean in {"wav": wav, "aiff": encode("AIFF"), "mp3": mp3}.items():
+    add(f"quirk/cut-last-frame-{kind}", clean[:-5])
+    add(f"quirk/cut-in-half-{kind}", clean[: len(clean) // 2])
+add("quirk/cut-last-page-vorbis", vorbis[:-5], vorbis[: vorbis.rindex(b"OggS")])
+write("quirk/cut-last-block-flac", flac[:-5])
+write("expected/quirk/cut-last-block-flac", (FOLDER / "expected/clean/flac").read_bytes()[: 4 << 14])
+
 write("empty.wav", encode("WAV", count=0))
-write("other.aiff", encode("AIFF"))
 soundfile.write(FOLDER / "nan.wav", [0, 0, np.nan], RATE, "FLOAT")
 for rate in (8000, 44100):
     time = np.arange(rate // 2 + 1) / rate

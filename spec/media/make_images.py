@@ -1,56 +1,13 @@
-"""Writes images to FOLDER/GROUP/NAME, and their pixels to FOLDER/expected/GROUP/NAME.VARIANT.
-
-The pixels are Pillow's, after a line that gives their shape, unless a case says otherwise.
-"""
+"""Writes JPEG, PNG and WebP images, as image_cases.py describes."""
 
 import io
 import struct
 import subprocess
-import sys
 import zlib
-from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageOps
-
-FOLDER = Path(sys.argv[1])
-MODES = {"rgb": "RGB", "gray": "L", "rgba": "RGBA"}
-HEIGHT, WIDTH = 37, 53
-random = np.random.default_rng(1)
-
-
-def noise(channels, depth=8):
-    return random.integers(0, 1 << depth, (HEIGHT, WIDTH, channels), np.uint16)
-
-
-def img(mode):
-    samples = noise(Image.getmodebands(mode)).astype(np.uint8)
-    return Image.frombytes(mode, (WIDTH, HEIGHT), samples.tobytes())
-
-
-def encode(image, kind, **options):
-    out = io.BytesIO()
-    image.save(out, kind, **options)
-    return out.getvalue()
-
-
-def write(name, content):
-    (FOLDER / name).parent.mkdir(parents=True, exist_ok=True)
-    (FOLDER / name).write_bytes(content)
-
-
-def expect(name, variant, pixels):
-    pixels = np.atleast_3d(np.asarray(pixels))
-    write(f"expected/{name}.{variant}", b"%d %d %d\n" % pixels.shape + pixels.tobytes())
-
-
-def add(name, content, like=None):
-    """`like` is a clean file that shows the same image."""
-    write(name, content)
-    image = Image.open(io.BytesIO(like or content))
-    expect(name, "stored", image.convert("RGB"))
-    for variant, mode in MODES.items():
-        expect(name, variant, ImageOps.exif_transpose(image).convert(mode))
+from image_cases import HEIGHT, MODES, WIDTH, add, encode, expect, img, noise, random, write
+from PIL import Image
 
 
 def chunk(kind, data=b""):
@@ -206,6 +163,28 @@ def add_quirks():
         add(f"quirk/ancillary-{kind}", png(samples, 2, 8, False, extra, extra), clean_png)
 
 
+def add_wrong_endings():
+    """All of the pixels are there."""
+    clean, progressive = png(noise(3), 2, 8), cjpeg("-progressive")
+    interlaced = png(noise(1, 2), 0, 2, interlaced=True)
+    for cut in (1, 12, 14, 16, 19):  # in IEND, in the last CRC, and in zlib's checksum
+        add(f"quirk/png-cut-{cut}", clean[:-cut], clean)
+        add(f"quirk/interlaced-cut-{cut}", interlaced[:-cut], interlaced)
+    add("quirk/png-junk-for-end", clean[:-12] + bytes(40), clean)
+    add("quirk/png-wrong-crc", clean[:-16] + bytes(4) + clean[-12:])
+    add("quirk/png-long-chunk", clean[:33] + b"\x7f\xff\xff\xff" + clean[37:], clean)
+    add("quirk/png-unknown-critical", clean[:33] + chunk(b"ABCD", b"1") + clean[33:])
+    for name, jpeg in {"baseline": JPEG, "progressive": progressive}.items():
+        add(f"quirk/{name}-no-end", jpeg[:-2], jpeg)
+        add(f"quirk/{name}-half-end", jpeg[:-1], jpeg)
+        add(f"quirk/{name}-zeros-for-end", jpeg[:-2] + bytes(999), jpeg)
+    add("quirk/jpeg-start-for-end", JPEG[:-2] + JPEG[:2], JPEG)
+    webp = encode(RGBA, "WEBP", lossless=True)
+    add("quirk/webp-long-riff", webp[:4] + struct.pack("<I", len(webp) + 100) + webp[8:], webp)
+    opaque = encode(Image.open(io.BytesIO(webp)).convert("RGB"), "PNG")
+    add("quirk/webp-alpha-flag", webp[:24] + bytes([webp[24] & ~0x10]) + webp[25:], opaque)
+
+
 RGB, RGBA = img("RGB"), img("RGBA")
 JPEG = encode(RGB, "JPEG")
 add_pngs()
@@ -213,7 +192,8 @@ add_jpegs()
 add_webps()
 add_orientations()
 add_quirks()
-for kind in ("GIF", "TIFF", "BMP", "PDF", "ICO", "PPM"):
+add_wrong_endings()
+for kind in ("PDF", "ICO"):
     write(f"other/{kind}", encode(RGB, kind))
 huge = chunk(b"IHDR", struct.pack(">II5B", 20000, 20000, 8, 2, 0, 0, 0))
 write("huge-header.png", png(noise(3), 2, 8)[:8] + huge + png(noise(3), 2, 8)[33:])

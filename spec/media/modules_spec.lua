@@ -22,6 +22,30 @@ describe("the media modules", function()
     assert.equal("| jpeg png webp exif | jpeg png webp exif sndfile mpg123 soxr | ", output)
   end)
 
+  it("load a plugin only for a file that needs it", function()
+    local output = lua [[
+      local tensa, image, audio = require "tensa", require "tensa.image", require "tensa.audio"
+      local function report()
+        local maps = io.open "/proc/self/maps":read "a"
+        for _, name in ipairs { "gif", "tiff", "avif", "heif", "avformat" } do
+          if maps:find("/lib" .. name) then io.write(name, " ") end
+        end
+        io.write "| "
+      end
+      image.decode(image.encode(tensa.zeros({ 8, 8 }, "uint8"), "jpeg"))
+      pcall(audio.decode, "\xff\xfb")
+      report()
+      pcall(image.decode, "GIF89a")
+      report()
+      package.cpath = ""
+      print(pcall(image.decode, "II*\0"))
+      print(pcall(audio.decode, "\0\0\0\0ftypM4A "))
+      print(pcall(require "tensa.video".load, "a.mp4"))]]
+    assert.matches("^| gif | false\t[^\n]*TIFF images[^\n]*libtiff%-dev", output)
+    assert.matches("audio.decode: tensa was built without[^\n]*libavformat%-dev", output)
+    assert.matches("video.load: tensa was built without[^\n]*libavformat%-dev", output)
+  end)
+
   it("blame the caller's line, on the first call and on later ones", function()
     local output = lua [[
       local image = require "tensa.image"

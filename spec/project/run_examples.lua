@@ -5,6 +5,7 @@ local modules = {
   tensa = require "tensa",
   image = require "tensa.image",
   audio = require "tensa.audio",
+  video = require "tensa.video",
   augment = require "tensa.augment",
   data = require "tensa.data",
   text = require "tensa.text",

@@ -116,7 +116,11 @@ examples.listed = {
   ["tf.strided_slice_assign"] = { "x, " .. SLICE .. ", { 8, 9 }, { end_mask = 1 }" },
   ["tf.strided_slice_grad"] = { "{ 2, 3 }, " .. SLICE .. ", x:slice({}, { 1, 2 })" },
 
-  ["image.load"] = { "'in.jpg', { mode = 'gray', max_pixels = 999 }", "'turned.jpg'", "'in.webp'" },
+  ["image.load"] = {
+    "'in.jpg', { mode = 'gray', max_pixels = 999 }", "'turned.jpg'", "'in.webp'", "'in.tif'",
+    "'in.gif', { background = { 1, 2, 3 } }", "'in.bmp', { truncated = true }", "'in.ppm'",
+  },
+  ["image.encode"] = { "image", "image:reverse(), 'jpeg', { quality = 90 }" },
   ["image.decode"] = { "bytes_of 'in.png', { mode = 'rgba', dtype = 'uint16', exif = false }" },
   ["image.save"] = { "'out.png', image", "'out.jpg', image:reverse(), { quality = 90 }" },
   ["image.resize"] = {
@@ -145,7 +149,11 @@ examples.listed = {
   ["augment.cutmix"] = { "rgb:expand_dims(1), x[{ { 1 } }], generator, { layout = 'hwc' }" },
   ["image.center_crop"] = { "image, 4, 15, { rounding = 'even' }" },
   ["image.letterbox"] = { "image, 8, 8, { value = 3 }" },
-  ["audio.decode"] = { "bytes_of 'in.wav', { rate = 6000 }" },
+  ["audio.decode"] = { "bytes_of 'in.wav', { start = 0.01, duration = 0.02, mono = false }" },
+  ["audio.save"] = { "'out.wav', samples, 8000", "'out.wav', x / 100, 8000, { bits = 16 }" },
+  ["audio.resample"] = { "samples, 8000, 6000", "view, 2, 3" },
+  ["video.load"] = { "'in.gif', { frames = 3 }" },
+  ["video.decode"] = { "bytes_of 'in.gif', { fps = 20, start = 0.05, duration = 0.1 }" },
   ["audio.load"] = { "'in.wav'", "'in.wav', { rate = 6000 }", "'in.flac'", "'in.ogg'", "'in.mp3'" },
   ["audio.stft"] = {
     "samples, { n_fft = 8, hop_length = 3, center = true }",

@@ -11,7 +11,9 @@ from PIL import Image
 folder = Path(sys.argv[1])
 shutil.copy(Path(__file__).parent.parent / "files/torch/row.pt", folder / "in.pt")
 img = Image.fromarray(np.arange(9 * 12 * 3).astype(np.uint8).reshape(9, 12, 3))
-img.save(folder / "in.webp")
+for name in ["in.webp", "in.tif", "in.bmp", "in.ppm"]:
+    img.save(folder / name)
+img.save(folder / "in.gif", save_all=True, append_images=[img.rotate(90)], duration=100)
 turned = Image.Exif()
 turned[0x0112] = 6
 img.save(folder / "turned.jpg", exif=turned, progressive=True)

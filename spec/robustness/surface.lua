@@ -35,6 +35,7 @@ local function modules()
   local public = { tensa = tensa, tf = tensa.tf, image = image, audio = audio }
   public["tensa.json"] = tensa.json
   public.augment = require "tensa.augment"
+  public.video = require "tensa.video"
   public.data = require "tensa.data"
   public.preprocess = require "tensa.preprocess"
   public["tensa.onnx"] = models.can_run and require "tensa.onnx" or nil

@@ -64,7 +64,10 @@ static int resample(lua_State *L) {
 __attribute__((visibility("default"))) int luaopen_tensa_internal_audio_file(lua_State *L);
 
 int luaopen_tensa_internal_audio_file(lua_State *L) {
-  static const binding functions[] = {
-      {"audio.load", load, 0}, {"audio.decode", decode, 0}, {"audio.save", save, 0}, {"audio.resample", resample, 0},  {0}};
+  static const binding functions[] = {{"audio.load", load, 0},
+                                      {"audio.decode", decode, 0},
+                                      {"audio.save", save, 0},
+                                      {"audio.resample", resample, 0},
+                                      {0}};
   return open_module(L, functions);
 }

@@ -15,7 +15,8 @@ static tensa_video_options take_video_options(lua_State *L) {
   take_time_range(L, 2, &options.start, &options.duration);
   if (!push_option(L, 2, "fps")) return options;
   options.fps = check_number(L, -1, "fps");
-  if (!(options.fps > 0 && isfinite(options.fps))) raise_expected(L, -1, "fps", "positive and finite");
+  if (!(options.fps > 0 && isfinite(options.fps)))
+    raise_expected(L, -1, "fps", "positive and finite");
   if (options.frames > 0) raise_error(L, "give frames or fps, not both");
   return options;
 }

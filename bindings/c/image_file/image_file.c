@@ -20,7 +20,8 @@ static void take_background(lua_State *L, tensa_image_options *options) {
 }
 
 static tensa_image_options take_image_options(lua_State *L) {
-  static const char *const names[] = {"mode", "exif", "dtype", "max_pixels", "truncated", "background", NULL};
+  static const char *const names[] = {"mode",      "exif",       "dtype", "max_pixels",
+                                      "truncated", "background", NULL};
   static const char *const mode_names[] = {"rgb", "gray", "rgba", NULL};
   static const tensa_image_mode modes[] = {TENSA_RGB, TENSA_GRAY, TENSA_RGBA};
   static const char *const dtype_names[] = {"uint8", "uint16", NULL};
@@ -80,7 +81,10 @@ static int encode(lua_State *L) {
 __attribute__((visibility("default"))) int luaopen_tensa_internal_image_file(lua_State *L);
 
 int luaopen_tensa_internal_image_file(lua_State *L) {
-  static const binding functions[] = {
-      {"image.load", load, 0}, {"image.decode", decode, 0}, {"image.save", save, 0}, {"image.encode", encode, 0}, {0}};
+  static const binding functions[] = {{"image.load", load, 0},
+                                      {"image.decode", decode, 0},
+                                      {"image.save", save, 0},
+                                      {"image.encode", encode, 0},
+                                      {0}};
   return open_module(L, functions);
 }

@@ -3,7 +3,13 @@
 
 ---@class tensa.audio.LoadOptions
 ---@field rate? integer samples per second to resample to; the file's own by default
+---@field start? number seconds to pass over
+---@field duration? number seconds to read; all the rest by default
+---@field mono? boolean `false` gives `{channels, count}` instead of their mean
 ---@field max_samples? integer the most to accept; by default 2^26, or 512 per byte of the file
+
+---@class tensa.audio.SaveOptions
+---@field bits? integer 16 or 24 for integers, or 32 for floats; by default the most of WAV or FLAC
 
 ---@class tensa.audio.StftOptions
 ---@field n_fft? integer samples in a frame; 2048 by default
@@ -33,16 +39,13 @@
 ---@field preemphasis? number then subtracts this much of the sample before, within each frame
 ---@field filters? tensa.Tensor turns bins into bands, as `mel_filters` does
 
---- Audio, as tensors of mono `float32` samples.
+--- Audio, as tensors of `float32` samples: `{count}`, or `{channels, count}`.
 ---@class tensa.audio
 local audio = {}
 
---- Reads a WAV, FLAC, Ogg or MP3 file, whatever its name says.
+--- Reads an audio file or a video's sound, whatever its name says.
 --- ```lua
---- local file = assert(io.open("quiet.wav", "wb")) -- one second of silence at 8 kHz
---- file:write("RIFF", ("<I4"):pack(16036), "WAVEfmt ")
---- file:write(("<I4I2I2I4I4I2I2"):pack(16, 1, 1, 8000, 16000, 2, 16))
---- file:write("data", ("<s4"):pack(("\0"):rep(16000))):close()
+--- audio.save("quiet.wav", tensa.zeros { 8000 }, 8000)
 --- local samples, rate = audio.load("quiet.wav", { rate = 16000 })
 --- print(#samples .. " at " .. rate) --> 16000 at 16000
 --- ```
@@ -54,9 +57,9 @@ function audio.load(path, options) end
 
 --- The same as `load`, for a file's content.
 --- ```lua
---- local header = "RIFF" .. ("<I4"):pack(40) .. "WAVEfmt "
----   .. ("<I4I2I2I4I4I2I2"):pack(16, 1, 1, 8000, 16000, 2, 16)
---- local samples, rate = audio.decode(header .. "data" .. ("<I4i2i2"):pack(4, 0, 16384))
+--- audio.save("click.wav", tensa.tensor { 0, 0.5, 0 }, 8000)
+--- local file <close> = assert(io.open("click.wav", "rb"))
+--- local samples, rate = audio.decode(file:read "a")
 --- print(samples:max() .. " at " .. rate) --> 0.5 at 8000
 --- ```
 ---@param bytes string
@@ -64,6 +67,29 @@ function audio.load(path, options) end
 ---@return tensa.Tensor samples
 ---@return integer rate
 function audio.decode(bytes, options) end
+
+--- Writes WAV, FLAC, Ogg Vorbis, Opus or MP3, by the path's extension. A failure leaves any old file
+--- whole.
+--- ```lua
+--- audio.save("stereo.flac", tensa.zeros { 2, 16000 }, 16000, { bits = 16 })
+--- local part = audio.load("stereo.flac", { start = 0.5, duration = 0.25, mono = false })
+--- print(table.concat(part.shape, " ")) --> 2 4000
+--- ```
+---@param path string
+---@param samples tensa.Tensor floats from -1 to 1
+---@param rate integer
+---@param options? tensa.audio.SaveOptions
+function audio.save(path, samples, rate, options) end
+
+--- Changes the sample rate as `load` does, and gives `float32` on the samples' device.
+--- ```lua
+--- print(#audio.resample(tensa.zeros { 44100 }, 44100, 16000)) --> 16000
+--- ```
+---@param samples tensa.Tensor
+---@param from integer samples per second
+---@param to integer
+---@return tensa.Tensor
+function audio.resample(samples, from, to) end
 
 --- The short-time Fourier transform: `complex64 {n_fft // 2 + 1, frames}`, on the samples' device.
 --- ```lua

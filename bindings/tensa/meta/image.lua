@@ -5,6 +5,8 @@
 ---@field mode? "rgb"|"gray"|"rgba" `"rgb"` by default
 ---@field exif? boolean `false` keeps the stored orientation
 ---@field dtype? "uint8"|"uint16" `"uint16"` keeps 16 bits, and scales 8-bit files to 0..65535
+---@field background? integer|integer[] the level, or red, green and blue, behind transparent pixels
+---@field truncated? boolean accepts an image with missing pixels
 ---@field max_pixels? integer a larger image is refused; 500 million by default
 
 ---@class tensa.image.SaveOptions
@@ -83,7 +85,7 @@
 ---@class tensa.image
 local image = {}
 
---- Reads a JPEG, PNG or WebP file, whatever its name says.
+--- Reads a JPEG, PNG, WebP, HEIC, AVIF, TIFF, GIF, BMP or Netpbm file, whatever its name says.
 --- ```lua
 --- image.save("red.png", tensa.tensor({ { { 255, 0, 0 } } }, "uint8"))
 --- print(image.load("red.png", { mode = "rgba" }))
@@ -118,6 +120,17 @@ function image.decode(bytes, options) end
 ---@param img tensa.Tensor
 ---@param options? tensa.image.SaveOptions
 function image.save(path, img, options) end
+
+--- The bytes of the file that `save` would write.
+--- ```lua
+--- local bytes = image.encode(tensa.zeros({ 48, 64, 3 }, "uint8"), "jpeg", { quality = 90 })
+--- print(table.concat(image.decode(bytes).shape, " ")) --> 48 64 3
+--- ```
+---@param img tensa.Tensor
+---@param format? "png"|"jpeg"|"jpg" `"png"` by default
+---@param options? tensa.image.SaveOptions
+---@return string
+function image.encode(img, format, options) end
 
 --- Resizes a `uint8` or `float32` image, or a batch of them.
 --- ```lua

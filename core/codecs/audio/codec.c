@@ -32,7 +32,8 @@ tensa_status check_sample_limit(const audio_track *track, int64_t frames) {
 static tensa_status make_room(audio_track *track, int64_t more) {
   TENSA_TRY(check_sample_limit(track, track->count + more));
   if (track->count + more <= track->capacity) return TENSA_OK;
-  int64_t capacity = smaller(2 * track->capacity + more, track->options.max_samples / track->channels);
+  int64_t capacity =
+      smaller(2 * track->capacity + more, track->options.max_samples / track->channels);
   float *grown = realloc(track->samples, (size_t)(capacity * track->channels) * sizeof *grown);
   if (!grown) return OUT_OF_MEMORY();
   track->samples = grown;

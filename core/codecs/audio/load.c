@@ -8,8 +8,8 @@
 enum { SAMPLES_PER_BYTE = 512, SAMPLES_OF_ANY_FILE = 1 << 26 };
 
 static const format_set audio_formats = {
-    FORMAT_WAV | FORMAT_FLAC | FORMAT_OGG | FORMAT_MP3 | FORMAT_ID3_TAGGED | FORMAT_CAF | FORMAT_SNDFILE |
-        FORMAT_FFMPEG | FORMAT_UNKNOWN,
+    FORMAT_WAV | FORMAT_FLAC | FORMAT_OGG | FORMAT_MP3 | FORMAT_ID3_TAGGED | FORMAT_CAF |
+        FORMAT_SNDFILE | FORMAT_FFMPEG | FORMAT_UNKNOWN,
     "audio",
 };
 
@@ -64,7 +64,8 @@ static tensa_status decode(media_file *file, audio_track *out) {
   (void)snprintf(cause, sizeof cause, "%s", tensa_last_error());
   out->count = 0;
   status = decode_with_plugin(file, out);
-  return status == TENSA_FILE_ERROR ? BAD_FILE("%s (FFmpeg: %s)", cause, tensa_last_error()) : status;
+  return status == TENSA_FILE_ERROR ? BAD_FILE("%s (FFmpeg: %s)", cause, tensa_last_error())
+                                    : status;
 }
 
 static tensa_status check_not_empty(const audio_track *track) {

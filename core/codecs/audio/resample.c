@@ -49,7 +49,8 @@ static soxr_error_t run(soxr_t resampler, channel in, float *out, size_t room) {
   return NULL;
 }
 
-static tensa_status resample_channel(channel in, int64_t from, int64_t to, float *out, int64_t room) {
+static tensa_status resample_channel(channel in, int64_t from, int64_t to, float *out,
+                                     int64_t room) {
   if (from == to) {
     gather(in, out);
     return TENSA_OK;
@@ -99,8 +100,9 @@ tensa_status channels_on_host(const tensa_tensor *samples, tensa_tensor *out) {
     return TENSA_REJECT("the samples must be {count} or {channels, count}, got %s",
                         tensa_shape_text(shape).text);
   if (tensa_dtypes[samples->dtype].kind != TENSA_KIND_FLOAT)
-    return TENSA_REJECT("the samples must be floats from -1 to 1, got %s; cast and scale them first",
-                        tensa_dtypes[samples->dtype].name);
+    return TENSA_REJECT(
+        "the samples must be floats from -1 to 1, got %s; cast and scale them first",
+        tensa_dtypes[samples->dtype].name);
   TENSA_SCOPED tensa_tensor on_host = {0};
   TENSA_SCOPED tensa_tensor floats = {0};
   TENSA_TRY(tensa_to_device(samples, tensa_cpu(), &on_host));

@@ -21,7 +21,9 @@ static sf_count_t output_length(void *to) { return ((output *)to)->size; }
 static sf_count_t output_tell(void *to) { return ((output *)to)->file.position; }
 
 static sf_count_t output_seek(sf_count_t offset, int whence, void *to) {
-  int64_t origin = whence == SEEK_END ? output_length(to) : whence == SEEK_CUR ? output_tell(to) : 0;
+  int64_t origin = whence == SEEK_END   ? output_length(to)
+                   : whence == SEEK_CUR ? output_tell(to)
+                                        : 0;
   return ((output *)to)->file.position = origin + offset;
 }
 
@@ -67,8 +69,8 @@ static tensa_status check_values(const tensa_tensor *channels, int64_t bits) {
   for (int64_t at = 0; at < count; at++) {
     if (!isfinite(samples[at])) return TENSA_REJECT("a sample is not finite");
     if (bits < 32 && fabsf(samples[at]) > 1)
-      return TENSA_REJECT("a sample is %g, and this format holds -1 to 1; scale or clamp them first",
-                          samples[at]);
+      return TENSA_REJECT(
+          "a sample is %g, and this format holds -1 to 1; scale or clamp them first", samples[at]);
   }
   return TENSA_OK;
 }
@@ -113,7 +115,8 @@ static tensa_status encode(output *to, SF_INFO *info, const tensa_tensor *channe
   return status == TENSA_OK ? to->status : status;
 }
 
-static tensa_status save(const char *path, const tensa_tensor *samples, int64_t rate, int64_t bits) {
+static tensa_status save(const char *path, const tensa_tensor *samples, int64_t rate,
+                         int64_t bits) {
   enum { HIGHEST_RATE = 1 << 24, ROOM_FOR_HEADER = 1 << 16 };
   if (rate < 1 || rate > HIGHEST_RATE)
     return TENSA_REJECT("the rate must be from 1 to %d, got %" PRId64, HIGHEST_RATE, rate);

@@ -29,7 +29,8 @@ static sf_count_t file_read(void *to, sf_count_t count, void *context) {
   int64_t first = reader->corrected.at - reader->file->position; // in what is read
   count = media_read(reader->file, to, count);
   for (int64_t i = 0; i < reader->corrected.size; i++)
-    if (first + i >= 0 && first + i < count) ((uint8_t *)to)[first + i] = reader->corrected.bytes[i];
+    if (first + i >= 0 && first + i < count)
+      ((uint8_t *)to)[first + i] = reader->corrected.bytes[i];
   return count;
 }
 
@@ -52,7 +53,8 @@ static bool is_flac(const sndfile_reader *reader) {
   return (reader->info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_FLAC;
 }
 
-// Whether an error at `position`, in a read that gave `got` frames, is a FLAC's last block being cut.
+// Whether an error at `position`, in a read that gave `got` frames, is a FLAC's last block being
+// cut.
 static bool is_cut_in_last_block(const sndfile_reader *reader, int64_t position, int64_t got) {
   enum { LARGEST_BLOCK_AT = 10 };
   if (!is_flac(reader) || reader->file->position < reader->file->size) return false;
@@ -67,7 +69,8 @@ static int64_t frames_to_ask_for(const sndfile_reader *reader, const audio_track
   // One at a time near an unknown end, so that no frame that follows an error is taken as good.
   if (info->frames == SF_COUNT_MAX && reader->file->position >= reader->file->size) return 1;
   // Asking for more than is left would take a tag at the end for a damaged block.
-  return smaller(BLOCK_SAMPLES / info->channels, smaller(info->frames, track->end) - track->position);
+  return smaller(BLOCK_SAMPLES / info->channels,
+                 smaller(info->frames, track->end) - track->position);
 }
 
 // An encoding that cannot seek is decoded from its beginning.

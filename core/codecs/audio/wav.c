@@ -59,7 +59,8 @@ static uint64_t size_of_data(media_file *file, const wav_layout *layout) {
   uint64_t present = (uint64_t)(file->size - layout->data_at);
   uint64_t claimed = number_at(file, layout->size_at, layout->size_width, layout->big_endian);
   if (claimed == 0) return starts_chunk(file, layout->data_at, layout->big_endian) ? 0 : present;
-  return claimed > present || (claimed == UINT32_MAX && layout->size_width == 4) ? present : claimed;
+  return claimed > present || (claimed == UINT32_MAX && layout->size_width == 4) ? present
+                                                                                 : claimed;
 }
 
 static correction corrected_size(const wav_layout *layout, uint64_t size) {

@@ -22,7 +22,8 @@ static int exif_orientation(const avifImage *image) {
   int is_left_to_right = image->imir.mode & 1;
 #endif
   int mirror = image->transformFlags & AVIF_TRANSFORM_IMIR ? 1 + is_left_to_right : 0;
-  return orientations[mirror][image->transformFlags & AVIF_TRANSFORM_IROT ? image->irot.angle & 3 : 0];
+  return orientations[mirror]
+                     [image->transformFlags & AVIF_TRANSFORM_IROT ? image->irot.angle & 3 : 0];
 }
 
 static tensa_status read_avif(avifDecoder *decoder, byte_span file,

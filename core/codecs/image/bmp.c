@@ -57,7 +57,8 @@ static tensa_status read_header(byte_span file, bitmap *out) {
   bool has_palette = out->depth <= 8 && __builtin_popcount((unsigned)out->depth) == 1;
   bool has_masks = out->depth == 16 || out->depth == 24 || out->depth == 32;
   bool is_masked = out->encoding == MASKED || out->encoding == MASKED_WITH_ALPHA;
-  if (!(has_palette && out->encoding < MASKED) && !(has_masks && (is_masked || out->encoding == RAW)))
+  if (!(has_palette && out->encoding < MASKED) &&
+      !(has_masks && (is_masked || out->encoding == RAW)))
     return BAD_FILE("the BMP is corrupt or of an unsupported kind: %d bits, compression %d",
                     out->depth, out->encoding);
   if (has_masks) read_masks(file, info_size, out);
@@ -80,8 +81,9 @@ static void unpack_row(const bitmap *source, const uint8_t *from, int64_t channe
     for (int64_t x = 0; x < source->width; x++) {
       byte_span pixel = {from + (size_t)x * size, size};
       to[x * channels + c] =
-          is_byte ? pixel.data[shift / 8]
-                  : (uint8_t)((uint64_t)(field(pixel, 0, size) & mask) * UINT8_MAX / (mask ? mask : 1));
+          is_byte
+              ? pixel.data[shift / 8]
+              : (uint8_t)((uint64_t)(field(pixel, 0, size) & mask) * UINT8_MAX / (mask ? mask : 1));
     }
   }
 }

@@ -17,7 +17,8 @@ typedef struct {
 typedef tensa_status image_decoder(byte_span file, const tensa_image_options *options,
                                    stored_image *out);
 image_decoder decode_jpeg, decode_png, decode_webp, decode_bmp, decode_netpbm;
-image_decoder decode_avif, decode_gif, decode_heif, decode_tiff; // a plugin exports a pointer to one
+image_decoder decode_avif, decode_gif, decode_heif,
+    decode_tiff; // a plugin exports a pointer to one
 
 // These take a row-major CPU tensor {height, width, channels} that the format can hold, and a
 // stream in memory.

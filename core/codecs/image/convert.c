@@ -45,7 +45,8 @@ static void convert_any(const tensa_tensor *stored, const tensa_image_options *o
 tensa_status convert_pixels(tensa_tensor *pixels, const tensa_image_options *options) {
   int64_t height = pixels->shape.size[0], width = pixels->shape.size[1];
   int64_t channels = pixels->shape.size[2];
-  bool keeps_values = pixels->dtype == options->dtype && !(options->has_background && channels % 2 == 0);
+  bool keeps_values =
+      pixels->dtype == options->dtype && !(options->has_background && channels % 2 == 0);
   if (keeps_values && channels == options->mode) return TENSA_OK;
   TENSA_SCOPED tensa_tensor stored = {0};
   tensa_share(pixels, &stored);

@@ -1,5 +1,5 @@
-// HEIC through libheif, which gives the primary image. Turning and cropping it are part of decoding,
-// as they are in Python.
+// HEIC through libheif, which gives the primary image. Turning and cropping it are part of
+// decoding, as they are in Python.
 #include <libheif/heif.h>
 #include <pthread.h>
 
@@ -24,7 +24,8 @@ static tensa_status copy_pixels(const struct heif_image *image, int channels, bo
   int64_t height = heif_image_get_height(image, heif_channel_interleaved);
   int64_t width = heif_image_get_width(image, heif_channel_interleaved);
   if (!rows || depth < 8 || depth > 16) return BAD_FILE("the HEIC is corrupt");
-  TENSA_TRY(allocate_pixels(height, width, channels, is_wide ? TENSA_UINT16 : TENSA_UINT8, options, out));
+  TENSA_TRY(
+      allocate_pixels(height, width, channels, is_wide ? TENSA_UINT16 : TENSA_UINT8, options, out));
   uint32_t white = (1U << depth) - 1;
   for (int64_t y = 0; y < height; y++, rows += stride) {
     uint8_t *row = pixel_row(out, y);
@@ -61,7 +62,8 @@ tensa_status decode_heif(byte_span file, const tensa_image_options *options, sto
   struct heif_image_handle *handle = NULL;
   tensa_status status =
       check_call(heif_context_read_from_memory_without_copy(context, file.data, file.size, NULL));
-  if (status == TENSA_OK) status = check_call(heif_context_get_primary_image_handle(context, &handle));
+  if (status == TENSA_OK)
+    status = check_call(heif_context_get_primary_image_handle(context, &handle));
   if (status == TENSA_OK) status = read_image(handle, options, &out->pixels);
   if (handle) heif_image_handle_release(handle);
   heif_context_free(context);

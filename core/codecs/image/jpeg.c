@@ -37,8 +37,8 @@ static void escape_with_failure(j_common_ptr codec) {
   longjmp(handler->escape, 1);
 }
 
-// After most of its warnings libjpeg makes pixels up. The exceptions are quirks of real cameras, and
-// the end of the file: if it needs more bits after that, it warns again.
+// After most of its warnings libjpeg makes pixels up. The exceptions are quirks of real cameras,
+// and the end of the file: if it needs more bits after that, it warns again.
 static void judge_message(j_common_ptr codec, int level) {
   failure_handler *handler = (failure_handler *)codec->err;
   int code = codec->err->msg_code;
@@ -47,7 +47,8 @@ static void judge_message(j_common_ptr codec, int level) {
                      code == JWRN_ADOBE_XFORM || code == JWRN_NOT_SEQUENTIAL ||
                      code == JWRN_BOGUS_PROGRESSION || code == JWRN_JPEG_EOF;
   if (is_harmless || (handler->options && handler->options->truncated)) return;
-  handler->status = handler->has_ended ? report_truncated("JPEG", handler->options) : describe_failure(codec);
+  handler->status =
+      handler->has_ended ? report_truncated("JPEG", handler->options) : describe_failure(codec);
   longjmp(handler->escape, 1);
 }
 
@@ -108,9 +109,7 @@ static tensa_status read_jpeg(j_decompress_ptr jpeg, byte_span file,
   jpeg_create_decompress(jpeg);
   jpeg_mem_src(jpeg, file.data, file.size);
   jpeg_read_header(jpeg, TRUE);
-  // Such a file may well be valid, so the pixel limit is the truer cause.
-  if (jpeg->arith_code)
-    TENSA_TRY(check_pixel_limit(jpeg->image_height, jpeg->image_width, options));
+  TENSA_TRY(check_pixel_limit(jpeg->image_height, jpeg->image_width, options));
   if (!options->truncated) TENSA_TRY(check_claimed_size(jpeg, file.size));
   jpeg_markers markers =
       read_jpeg_markers(file, jpeg_has_multiple_scans(jpeg) ? MOST_SCANS + 1 : 1);

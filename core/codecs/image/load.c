@@ -4,8 +4,8 @@
 #include "tensa/copy.h"
 
 static const format_set image_formats = {
-    FORMAT_JPEG | FORMAT_PNG | FORMAT_WEBP | FORMAT_HEIF | FORMAT_AVIF | FORMAT_TIFF | FORMAT_GIF | FORMAT_BMP |
-        FORMAT_NETPBM,
+    FORMAT_JPEG | FORMAT_PNG | FORMAT_WEBP | FORMAT_HEIF | FORMAT_AVIF | FORMAT_TIFF | FORMAT_GIF |
+        FORMAT_BMP | FORMAT_NETPBM,
     "a JPEG, PNG, WebP, HEIC, AVIF, TIFF, GIF, BMP or Netpbm image",
 };
 

@@ -14,7 +14,8 @@ typedef struct {
 
 static void skip_comment(byte_span *text) {
   if (!HAS_AT(*text, 0, "#")) return;
-  while (text->size > 0 && *text->data != '\n' && *text->data != '\r') *text = bytes_after(*text, 1);
+  while (text->size > 0 && *text->data != '\n' && *text->data != '\r')
+    *text = bytes_after(*text, 1);
 }
 
 static int64_t take_number(byte_span *text, int most_digits) {
@@ -22,7 +23,8 @@ static int64_t take_number(byte_span *text, int most_digits) {
     *text = bytes_after(*text, 1);
   int64_t number = 0;
   int digits = 0;
-  for (; digits < most_digits && text->size > 0 && *text->data >= '0' && *text->data <= '9'; digits++) {
+  for (; digits < most_digits && text->size > 0 && *text->data >= '0' && *text->data <= '9';
+       digits++) {
     number = 10 * number + *text->data - '0';
     *text = bytes_after(*text, 1);
   }

@@ -125,7 +125,7 @@ static tensa_status read_png(png_structp png, png_infop info, png_reading *readi
   attach_png_input(png, &reading->input, options->upright);
   png_set_crc_action(png, PNG_CRC_WARN_USE, PNG_CRC_WARN_DISCARD);
   png_set_option(png, PNG_MAXIMUM_INFLATE_WINDOW, PNG_OPTION_ON); // some writers understate it
-  png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX); // max_pixels takes their place
+  png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);     // max_pixels takes their place
   // Photoshop's XMP can pass libpng's usual limit for one chunk.
   png_set_chunk_malloc_max(png, png_get_chunk_malloc_max(png) + file_size);
   png_read_info(png, info);
@@ -147,7 +147,8 @@ static tensa_status read_png(png_structp png, png_infop info, png_reading *readi
 // Once every row is there, it does not matter how the file ends.
 static tensa_status judge_outcome(tensa_status status, const png_reading *reading,
                                   const tensa_image_options *options) {
-  if (!reading->has_started) return reading->input.has_ended ? BAD_FILE("the PNG is truncated") : status;
+  if (!reading->has_started)
+    return reading->input.has_ended ? BAD_FILE("the PNG is truncated") : status;
   if (options->truncated) return TENSA_OK;
   if (reading->rows_left > 0)
     return reading->input.has_ended ? report_truncated("PNG", options) : status;
@@ -162,7 +163,8 @@ tensa_status decode_png(byte_span file, const tensa_image_options *options, stor
   png_structp png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, &reading, fail_decoding,
                                              judge_warning, &lacks_memory, allocate, deallocate);
   png_infop info = png_create_info_struct(png);
-  tensa_status status = info ? read_png(png, info, &reading, options, &out->pixels) : OUT_OF_MEMORY();
+  tensa_status status =
+      info ? read_png(png, info, &reading, options, &out->pixels) : OUT_OF_MEMORY();
   status = judge_outcome(status, &reading, options);
   if (status == TENSA_OK) status = find_orientation(png, info, &out->orientation);
   png_destroy_read_struct(&png, &info, NULL);

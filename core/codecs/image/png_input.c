@@ -26,7 +26,8 @@ static void adjust_chunk(png_structp png, png_input *input, png_bytep header) {
     png_save_uint_32(header, (png_uint_32)input->rest.size);
   }
   // Pillow skips an unknown chunk even if it is marked as critical.
-  if (!has_pixels && !HAS_AT(type, 0, "IHDR") && !HAS_AT(type, 0, "PLTE") && !HAS_AT(type, 0, "IEND"))
+  if (!has_pixels && !HAS_AT(type, 0, "IHDR") && !HAS_AT(type, 0, "PLTE") &&
+      !HAS_AT(type, 0, "IEND"))
     header[TYPE_AT] |= ANCILLARY_BIT;
   choose_text(png, input, type);
 }

@@ -42,8 +42,9 @@ note_complaint(TIFF *tiff, void *context, const char *module, const char *format
 
 static tensa_status undecodable(const tiff_reader *reader) {
   if (errno == ENOMEM) return OUT_OF_MEMORY(); // its only sign
-  return BAD_FILE("the TIFF is truncated, corrupt or of an unsupported kind: %s",
-                  printable_string(*reader->complaint ? reader->complaint : "pixels are missing").text);
+  return BAD_FILE(
+      "the TIFF is truncated, corrupt or of an unsupported kind: %s",
+      printable_string(*reader->complaint ? reader->complaint : "pixels are missing").text);
 }
 
 static uint16_t short_tag(TIFF *tiff, uint32_t tag) {
@@ -96,18 +97,21 @@ static tensa_status read_block(tiff_reader *reader, const tiff_block *block,
   TIFF *tiff = reader->tiff;
   int64_t rows = smaller(block->height, reader->height - block->top);
   int64_t columns = smaller(block->width, reader->width - block->left);
-  uint32_t index = TIFFIsTiled(tiff) ? TIFFComputeTile(tiff, block->left, block->top, 0, block->plane)
-                                     : TIFFComputeStrip(tiff, block->top, block->plane);
+  uint32_t index = TIFFIsTiled(tiff)
+                       ? TIFFComputeTile(tiff, block->left, block->top, 0, block->plane)
+                       : TIFFComputeStrip(tiff, block->top, block->plane);
   tmsize_t size = 0; // libtiff would read a block that the file does not list from its header
   if (TIFFGetStrileOffset(tiff, index) > 0)
-    size = (TIFFIsTiled(tiff) ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(tiff, index, block->bytes, block->size);
+    size = (TIFFIsTiled(tiff) ? TIFFReadEncodedTile
+                              : TIFFReadEncodedStrip)(tiff, index, block->bytes, block->size);
   if (size < rows * block->row_size)
     return reader->options->truncated && errno != ENOMEM ? TENSA_OK : undecodable(reader);
   bool is_planar = reader->planar == PLANARCONFIG_SEPARATE, is_wide = pixels->dtype == TENSA_UINT16;
   int64_t channels = pixels->shape.size[2], step = is_planar ? 1 : reader->samples_per_pixel;
   for (int64_t y = 0; y < rows; y++) {
     const uint8_t *from = block->bytes + y * block->row_size;
-    uint8_t *to = pixel_row(pixels, block->top + y) + ((block->left * channels + block->plane) << is_wide);
+    uint8_t *to =
+        pixel_row(pixels, block->top + y) + ((block->left * channels + block->plane) << is_wide);
     if (reader->kind.depth == 8 && step == channels) {
       memcpy(to, from, (size_t)(columns * channels));
       continue;
@@ -168,9 +172,9 @@ static tensa_status read_samples(tiff_reader *reader, tiff_block block, tensa_te
 // Asking for the file's own orientation leaves the rows as they are stored.
 static tensa_status read_converted(tiff_reader *reader, int orientation, tensa_tensor *out) {
   TENSA_TRY(allocate_pixels(reader->height, reader->width, 4, TENSA_UINT8, reader->options, out));
-  bool is_read = TIFFReadRGBAImageOriented(reader->tiff, reader->width, reader->height,
-                                           tensa_host_data(out), orientation,
-                                           !reader->options->truncated);
+  bool is_read =
+      TIFFReadRGBAImageOriented(reader->tiff, reader->width, reader->height, tensa_host_data(out),
+                                orientation, !reader->options->truncated);
   return is_read ? TENSA_OK : undecodable(reader);
 }
 
@@ -178,7 +182,8 @@ static tensa_status read_tiff(tiff_reader *reader, stored_image *out) {
   uint32_t purpose = 0;
   uint16_t other_images = 0;
   const uint64_t *offsets = NULL;
-  if (TIFFGetField(reader->tiff, TIFFTAG_SUBFILETYPE, &purpose) && purpose & FILETYPE_REDUCEDIMAGE &&
+  if (TIFFGetField(reader->tiff, TIFFTAG_SUBFILETYPE, &purpose) &&
+      purpose & FILETYPE_REDUCEDIMAGE &&
       TIFFGetField(reader->tiff, TIFFTAG_SUBIFD, &other_images, &offsets))
     return BAD_FILE("the TIFF starts with a thumbnail, as camera raw files do; develop it first");
   TIFFGetField(reader->tiff, TIFFTAG_IMAGEWIDTH, &reader->width);

@@ -63,7 +63,8 @@ static void interpret_pixel(const tiff_samples *kind, uint32_t white, uint32_t *
 }
 
 tensa_status interpret_tiff_samples(const tiff_samples *kind, tensa_tensor *pixels) {
-  bool is_plain = kind->photometric == PHOTOMETRIC_MINISBLACK || kind->photometric == PHOTOMETRIC_RGB;
+  bool is_plain =
+      kind->photometric == PHOTOMETRIC_MINISBLACK || kind->photometric == PHOTOMETRIC_RGB;
   if (is_plain && !kind->is_premultiplied) return TENSA_OK;
   TENSA_SCOPED tensa_tensor stored = {0};
   tensa_share(pixels, &stored);

@@ -6,7 +6,9 @@
 #include "codecs/image/codec.h"
 #include "codecs/image/orientation.h"
 
-static tensa_status corrupt(void) { return BAD_FILE("cannot decode the WebP: it is corrupt"); }
+static tensa_status corrupt(void) {
+  return BAD_FILE("cannot decode the WebP: it is truncated or corrupt");
+}
 
 static byte_span find_chunk(const WebPDemuxer *container, const char *name) {
   WebPChunkIterator found;
@@ -35,7 +37,9 @@ static tensa_status draw_frame(const WebPIterator *frame, const tensa_tensor *ca
   config.output.colorspace = channels == 4 ? MODE_RGBA : MODE_RGB;
   config.output.is_external_memory = true;
   config.output.u.RGBA = (WebPRGBABuffer){.rgba = corner, .stride = stride, .size = room};
-  VP8StatusCode outcome = frame->complete ? WebPDecode(frame->fragment.bytes, frame->fragment.size, &config) : decode_start(&frame->fragment, &config);
+  VP8StatusCode outcome = frame->complete
+                              ? WebPDecode(frame->fragment.bytes, frame->fragment.size, &config)
+                              : decode_start(&frame->fragment, &config);
   if (outcome == VP8_STATUS_OUT_OF_MEMORY) return OUT_OF_MEMORY();
   return outcome == VP8_STATUS_OK ? TENSA_OK : corrupt();
 }
@@ -65,15 +69,16 @@ static tensa_status read_webp(const WebPDemuxer *container, const tensa_image_op
 tensa_status decode_webp(byte_span file, const tensa_image_options *options, stored_image *out) {
   size_t claimed = 8 + unsigned_at(file, 4, 4, false);
   bool is_cut = claimed > file.size; // or its length is wrong; the first frame may be whole
-  errno = 0; // the only sign of why the demuxer failed
-  WebPDemuxer *container = is_cut ? WebPDemuxPartial(&(WebPData){file.data, file.size}, NULL) : WebPDemux(&(WebPData){file.data, claimed});
+  errno = 0;                         // the only sign of why the demuxer failed
+  WebPDemuxer *container = is_cut ? WebPDemuxPartial(&(WebPData){file.data, file.size}, NULL)
+                                  : WebPDemux(&(WebPData){file.data, claimed});
   tensa_status status = TENSA_OK;
   if (container && WebPDemuxGetI(container, WEBP_FF_FRAME_COUNT) > 0)
     status = read_webp(container, options, out);
   else if (errno == ENOMEM)
     status = OUT_OF_MEMORY();
   else
-    status = is_cut ? BAD_FILE("the WebP is truncated") : corrupt();
+    status = corrupt();
   WebPDemuxDelete(container);
   return status;
 }

@@ -72,26 +72,29 @@ static tensa_status seek_to_start(stream_reader *reader, audio_track *out, bool 
   return TENSA_OK;
 }
 
-// FFmpeg's FLAC parser drops damaged blocks without a word, but each block states its own place.
-static bool follows_gap(const stream_reader *reader, int64_t expected) {
-  return expected != AV_NOPTS_VALUE && reader->frame->pts != expected &&
-         strcmp(reader->container->iformat->name, "flac") == 0;
+// In a FLAC file, filler fails to decode and damage may be dropped without a word. But each block
+// states its own place, and the header their total.
+static bool lacks_blocks(const stream_reader *reader, int64_t position, int64_t block_length) {
+  if (!reader->has_ended) return reader->frame->pts != position;
+  return reader->stream->duration > position + block_length;
 }
 
 static tensa_status read_samples(stream_reader *reader, bool may_seek, audio_track *out,
                                  bool *is_found) {
   TENSA_TRY(open_stream_reader(reader));
+  bool is_flac = reader->skips_errors = strcmp(reader->container->iformat->name, "flac") == 0;
   out->position = 0;
   *is_found = true;
-  for (int64_t frames = 0, next = AV_NOPTS_VALUE; !is_track_full(out); frames++) {
+  for (int64_t frames = 0, length = 0; !is_track_full(out); frames++) {
     TENSA_TRY(read_frame(reader));
+    if (is_flac && lacks_blocks(reader, out->position, length))
+      return BAD_FILE("blocks are missing");
     if (reader->has_ended) break;
-    if (follows_gap(reader, next)) return BAD_FILE("blocks are missing");
     // The first frame may lack the encoder's delay, so the second is the landmark.
     if (may_seek && frames == 1) TENSA_TRY(seek_to_start(reader, out, is_found));
     if (!*is_found) break;
+    length = reader->frame->nb_samples;
     TENSA_TRY(append_decoded(reader->frame, out));
-    next = av_sat_add64(reader->frame->pts, reader->frame->nb_samples);
   }
   return TENSA_OK;
 }

@@ -32,7 +32,8 @@ static int exif_orientation(const int32_t *matrix) {
 }
 
 static tensa_status prepare(frame_converter *converter, const stream_reader *reader) {
-  int height = converter->height = reader->frame->height, width = converter->width = reader->frame->width;
+  int height = converter->height = reader->frame->height,
+      width = converter->width = reader->frame->width;
   tensa_shape roomy = {3, {height + 1, round_up_to(width, VECTOR_PIXELS) + VECTOR_PIXELS, 3}};
   TENSA_TRY(tensa_empty(&roomy, TENSA_UINT8, tensa_cpu(), &converter->stored));
   tensa_share(&converter->stored, &converter->upright);
@@ -44,11 +45,13 @@ static tensa_status prepare(frame_converter *converter, const stream_reader *rea
 
 // The scaler would take every video as BT.601, and its range from the pixel format alone.
 static void state_colors(struct SwsContext *scaler, const AVFrame *frame) {
-  int *from = NULL, *to = NULL, is_full = 0, is_rgb_full = 0, brightness = 0, contrast = 0, saturation = 0;
+  int *from = NULL, *to = NULL, is_full = 0, is_rgb_full = 0, brightness = 0, contrast = 0,
+      saturation = 0;
   if (sws_getColorspaceDetails(scaler, &from, &is_full, &to, &is_rgb_full, &brightness, &contrast,
                                &saturation) < 0)
     return;
-  if (frame->color_range != AVCOL_RANGE_UNSPECIFIED) is_full = frame->color_range == AVCOL_RANGE_JPEG;
+  if (frame->color_range != AVCOL_RANGE_UNSPECIFIED)
+    is_full = frame->color_range == AVCOL_RANGE_JPEG;
   sws_setColorspaceDetails(scaler, sws_getCoefficients((int)frame->colorspace), is_full, to,
                            is_rgb_full, brightness, contrast, saturation);
 }

@@ -1,6 +1,7 @@
 // From a file to the frames that were asked for. The packets' timestamps tell which those are, and
 // only they and the frames since their key frames are decoded. A file whose timestamps are missing
-// or prove wrong is decoded from its beginning instead, once to list the frames and once to take them.
+// or prove wrong is decoded from its beginning instead, once to list the frames and once to take
+// them.
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -26,7 +27,8 @@ static tensa_status advance_by_timestamps(video_reader *video, int64_t to) {
   const timeline_entry *entries = video->list.entries, *wanted = &entries[to];
   if (video->current < 0 || wanted->key > entries[video->current + 1].timestamp) {
     reader->earliest_key = wanted->key;
-    video->trusts_timestamps = wanted->key != AV_NOPTS_VALUE && seek_stream(reader, wanted->key_place);
+    video->trusts_timestamps =
+        wanted->key != AV_NOPTS_VALUE && seek_stream(reader, wanted->key_place);
     if (!video->trusts_timestamps) return TENSA_OK;
   }
   do TENSA_TRY(read_frame(reader));
@@ -42,7 +44,8 @@ static tensa_status advance_by_counting(video_reader *video, int64_t to) {
 
 static tensa_status check_pixel_count(int64_t count, int64_t height, int64_t width, int64_t limit) {
   if (count <= limit / larger(height * width, 1)) return TENSA_OK;
-  return BAD_FILE("%" PRId64 " frames of %" PRId64 " x %" PRId64 " pixels are more than the limit of "
+  return BAD_FILE("%" PRId64 " frames of %" PRId64 " x %" PRId64
+                  " pixels are more than the limit of "
                   "%" PRId64 "; take fewer with frames, fps or duration, or raise max_pixels",
                   count, width, height, limit);
 }

@@ -28,9 +28,10 @@ static void take_over_log(void) { av_log_set_callback(note_complaint); }
 tensa_status check_ffmpeg(const stream_reader *reader, int result) {
   if (result >= 0) return TENSA_OK;
   if (result == AVERROR(ENOMEM)) return OUT_OF_MEMORY();
-  return BAD_FILE("the %s is truncated, corrupt or of an unsupported kind: %s",
-                  av_get_media_type_string(reader->type),
-                  printable_string(*reader->complaint ? reader->complaint : av_err2str(result)).text);
+  return BAD_FILE(
+      "the %s is truncated, corrupt or of an unsupported kind: %s",
+      av_get_media_type_string(reader->type),
+      printable_string(*reader->complaint ? reader->complaint : av_err2str(result)).text);
 }
 
 static int read_bytes(void *file, uint8_t *to, int count) {
@@ -47,7 +48,8 @@ static tensa_status open_container(stream_reader *reader) {
   reader->file->position = 0;
   uint8_t *buffer = av_malloc(BUFFER_SIZE);
   if (buffer)
-    reader->input = avio_alloc_context(buffer, BUFFER_SIZE, 0, reader->file, read_bytes, NULL, seek);
+    reader->input =
+        avio_alloc_context(buffer, BUFFER_SIZE, 0, reader->file, read_bytes, NULL, seek);
   if (!reader->input) av_free(buffer);
   AVFormatContext *container = reader->container = reader->input ? avformat_alloc_context() : NULL;
   if (!container) return OUT_OF_MEMORY();
@@ -76,7 +78,8 @@ static tensa_status open_decoder(stream_reader *reader) {
   const AVCodec *codec = NULL;
   int index = av_find_best_stream(container, reader->type, -1, -1, &codec, 0);
   const char *medium = av_get_media_type_string(reader->type);
-  if (index == AVERROR_DECODER_NOT_FOUND) return BAD_FILE("FFmpeg has no decoder for its %s", medium);
+  if (index == AVERROR_DECODER_NOT_FOUND)
+    return BAD_FILE("FFmpeg has no decoder for its %s", medium);
   if (index < 0 && reader->has_complained) return check_ffmpeg(reader, index);
   if (index < 0 || container->streams[index]->disposition & AV_DISPOSITION_ATTACHED_PIC)
     return BAD_FILE("the file has no %s, or is truncated", medium);

@@ -30,21 +30,34 @@ static int64_t stated_end(const stream_reader *reader) {
   return timestamp_after(reader, 0, (double)container->duration / AV_TIME_BASE);
 }
 
+// FFmpeg ends a GIF at the first block that it does not know. A whole one ends with a semicolon.
+static tensa_status check_end(const stream_reader *reader) {
+  enum { LONGEST_COMMENT = 1024 };
+  uint8_t buffer[1];
+  bool stopped_early = reader->decoder->codec_id == AV_CODEC_ID_GIF &&
+                       reader->file->size - reader->bytes_used > LONGEST_COMMENT &&
+                       HAS_AT(media_peek(reader->file, reader->file->size - 1, buffer, 1), 0, ";");
+  return stopped_early ? check_ffmpeg(reader, AVERROR_INVALIDDATA)
+                       : check_gap(reader, stated_end(reader));
+}
+
 static tensa_status read_whole_packet(stream_reader *reader) {
   AVPacket *packet = reader->packet;
   for (bool follows_damage = false;;) {
     av_packet_unref(packet);
     int result = av_read_frame(reader->container, packet);
     reader->has_ended = result < 0;
-    if (result == AVERROR(ENOMEM) || (result < 0 && result != AVERROR_EOF && !avio_feof(reader->input)))
+    if (result == AVERROR(ENOMEM) ||
+        (result < 0 && result != AVERROR_EOF && !avio_feof(reader->input)))
       return check_ffmpeg(reader, result);
-    if (reader->has_ended) return check_gap(reader, stated_end(reader));
+    if (reader->has_ended) return check_end(reader);
     if (packet->stream_index != reader->stream->index || packet->size == 0) continue;
     if (follows_damage) return check_ffmpeg(reader, AVERROR_INVALIDDATA);
     follows_damage = packet->flags & AV_PKT_FLAG_CORRUPT;
     if (!follows_damage) break;
     reader->has_complained = true;
   }
+  reader->bytes_used = packet->pos + packet->size;
   int64_t time = packet->pts == AV_NOPTS_VALUE ? packet->dts : packet->pts;
   if (time == AV_NOPTS_VALUE) return TENSA_OK;
   TENSA_TRY(check_gap(reader, packet->dts == AV_NOPTS_VALUE ? time : packet->dts));
@@ -83,11 +96,13 @@ tensa_status read_frame(stream_reader *reader) {
       reader->has_ended = result == AVERROR_EOF;
       break;
     }
+    if (reader->skips_errors && result == AVERROR_INVALIDDATA) continue;
     if (has_failed) return check_ffmpeg(reader, result);
     has_failed = true;
     TENSA_TRY(forgive_if_last(reader, result));
   }
-  bool is_concealed = reader->frame->decode_error_flags || reader->frame->flags & AV_FRAME_FLAG_CORRUPT;
+  bool is_concealed =
+      reader->frame->decode_error_flags || reader->frame->flags & AV_FRAME_FLAG_CORRUPT;
   return check_ffmpeg(reader, is_concealed ? AVERROR_INVALIDDATA : 0);
 }
 

@@ -21,12 +21,14 @@ typedef struct {
   AVPacket *packet;
   AVFrame *frame;
 
-  bool has_ended;      // instead of giving another packet or frame
-  bool awaits_key;     // packets are passed over until a key frame...
+  bool skips_errors;    // of the decoder, for a caller that finds missing frames itself
+  bool has_ended;       // instead of giving another packet or frame
+  bool awaits_key;      // packets are passed over until a key frame...
   int64_t earliest_key; // ...with this timestamp or a later one
-  int64_t reached;     // where the packets so far end, or AV_NOPTS_VALUE after a seek
-  bool has_complained; // about the container
-  char complaint[160]; // FFmpeg's latest
+  int64_t reached;      // where the packets so far end, or AV_NOPTS_VALUE after a seek
+  int64_t bytes_used;   // up to the end of the latest packet
+  bool has_complained;  // about the container
+  char complaint[160];  // FFmpeg's latest
 } stream_reader;
 
 // Takes a reader with the first three fields set, or an open one, which starts again. A thread has

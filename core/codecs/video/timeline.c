@@ -36,7 +36,8 @@ static tensa_status find_first_packet(stream_reader *reader, int64_t start, bool
 }
 
 static int by_timestamp(const void *a, const void *b) {
-  int64_t left = ((const timeline_entry *)a)->timestamp, right = ((const timeline_entry *)b)->timestamp;
+  int64_t left = ((const timeline_entry *)a)->timestamp,
+          right = ((const timeline_entry *)b)->timestamp;
   return (left > right) - (left < right);
 }
 
@@ -59,7 +60,8 @@ static void link_to_keys(timeline *list) {
   list->count = shown;
 }
 
-tensa_status list_packets(stream_reader *reader, const tensa_video_options *options, timeline *out) {
+tensa_status list_packets(stream_reader *reader, const tensa_video_options *options,
+                          timeline *out) {
   *out = (timeline){.origin = reader->stream->start_time, .end = INT64_MIN};
   if (out->origin == AV_NOPTS_VALUE) return TENSA_OK;
   int64_t start = timestamp_after(reader, out->origin, options->start);
@@ -73,7 +75,8 @@ tensa_status list_packets(stream_reader *reader, const tensa_video_options *opti
     timeline_entry entry = {
         .timestamp = packet->pts,
         .key = packet->flags & AV_PKT_FLAG_KEY ? packet->pts : AV_NOPTS_VALUE,
-        .key_place = packet->dts == AV_NOPTS_VALUE ? packet->pts : smaller(packet->dts, packet->pts),
+        .key_place =
+            packet->dts == AV_NOPTS_VALUE ? packet->pts : smaller(packet->dts, packet->pts),
         .is_hidden = packet->flags & AV_PKT_FLAG_DISCARD,
     };
     TENSA_TRY(add_entry(out, entry, packet->duration));
@@ -144,7 +147,8 @@ tensa_status select_frames(selection *wanted) {
 int64_t selected_entry(const selection *wanted, int64_t position) {
   const tensa_video_options *options = wanted->options;
   if (options->fps == 0) // as transformers samples them
-    return wanted->first + av_rescale_rnd(position, wanted->end - wanted->first, wanted->count, AV_ROUND_DOWN);
+    return wanted->first +
+           av_rescale_rnd(position, wanted->end - wanted->first, wanted->count, AV_ROUND_DOWN);
   double seconds = options->start + (double)position / options->fps;
   return larger(entries_before(wanted, seconds + slack(wanted)) - 1, 0);
 }

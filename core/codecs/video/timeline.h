@@ -1,4 +1,5 @@
-// Which frames a video has and when each is shown. Headers often state neither, or state it wrongly.
+// Which frames a video has and when each is shown. Headers often state neither, or state it
+// wrongly.
 #ifndef TENSA_CODECS_VIDEO_TIMELINE_H
 #define TENSA_CODECS_VIDEO_TIMELINE_H
 

@@ -29,7 +29,7 @@ local PAGES = {
   "types", "creation", "views", "elements", "elementwise", "functions", "comparisons",
   "reductions", "statistics", "sets", "joining", "arranging", "products", "linalg", "fft",
   "random", "devices", "files", "json", "exploring", "tf", "image", "audio", "text",
-  "augment", "preprocess", "data", "onnx",
+  "video", "augment", "preprocess", "data", "onnx",
 }
 
 --- Where a declaration's table is not called what users call it.

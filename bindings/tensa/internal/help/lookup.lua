@@ -29,6 +29,7 @@ local function specimens()
     ["tensa.onnx"] = require "tensa.onnx",
     ["tensa.Model"] = has_models and models or {},
     ["tensa.preprocess"] = require "tensa.preprocess",
+    ["tensa.video"] = require "tensa.video",
     ["tensa.augment"] = require "tensa.augment",
     ["tensa.data"] = require "tensa.data",
     ["tensa.data.Loader"] = require "tensa.data".loader({}, print, { workers = 0 }),

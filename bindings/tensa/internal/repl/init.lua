@@ -12,6 +12,7 @@ local GLOBALS = {
   tensa = tensa,
   image = require "tensa.image",
   audio = require "tensa.audio",
+  video = require "tensa.video",
   augment = require "tensa.augment",
   data = require "tensa.data",
   text = require "tensa.text",
