@@ -21,6 +21,11 @@ static const signature signatures[] = {
     {MAGIC(0, "ID3"), {"audio with an ID3 tag, such as MP3", MEDIUM_AUDIO, FORMAT_ID3_TAGGED}},
     {MAGIC(0, "version https://git-lfs"),
      {"a Git LFS pointer (fetch the file with git lfs pull)", MEDIUM_NONE, FORMAT_OTHER}},
+    {MAGIC(4, "\0\0\0\0{\""), {"a .safetensors file", MEDIUM_NONE, FORMAT_OTHER}},
+    {MAGIC(2, "\x8a\n\x6c\xfc\x9c\x46"), {"a PyTorch checkpoint", MEDIUM_NONE, FORMAT_OTHER}},
+    {MAGIC(0, "GGUF"), {"a GGUF file", MEDIUM_NONE, FORMAT_OTHER}},
+    {MAGIC(0, "\x89HDF"), {"an HDF5 file", MEDIUM_NONE, FORMAT_OTHER}},
+    {MAGIC(257, "ustar"), {"a tar archive", MEDIUM_NONE, FORMAT_OTHER}},
     {MAGIC(0, "GIF8"), {"a GIF image", MEDIUM_IMAGE, FORMAT_GIF}},
     {MAGIC(0, "II*\0"), {"a TIFF or camera raw image", MEDIUM_IMAGE, FORMAT_TIFF}},
     {MAGIC(0, "MM\0*"), {"a TIFF or camera raw image", MEDIUM_IMAGE, FORMAT_TIFF}},
@@ -91,6 +96,11 @@ static const signature signatures[] = {
     {MAGIC(2, "\xa3\x64"), {"IRCAM audio", MEDIUM_AUDIO, FORMAT_SNDFILE}},
     {MAGIC(0, "\xf0\x7e"), {"a MIDI sample dump", MEDIUM_AUDIO, FORMAT_SNDFILE}},
     {MAGIC(0, "\1\4"), {"Akai MPC audio", MEDIUM_NONE, FORMAT_SNDFILE}},
+    {MAGIC(0, "\x80\2"), {"a Python pickle", MEDIUM_NONE, FORMAT_OTHER}},
+    {MAGIC(0, "\x80\3"), {"a Python pickle", MEDIUM_NONE, FORMAT_OTHER}},
+    {MAGIC(0, "\x80\4"), {"a Python pickle", MEDIUM_NONE, FORMAT_OTHER}},
+    {MAGIC(0, "\x80\5"), {"a Python pickle", MEDIUM_NONE, FORMAT_OTHER}},
+    {MAGIC(0, "\xfe\xff"), {"UTF-16 text", MEDIUM_NONE, FORMAT_OTHER}},
     {MAGIC(0, "\xff\xfe"), {"UTF-16 text", MEDIUM_NONE, FORMAT_OTHER}},
 };
 
@@ -122,6 +132,7 @@ static const char *name_of_text(const char *head, size_t size) {
   if (strcasestr(head, "<html") || strcasestr(head, "<!doctype html")) return "an HTML page";
   if (strstr(head, "<svg")) return "an SVG drawing";
   if (strstr(head, "<?xml")) return "an XML document";
+  if (head[0] == '{') return "JSON text";
   return size < 12 ? "a file too short to recognise" : "text";
 }
 

@@ -13,10 +13,10 @@ describe("image.load, beyond JPEG, PNG and WebP,", function()
 
   local ONE_OF_EACH = {
     "tiff/RGB-tiff_lzw", "tiff/L-raw", "gif/plain", "bmp/RGB", "bmp/runs-8", "netpbm/RGB",
-    "netpbm/text-255", "heif/heic", "heif/avif-1",
+    "netpbm/text-255", "lossless.heic", "avif/turn-1",
   }
 
-  for _, group in ipairs { "tiff", "gif", "bmp", "netpbm", "heif" } do
+  for _, group in ipairs { "tiff", "gif", "bmp", "netpbm", "avif" } do
     it("gives the reference pixels in every mode: " .. group, function()
       for _, name in ipairs(files:group(group)) do
         files:check_pixels(image.load(files:path(name), { exif = false }), name, "stored")
@@ -26,6 +26,11 @@ describe("image.load, beyond JPEG, PNG and WebP,", function()
       end
     end)
   end
+
+  it("gives a HEIC's pixels, which its encoder rounds by a level", function()
+    local function load(name) return image.load(files:path(name), { mode = "rgba" }):cast "int32" end
+    assert.near(0, (load "lossless.heic" - load "source.png"):abs():max(), 1)
+  end)
 
   it("keeps 16 bits", function()
     local name = "tiff/deep-planar-tiles"
@@ -85,12 +90,13 @@ describe("image.load, beyond JPEG, PNG and WebP,", function()
   describe("in 2 GB, #capped", function()
     local at = scratch.each(setup, teardown)
 
+    -- AVIF is left out, since dav1d prints about damage.
     it("gives pixels or an error for a changed byte, and prints nothing", function()
       capped.gives(at, "true", ([[(function(...)
         local refused = 0
         for _, name in ipairs { "%s" } do
           local bytes = io.open(%q .. name):read "a"
-          for step = name:find "avif" and 0 or -40, 80 do -- dav1d prints about damaged pixels
+          for step = -40, 80 do
             local at = step * 3 %% #bytes + 1
             local ok, result = pcall(image.decode, bytes:sub(1, at - 1) .. "\x7f" .. bytes:sub(at + 1),
               { max_pixels = 1e6 })
@@ -99,7 +105,7 @@ describe("image.load, beyond JPEG, PNG and WebP,", function()
           end
         end
         return refused > 100
-      end)()]]):format(table.concat(ONE_OF_EACH, '", "'), files:path ""))
+      end)()]]):format(table.concat(ONE_OF_EACH, '", "', 1, #ONE_OF_EACH - 1), files:path ""))
     end)
   end)
 end)

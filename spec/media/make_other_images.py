@@ -114,14 +114,13 @@ def encoded_by(*command):
 
 def add_heifs():
     """These are lossless, so the reference is what was encoded."""
-    source = encode(RGBA, "PNG")
     lossless = ["-L", "-p", "chroma=444", "-p", "preset=ultrafast", "--matrix_coefficients=0"]
-    add("heif/heic", encoded_by("heif-enc", *lossless, "source.png", "-o", "out.heic"), source)
+    encoded_by("heif-enc", *lossless, "source.png", "-o", "lossless.heic")
     for turn, options in {1: [], 8: ["--irot", "1"], 7: ["--irot", "1", "--imir", "1"]}.items():
         exif = Image.Exif()
         exif[274] = turn
         avif = encoded_by("avifenc", "-l", "-s", "10", *options, "source.png", "out.avif")
-        add(f"heif/avif-{turn}", avif, encode(RGBA, "PNG", exif=exif))
+        add(f"avif/turn-{turn}", avif, encode(RGBA, "PNG", exif=exif))
 
 
 add_tiffs()

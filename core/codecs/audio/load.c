@@ -59,7 +59,7 @@ static tensa_status decode_by_format(media_file *file, audio_track *out) {
 // libsndfile's containers can hold codecs that it lacks, such as FLAC in Ogg or AAC in CAF.
 static tensa_status decode(media_file *file, audio_track *out) {
   tensa_status status = decode_by_format(file, out);
-  if (!out->needs_ffmpeg) return status;
+  if (!out->needs_ffmpeg || status == TENSA_NO_MEMORY) return status;
   char cause[512];
   (void)snprintf(cause, sizeof cause, "%s", tensa_last_error());
   out->count = 0;

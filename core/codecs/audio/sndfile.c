@@ -1,4 +1,5 @@
 // Decoding with libsndfile.
+#include <errno.h>
 #include <pthread.h>
 
 #include "base/integers.h"
@@ -107,12 +108,19 @@ tensa_status decode_with_sndfile(media_file *file, correction corrected, const c
                                  audio_track *out) {
   sndfile_reader reader = {file, corrected, .format = format};
   SF_VIRTUAL_IO access = {file_length, file_seek, file_read, NULL, file_tell};
+  errno = 0;
   reader.decoder = open_with_sndfile(access, SFM_READ, &reader.info, &reader);
   out->needs_ffmpeg = !reader.decoder || reader.info.frames <= 0;
-  if (!reader.decoder) return undecodable(&reader);
-  tensa_status status = out->needs_ffmpeg
-                            ? BAD_FILE("the %s is empty or truncated: it has no samples", format)
-                            : read_samples(&reader, out);
-  sf_close(reader.decoder);
+  tensa_status status = TENSA_OK;
+  if (!reader.decoder)
+    status = undecodable(&reader);
+  else if (reader.info.frames <= 0)
+    status = BAD_FILE("the %s is empty or truncated: it has no samples", format);
+  else
+    status = read_samples(&reader, out);
+  // A codec that lacks memory may just stop, and errno is the only sign of why.
+  bool is_whole = status == TENSA_OK && (is_track_full(out) || out->position == reader.info.frames);
+  if (!is_whole && errno == ENOMEM) status = OUT_OF_MEMORY();
+  if (reader.decoder) sf_close(reader.decoder);
   return status;
 }
