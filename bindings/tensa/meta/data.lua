@@ -89,7 +89,8 @@ local loader = {}
 --- Iterates over the batches, and works ahead meanwhile. `number` decides the order and the random
 --- numbers; by default it is the one after the last.
 --- ```lua
---- local loader = data.loader(tensa.range(1, 5), function(n) return n end, { batch_size = 3 })
+--- local loader = data.loader({ 1, 2, 3, 4, 5 }, function(n) return tensa.tensor(n) end,
+---   { batch_size = 3 })
 --- for batch in loader:epoch(1) do print(batch:sum()) end
 --- --> 6
 --- --> 9
