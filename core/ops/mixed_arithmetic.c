@@ -23,9 +23,27 @@ static tensa_status store_bits(tensa_scalar number, tensa_dtype dtype, void *ele
                             element);
 }
 
+// On the CPU, float64 gives the same bits sooner if it holds both sides. Its floors of very large
+// quotients are not exact.
+static bool suits_float64(tensa_op op, const tensa_operand *operands, const tensa_device *device) {
+  int side = is_weak(&operands[1]);
+  const tensa_operand *weak = &operands[side];
+  return device->is_host && op != TENSA_OP_FLOOR_DIVIDE &&
+         tensa_dtypes[dtype_of_operand(&operands[1 - side])].size == 4 &&
+         (kind_of_operand(weak) == TENSA_KIND_FLOAT ||
+          (weak->source == TENSA_OPERAND_SCALAR && weak->scalar.integer >> 53 == 0));
+}
+
 tensa_status emit_wide_arithmetic(tensa_expression *expression, tensa_op op,
                                   const tensa_operand *operands, tensa_device *device,
                                   step_id *out) {
+  if (suits_float64(op, operands, device)) {
+    step_id reals[3] = {0};
+    for (int i = 0; i < 2; i++)
+      TENSA_TRY(emit_operand(expression, &operands[i], TENSA_FLOAT64, device, &reals[i]));
+    *out = emit_cast(expression, emit_op(expression, op, reals), TENSA_FLOAT32);
+    return TENSA_OK;
+  }
   wide_operand sides[2];
   for (int i = 0; i < 2; i++) {
     tensa_dtype dtype = dtype_of_operand(&operands[i]);

@@ -100,7 +100,8 @@ describe("several short axes", function()
   end)
 end)
 
-describe("results above 8 MB", function()
+-- These are streamed whatever the size of the processor's cache.
+describe("results above 16 MB", function()
   local shape = { 3, 467, 503, 3 }
   local pixels, a
 
@@ -115,44 +116,44 @@ describe("results above 8 MB", function()
   end)
 
   local function check_floats(t, expected)
-    assert.same({ "float32", check.device, expected.shape }, { t.dtype, t.device, t.shape })
-    assert.is_true(t:to_bytes() == dtypes.encode(expected.values, "float32"), "the values differ")
+    assert.same({ "float64", check.device, expected.shape }, { t.dtype, t.device, t.shape })
+    assert.is_true(t:to_bytes() == dtypes.encode(expected.values, "float64"), "the values differ")
   end
 
-  it("come from a cast", function() check_floats(pixels:cast "float32", a) end)
+  it("come from a cast", function() check_floats(pixels:cast "float64", a) end)
 
   it("come from a change of channel order", function()
     local expected = array.permute(array.reverse(a, { 4 }), { 1, 4, 2, 3 })
-    check_floats(pixels:reverse(4):permute(1, 4, 2, 3):cast "float32", expected)
+    check_floats(pixels:reverse(4):permute(1, 4, 2, 3):cast "float64", expected)
   end)
 
   it("come from a view with several short axes", function()
     local sides = { 44033, 3, 16 }
     local count = array.count(sides)
     local part = array.new("uint8", sides, table.move(a.values, 1, count, 1, {}))
-    local floats = pixels:flatten()[{ { 1, count } }]:cast("float32"):reshape(sides)
+    local floats = pixels:flatten()[{ { 1, count } }]:cast("float64"):reshape(sides)
     check_floats(floats:reverse(2):clone(), array.reverse(part, { 2 }))
   end)
 
   it("come from a transpose", function()
     local sides = { 3 * 467, 503 * 3 }
     local expected = array.permute(array.reshape(a, sides), { 2, 1 })
-    check_floats(pixels:cast("float32"):reshape(sides):transpose():clone(), expected)
+    check_floats(pixels:cast("float64"):reshape(sides):transpose():clone(), expected)
   end)
 
   it("go into unaligned rows and leave the gaps alone", function()
     local rows, columns = 3 * 467, 503 * 3
-    local target = tensa.full({ rows, columns + 2 }, -1, "float32", check.device)
+    local target = tensa.full({ rows, columns + 2 }, -1, "float64", check.device)
     target[{ {}, { 2, -2 } }] = pixels:reshape(rows, columns)
     check_floats(target[{ {}, { 2, -2 } }], array.reshape(a, { rows, columns }))
-    local gaps = array.build("float32", { rows, 2 }, function() return -1 end)
+    local gaps = array.build("float64", { rows, 2 }, function() return -1 end)
     check_floats(target[{ {}, { 1, -1, columns + 1 } }], gaps)
   end)
 
   it("shift onto themselves", function()
-    local t = pixels:cast("float32"):flatten()
+    local t = pixels:cast("float64"):flatten()
     t[{ { 2, -1 } }] = t[{ { 1, -2 } }]
     local shifted = table.move(a.values, 1, #a.values - 1, 2, { a.values[1] })
-    check_floats(t, array.new("float32", { #shifted }, shifted))
+    check_floats(t, array.new("float64", { #shifted }, shifted))
   end)
 end)

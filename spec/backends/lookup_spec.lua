@@ -63,7 +63,7 @@ describe("a fused function of 8-bit pixels", function()
   end
 
   it("is exact for a result large enough to be streamed", function()
-    local x = pixels({ 9, 299, 301, 3 }, "uint8"):permute(1, 4, 2, 3)
+    local x = pixels({ 17, 299, 301, 3 }, "uint8"):permute(1, 4, 2, 3)
     local mean = check.tensor({ MEAN[1], MEAN[2], MEAN[3] }):reshape(3, 1, 1)
     assert.is_true(normalise(x, mean, 3):equal((x:cast "float32" / 255 - mean) / 3))
   end)

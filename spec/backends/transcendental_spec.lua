@@ -74,6 +74,28 @@ local function check_within(result, exact, row)
 end
 
 describe("transcendental functions", function()
+  it("give a value the same result wherever it stands, and whatever is beside it", function()
+    local values = { 0.3, -0.99, 1.01, 7.5, -90, -103, 200, 3e6, 1e30, -inf, nan }
+    local mixed = check.tensor(values):tile { 40 }
+    for _, name in ipairs(check.all_or({ "exp", "tanh", "sin", "cos" }, { "exp" })) do
+      local alone = {}
+      for i, value in ipairs(values) do
+        alone[i] = tensa[name](tensa.full({ 64 }, value, "float32", check.device))[{ { 1 } }]
+      end
+      check.same(tensa[name](mixed), check.download(tensa.concat(alone):tile { 40 }), name)
+    end
+  end)
+
+  it("include a softmax that reaches subnormals", function()
+    local logits = array.build("float32", { 256 }, function(i) return i - 1.0 end)
+    local expected = array.map(logits, "float32", function(x)
+      return math.exp(x - 255) * (1 - math.exp(-1))
+    end)
+    check.close(check.upload(logits):softmax(), expected, function(x)
+      return 6 * dtypes.ulp(x, "float32")
+    end)
+  end)
+
   for _, row in ipairs(FUNCTIONS) do
     local name, reference = row[1], row[2]
     it(name .. " is within its bound, element by element", function()

@@ -27,9 +27,9 @@ describe("beside a large heap, the collector", function()
   for _, mode in ipairs { "incremental", "generational" } do
     it("keeps tensor garbage within 256 MB, " .. mode, function()
       local output = process.run(("collectgarbage %q "):format(mode) .. HEAP .. [[
-        local more = (" "):rep(50 << 20)
+        for i = 1, 30 do heap[i] = (" "):rep(10 << 20) end
         local source, recent = tensa.ones({ 8 << 20 }, "uint8"), {}
-        for i = 1, 120 do recent[i % 4] = source:clone() end
+        for i = 1, 100 do recent[i % 4] = source:clone() end
         print(tensa.memory().peak >> 20)
       ]])
       assert.is_true(tonumber(output) <= 256 + 5 * 8, output)

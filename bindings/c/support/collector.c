@@ -72,7 +72,7 @@ bool collect_fully(lua_State *L) {
 // How far live bytes may pass their low mark. A quarter of the bound is kept in hand for tensors
 // that were in use at the mark and have died since.
 static int64_t growth_allowed(const collector *state) {
-  int64_t bound = larger(AMPLE_GROWTH_BYTES, state->low_mark + state->heap_bytes);
+  int64_t bound = larger(AMPLE_GROWTH_BYTES, larger(state->low_mark, state->heap_bytes / 4));
   return smaller(bound / 4 * 3, larger(GROWTH_PER_HEAP_BYTE * state->heap_bytes, AMPLE_STEP_BYTES));
 }
 
@@ -84,7 +84,7 @@ static void take_step(lua_State *L, collector *state) {
   settle(L, state);
   int64_t heap = state->heap_bytes;
   if (is_incremental) {
-    state->step_bytes = growth_allowed(state) / 2;
+    state->step_bytes = larger(AMPLE_STEP_BYTES, STEP_PER_HEAP_BYTE * heap);
     state->step_handles = larger(FEWEST_HANDLES, heap / HANDLE_BYTES);
   } else {
     state->step_bytes = larger(heap, smaller(AMPLE_STEP_BYTES, STEP_PER_HEAP_BYTE * heap));

@@ -85,7 +85,7 @@ int64_t program_cost(const program *code) {
 
 int64_t block_cost(const block_program *blocks) {
   return (blocks->widest + program_cost(&blocks->source->code)) * blocks->tiles.rows *
-         blocks->tiles.columns * blocks->tiles.lanes.count;
+         blocks->tiles.columns;
 }
 
 void block_choose_readers(block_program *blocks) {
@@ -93,11 +93,8 @@ void block_choose_readers(block_program *blocks) {
     reader_start(&blocks->readers[operand - 1], &blocks->tiles, operand);
 }
 
-static block_values buffer_of(block_runner *runner, int step) {
-  const block_program *blocks = runner->blocks;
-  return (block_values){runner->arena +
-                            blocks->buffer[step] * runner->capacity * blocks->tiles.lanes.count,
-                        runner->capacity * step_size(&blocks->source->code, step)};
+static char *buffer_of(block_runner *runner, int step) {
+  return runner->arena + runner->blocks->buffer[step] * runner->capacity;
 }
 
 void runner_start(block_runner *runner, const block_program *blocks, int64_t elements) {
@@ -109,8 +106,7 @@ void runner_start(block_runner *runner, const block_program *blocks, int64_t ele
     const program_step *step = &source->code.steps[at];
     runner->values[at] = buffer_of(runner, at);
     if (step->kind != STEP_CONSTANT) continue;
-    runner->values[at].lane_stride = 0;
-    gather(runner->values[at].first, (const char *)&source->constants[step->slot],
+    gather(runner->values[at], (const char *)&source->constants[step->slot],
            even_grid(step_size(&source->code, at), 0, 0), 1, elements);
   }
 }
@@ -126,68 +122,48 @@ static bool is_still_packed(block_runner *runner, int input, const block_cursor 
   return false;
 }
 
-static block_values load(block_runner *runner, int step, const block_cursor *at,
-                         block_values destination) {
+static char *load(block_runner *runner, int step, const block_cursor *at, char *destination) {
   int input = runner->blocks->source->code.steps[step].slot;
   const block_reader *reader = &runner->blocks->readers[input];
   char *in = reader->memory + at->offset[input + 1] * reader->layout.size;
-  if (is_packed(&reader->layout, at->rows, at->columns))
-    return (block_values){in, reader->lane_stride};
-  block_values out = destination.first ? destination : buffer_of(runner, step);
-  int64_t lanes = runner->blocks->tiles.lanes.count;
-  if (!destination.first && reader->lane_stride == 0) {
-    out.lane_stride = 0;
-    lanes = 1;
-  }
-  if (!destination.first && is_still_packed(runner, input, at)) return out;
-  for (int64_t lane = 0; lane < lanes; lane++)
-    reader_pack(reader, out.first + lane * out.lane_stride, in + lane * reader->lane_stride,
-                at->rows, at->columns);
+  if (is_packed(&reader->layout, at->rows, at->columns)) return in;
+  char *out = destination ? destination : buffer_of(runner, step);
+  if (destination || !is_still_packed(runner, input, at))
+    reader_pack(reader, out, in, at->rows, at->columns);
   return out;
 }
 
-static void write_positions(block_values out, const tiling *tiles, int operand,
+static void write_positions(int64_t *out, const tiling *tiles, int operand,
                             const block_cursor *at) {
   int64_t columns = at->columns, step = column_stride(tiles, operand);
-  for (int64_t lane = 0; lane < tiles->lanes.count; lane++) {
-    int64_t *next = (int64_t *)(out.first + lane * out.lane_stride);
-    int64_t start =
-        at->offset[operand] + lane * lane_stride(&tiles->lanes, &tiles->loop->operands[operand]);
-    for (int64_t row = 0; row < at->rows; row++) {
-      int64_t position = start + row_offset(&tiles->grids[operand], row) / (int64_t)sizeof *next;
-      for (int64_t column = 0; column < columns; column++, position += step) *next++ = position;
-    }
+  for (int64_t row = 0; row < at->rows; row++) {
+    int64_t position =
+        at->offset[operand] + row_offset(&tiles->grids[operand], row) / (int64_t)sizeof *out;
+    for (int64_t column = 0; column < columns; column++, position += step) *out++ = position;
   }
 }
 
-block_values runner_run(block_runner *runner, const block_cursor *at, block_values destination) {
+char *runner_run(block_runner *runner, const block_cursor *at, char *destination) {
   const block_program *blocks = runner->blocks;
   const program *code = &blocks->source->code;
-  block_values *values = runner->values;
+  char **values = runner->values;
   const int last = code->count - 1;
-  const int64_t count = at->rows * at->columns, lanes = blocks->tiles.lanes.count;
   for (int index = 0; index <= last; index++) {
     const program_step *step = &code->steps[index];
     if (step->kind == STEP_CONSTANT) continue;
     if (step->kind == STEP_LOAD) {
-      values[index] = load(runner, index, at, index == last ? destination : (block_values){0});
+      values[index] = load(runner, index, at, index == last ? destination : NULL);
       continue;
     }
-    if (index == last) values[last] = destination.first ? destination : buffer_of(runner, last);
-    block_values out = values[index];
+    if (index == last) values[last] = destination ? destination : buffer_of(runner, last);
     if (step->kind == STEP_POSITION) {
-      write_positions(out, &blocks->tiles, step->slot + 1, at);
+      write_positions((int64_t *)values[index], &blocks->tiles, step->slot + 1, at);
       continue;
     }
     // Unused arguments are step 0, which is harmless.
-    block_values a = values[step->arguments[0]], b = values[step->arguments[1]],
-                 c = values[step->arguments[2]];
-    elementwise_kernel *kernel = blocks->kernel[index];
-    for (int64_t lane = 0; lane < lanes; lane++) {
-      const void *in[] = {a.first + lane * a.lane_stride, b.first + lane * b.lane_stride,
-                          c.first + lane * c.lane_stride};
-      kernel(out.first + lane * out.lane_stride, in, count);
-    }
+    const void *in[] = {values[step->arguments[0]], values[step->arguments[1]],
+                        values[step->arguments[2]]};
+    blocks->kernel[index](values[index], in, at->rows * at->columns);
   }
   return values[last];
 }

@@ -39,28 +39,22 @@ int64_t block_capacity(const block_program *blocks, int64_t buffer_bytes, int64_
 int64_t program_cost(const program *code);
 int64_t block_cost(const block_program *blocks);
 
-// A block's packed rows, in each lane.
-typedef struct {
-  char *first;
-  int64_t lane_stride; // in bytes
-} block_values;
-
 // One thread's state.
 typedef struct {
   const block_program *blocks;
-  int64_t capacity; // of one lane of a buffer
-  block_values values[MAX_STEPS];
+  int64_t capacity;        // of a buffer, in elements
+  char *values[MAX_STEPS]; // each step's packed rows
   struct {
     int64_t offset, rows, columns;
   } packed[MAX_INPUTS]; // what each input's buffer holds
   alignas(CACHE_LINE) char arena[ARENA_BYTES];
 } block_runner;
 
-// `elements` is the most that one run will take from a lane. They must fit the arena.
+// `elements` is the most that one run will take. They must fit the arena.
 void runner_start(block_runner *runner, const block_program *blocks, int64_t elements);
 
 // Returns the block's results. They are at `destination` if that is not NULL and the last step had
 // to write somewhere anyway.
-block_values runner_run(block_runner *runner, const block_cursor *at, block_values destination);
+char *runner_run(block_runner *runner, const block_cursor *at, char *destination);
 
 #endif

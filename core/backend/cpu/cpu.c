@@ -13,6 +13,7 @@
 #endif
 
 #include "backend/cpu/kernels/kernels.h"
+#include "base/integers.h"
 #include "tensa/worker.h"
 
 enum { HUGE_PAGE = 2 << 20, MAPPED_MINIMUM = 1 << 20 };
@@ -84,22 +85,37 @@ static tensa_device cpu = {
 };
 
 kernel_table cpu_kernels;
+struct cache_sizes cpu_caches;
+
+// Some systems do not say, and give 0.
+static int64_t cache_size(int name, int64_t usual) {
+  long bytes = sysconf(name);
+  return bytes > 0 ? bytes : usual;
+}
+
+static struct cache_sizes find_caches(void) {
+  // A server reports the last cache of the whole chip, of which a process gets only a part.
+  const int64_t largest_share = 32 << 20;
+  return (struct cache_sizes){cache_size(_SC_LEVEL1_DCACHE_SIZE, 32 << 10),
+                              cache_size(_SC_LEVEL2_CACHE_SIZE, 512 << 10),
+                              smaller(cache_size(_SC_LEVEL3_CACHE_SIZE, 16 << 20), largest_share)};
+}
 
 #ifdef __x86_64__
-static bool has_avx2_level(void) {
+static bool has_avx2(void) {
   unsigned eax = 0, ebx = 0, ecx = 0, edx = 0;
   bool has_f16c = __get_cpuid(1, &eax, &ebx, &ecx, &edx) && (ecx & bit_F16C);
   return has_f16c && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
 }
 #endif
 
-#define INSTALL(file, level) install_##file##_##level(&cpu_kernels);
+#define INSTALL(file, set) install_##file##_##set(&cpu_kernels);
 
 static const char *install_kernels(void) {
 #ifdef __x86_64__
-  const char *level = getenv("TENSA_CPU");
-  bool forced_baseline = level && strcmp(level, "baseline") == 0;
-  if (!forced_baseline && has_avx2_level()) {
+  const char *wanted = getenv("TENSA_CPU");
+  bool forced_baseline = wanted && strcmp(wanted, "baseline") == 0;
+  if (!forced_baseline && has_avx2()) {
     KERNEL_FILES(INSTALL, avx2)
     return "AVX2";
   }
@@ -109,6 +125,7 @@ static const char *install_kernels(void) {
 }
 
 static void start_cpu(void) {
+  cpu_caches = find_caches();
   snprintf(cpu.name, sizeof cpu.name, "CPU (%s kernels)", install_kernels());
   cpu.facts = (tensa_device_facts){.kind = "CPU", .memory = tensa_memory_quota()};
   cpu.memory.cache_limit = storage_cache_limit(cpu.facts.memory);

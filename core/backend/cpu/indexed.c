@@ -86,7 +86,7 @@ tensa_status cpu_copy_indexed(tensa_device *device, const strided_loop *loop,
                               copy_direction direction) {
   (void)device;
   copy_job job = {.direction = direction};
-  tiling_in_order(&job.tiles, loop, single_lane(loop), BLOCK_ELEMENTS, loop->shape.ndim - 2);
+  tiling_in_order(&job.tiles, loop, BLOCK_ELEMENTS, loop->shape.ndim - 2);
   int64_t element_cost = has_whole_rows(&job.tiles) ? 2 * job.tiles.grids[DENSE_OPERAND].size : 16;
   int64_t block_cost = job.tiles.rows * (job.tiles.columns * element_cost + CACHE_LINE);
   if (direction == SCATTER_IN_ORDER)

@@ -1,4 +1,4 @@
-// Walks over contiguous lines, several at a time for the reason that lanes.h gives.
+// Walks over contiguous lines, several at a time, since hardware only prefetches so far along one.
 #ifndef TENSA_BACKEND_CPU_LINES_H
 #define TENSA_BACKEND_CPU_LINES_H
 

@@ -8,7 +8,7 @@ enum {
   // A lookup takes about as long as two divisions, on the scale of program_cost.
   LOOKUP_COST = 16,
   // Many times the largest table, so that building it does not show.
-  FEWEST_ELEMENTS = 16 * MAX_CHANNELS * LEVELS,
+  FEWEST_ELEMENTS = 16 * MAX_CHANNELS * BYTE_VALUES,
 };
 
 static bool find_channel_axis(lookup_table *table, const strided_loop *loop) {
@@ -24,20 +24,21 @@ static bool find_channel_axis(lookup_table *table, const strided_loop *loop) {
   return true;
 }
 
-// Runs the program over {channels, levels}.
+// Runs the program over {channels, 256}.
 static void fill_table(lookup_table *table, const plan *map) {
-  uint8_t levels[LEVELS];
-  for (int level = 0; level < LEVELS; level++) levels[level] = (uint8_t)level;
-  tensa_storage input = {.memory = levels}, output = {.memory = table->results};
+  uint8_t bytes[BYTE_VALUES];
+  for (int byte = 0; byte < BYTE_VALUES; byte++) bytes[byte] = (uint8_t)byte;
+  tensa_storage input = {.memory = bytes}, output = {.memory = table->results};
   plan small = *map;
   loop_operand *operands = small.loop.operands;
   int axis = table->channel_axis;
-  small.loop.shape = (tensa_shape){2, {axis == NO_AXIS ? 1 : map->loop.shape.size[axis], LEVELS}};
+  small.loop.shape =
+      (tensa_shape){2, {axis == NO_AXIS ? 1 : map->loop.shape.size[axis], BYTE_VALUES}};
   for (int i = 1; i < small.loop.count; i++) {
     operands[i].strides[0] = axis == NO_AXIS ? 0 : operands[i].strides[axis];
     operands[i].strides[1] = 0;
   }
-  operands[0] = (loop_operand){&output, operands[0].dtype, 0, {LEVELS, 1}};
+  operands[0] = (loop_operand){&output, operands[0].dtype, 0, {BYTE_VALUES, 1}};
   operands[table->operand] = (loop_operand){&input, operands[table->operand].dtype, 0, {0, 1}};
   cpu_map(tensa_cpu(), &small);
 }
@@ -106,7 +107,8 @@ void lookup_block(const lookup_table *table, const tiling *tiles, const block_cu
   const uint8_t *in =
       (const uint8_t *)operand_address(&tiles->loop->operands[operand], at->offset[operand]);
   int64_t down = row_stride(tiles, operand), across = column_stride(tiles, operand);
-  int64_t size = tensa_dtypes[tiles->loop->operands[0].dtype].size, channel_bytes = LEVELS * size;
+  int64_t size = tensa_dtypes[tiles->loop->operands[0].dtype].size,
+          channel_bytes = BYTE_VALUES * size;
   const char *results =
       table->results +
       (axis == NO_AXIS ? 0 : at->index[axis] * tiles->extent[axis] * channel_bytes);

@@ -8,12 +8,12 @@
 #include "backend/cpu/cpu.h"
 #include "backend/cpu/tiling.h"
 
-enum { LEVELS = 256, MAX_CHANNELS = 4 };
+enum { BYTE_VALUES = 256, MAX_CHANNELS = 4 };
 
 typedef struct {
   int operand;      // the 8-bit input
   int channel_axis; // the only one along which the other inputs vary, or NO_AXIS
-  alignas(element_bytes) char results[sizeof(element_bytes) * MAX_CHANNELS * LEVELS];
+  alignas(element_bytes) char results[sizeof(element_bytes) * MAX_CHANNELS * BYTE_VALUES];
 } lookup_table;
 
 // Returns false if the plan is not of that kind, or is quicker to run as it is.

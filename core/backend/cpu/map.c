@@ -8,10 +8,11 @@
 
 enum {
   BUFFER_BYTES = 8 << 10,
-  FIRST_LEVEL_BYTES = 32 << 10,
   // A transposed tile is read in runs of this length, and written in the longest ones that fit.
   TILE_RUN_BYTES = 512,
-  TILE_BYTES = 128 << 10,
+  LARGEST_TILE_BYTES = ARENA_BYTES / 2,
+  // Fewer elements do not repay copying the plan to turn its loop around.
+  FEWEST_TO_TURN = 128 << 10,
 
   STREAMING_RUN_BYTES = 128,
   // Each row of a block usually carries on where that row of the last block ended.
@@ -22,7 +23,6 @@ typedef struct {
   block_program blocks;
   grid output;
   bool streaming, looks_up;
-  int64_t lane_stride; // of the output, in bytes
   lookup_table table;
 } map_job;
 
@@ -37,62 +37,60 @@ static int row_axis_for(const strided_loop *loop, int across) {
   return across == NO_AXIS ? loop->shape.ndim - 2 : across;
 }
 
+// A block's columns run along the output's last axis.
 static void choose_tiles(map_job *job, int across) {
   block_program *blocks = &job->blocks;
   const strided_loop *loop = &blocks->source->loop;
   const int64_t *size = loop->shape.size;
   int last = loop->shape.ndim - 1;
-  int64_t capacity = block_capacity(blocks, BUFFER_BYTES, FIRST_LEVEL_BYTES);
+  int64_t capacity = block_capacity(blocks, BUFFER_BYTES, cpu_caches.first);
 
+  // For a + b or a crop, every operand runs that way, and blocks simply follow the output.
   if (across == NO_AXIS || needs_stacking(loop, across)) {
-    // A long program fills the arena, which leaves no room to pad the buffers of several lanes.
-    bool has_lanes = !job->looks_up && capacity > CACHE_LINE;
-    tiling_in_order(&blocks->tiles, loop,
-                    has_lanes ? choose_lanes(blocks->source, !job->streaming) : single_lane(loop),
-                    capacity, row_axis_for(loop, across));
+    tiling_in_order(&blocks->tiles, loop, capacity, row_axis_for(loop, across));
     return;
   }
-  // Channels are few, so all of them fit an ordinary block. Real transposes need a larger one.
+  // For HWC to CHW, an input runs along the 3 channels, and an ordinary block has a row for each.
+  // For a transposed {4096, 4096}, a block that small would use a few bytes of each cache line that
+  // it reads, so the tile is sized for the second cache instead.
   int64_t rows = size[across];
   if (smaller(rows, size[last]) > capacity / CACHE_LINE) {
-    capacity = block_capacity(blocks, TILE_BYTES, ARENA_BYTES);
+    int64_t tile_bytes = cpu_caches.second >= 4 * (int64_t)LARGEST_TILE_BYTES
+                             ? LARGEST_TILE_BYTES
+                             : LARGEST_TILE_BYTES / 2;
+    capacity = block_capacity(blocks, tile_bytes, ARENA_BYTES);
     rows = smaller(rows, TILE_RUN_BYTES / blocks->widest);
   }
+  // A multiple of 64 columns fills whole cache lines of the output, whatever its dtype.
   int64_t columns = smaller(size[last], larger(capacity / rows / CACHE_LINE, 1) * CACHE_LINE);
   columns = smaller(columns, capacity);
   tiling_start(&blocks->tiles, loop, across, capacity / columns, last, columns);
 }
 
-static void store(const map_job *job, partial_line *held, block_values out, block_values results,
+static void store(const map_job *job, partial_line *held, char *out, const char *results,
                   const block_cursor *at) {
   const grid *output = &job->output;
-  int64_t lanes = job->blocks.tiles.lanes.count, rows = at->rows, columns = at->columns;
+  int64_t rows = at->rows, columns = at->columns;
   if (is_packed(output, rows, columns)) {
     columns *= rows;
     rows = 1;
   }
   int64_t run_bytes = columns * output->size;
   if (!job->streaming || run_bytes < STREAMING_RUN_BYTES) {
-    for (int64_t lane = 0; lane < lanes; lane++)
-      scatter(out.first + lane * out.lane_stride, results.first + lane * results.lane_stride,
-              *output, rows, columns);
+    scatter(out, results, *output, rows, columns);
     return;
   }
-  for (int64_t row = 0; row < rows; row++) {
-    for (int64_t lane = 0; lane < lanes; lane++)
-      cpu_kernels.stream(&held[(uint64_t)(row * lanes + lane) % STREAMED_ROWS],
-                         out.first + row_offset(output, row) + lane * out.lane_stride,
-                         results.first + lane * results.lane_stride, run_bytes);
-    results.first += run_bytes;
-  }
+  for (int64_t row = 0; row < rows; row++)
+    cpu_kernels.stream(&held[(uint64_t)row % STREAMED_ROWS], out + row_offset(output, row),
+                       results + row * run_bytes, run_bytes);
 }
 
 // Like runner_run, but from the lookup table if there is one.
-static block_values compute(const map_job *job, block_runner *runner, const block_cursor *at,
-                            block_values destination) {
+static char *compute(const map_job *job, block_runner *runner, const block_cursor *at,
+                     char *destination) {
   if (!job->looks_up) return runner_run(runner, at, destination);
-  if (!destination.first) destination.first = runner->arena;
-  lookup_block(&job->table, &job->blocks.tiles, at, destination.first);
+  if (!destination) destination = runner->arena;
+  lookup_block(&job->table, &job->blocks.tiles, at, destination);
   return destination;
 }
 
@@ -103,17 +101,16 @@ static void run_blocks(void *context, int64_t first, int64_t end) {
   map_task *task = workspace_claim();
   partial_line *held = task->held;
   block_cursor at;
-  int64_t held_count =
-      job->streaming ? smaller(tiles->rows * tiles->lanes.count, STREAMED_ROWS) : 0;
+  int64_t held_count = job->streaming ? smaller(tiles->rows, STREAMED_ROWS) : 0;
   for (int64_t i = 0; i < held_count; i++) held[i].end = NULL;
   if (!job->looks_up) runner_start(&task->runner, &job->blocks, tiles->rows * tiles->columns);
   cursor_seek(&at, tiles, first);
   for (int64_t block = first; block < end; block++) {
     if (block > first) cursor_advance(&at, tiles);
-    block_values out = {memory + at.offset[0] * job->output.size, job->lane_stride};
+    char *out = memory + at.offset[0] * job->output.size;
     bool is_direct = !job->streaming && is_packed(&job->output, at.rows, at.columns);
-    block_values results = compute(job, &task->runner, &at, is_direct ? out : (block_values){0});
-    if (results.first != out.first) store(job, held, out, results, &at);
+    const char *results = compute(job, &task->runner, &at, is_direct ? out : NULL);
+    if (results != out) store(job, held, out, results, &at);
   }
   if (job->streaming) cpu_kernels.finish_streaming(held, held_count);
   workspace_return(task);
@@ -137,15 +134,12 @@ static void move_blocks(void *context, int64_t first, int64_t end) {
   cursor_seek(&at, tiles, first);
   for (int64_t block = first; block < end; block++) {
     if (block > first) cursor_advance(&at, tiles);
-    for (int64_t lane = 0; lane < tiles->lanes.count; lane++)
-      cpu_kernels.move(memory + at.offset[0] * size + lane * job->lane_stride, &job->output,
-                       input->memory + at.offset[1] * size + lane * input->lane_stride,
-                       &input->layout, at.rows, at.columns);
+    cpu_kernels.move(memory + at.offset[0] * size, &job->output,
+                     input->memory + at.offset[1] * size, &input->layout, at.rows, at.columns);
   }
 }
 
-// Runs the loop, except for what the lanes that it returns leave over.
-static lane_split run_lanes(const plan *map) {
+static void run_in_blocks(const plan *map) {
   const loop_operand *output = &map->loop.operands[0];
   int64_t output_bytes = tensa_element_count(&map->loop.shape) * tensa_dtypes[output->dtype].size;
   map_job job;
@@ -160,10 +154,8 @@ static lane_split run_lanes(const plan *map) {
   block_choose_readers(&job.blocks);
   const tiling *tiles = &job.blocks.tiles;
   job.output = tiles->grids[0];
-  job.lane_stride = lane_stride(&tiles->lanes, output) * job.output.size;
   parallel_ranges(tiles->block_count, block_cost(&job.blocks),
                   can_move_directly(&job) ? move_blocks : run_blocks, &job);
-  return tiles->lanes;
 }
 
 // Long rows that are each read backwards make one unbroken run if they are taken from the last to
@@ -181,13 +173,12 @@ static void follow_reversed_rows(strided_loop *loop) {
 tensa_status cpu_map(tensa_device *device, const plan *map) {
   (void)device;
   if (run_without_blocks(map)) return TENSA_OK;
-  if (!is_worth_lanes(&map->loop)) {
-    run_lanes(map);
-    return TENSA_OK;
+  if (tensa_element_count(&map->loop.shape) < FEWEST_TO_TURN) {
+    run_in_blocks(map);
+  } else {
+    plan turned = *map;
+    follow_reversed_rows(&turned.loop);
+    run_in_blocks(&turned);
   }
-  plan rest = *map;
-  follow_reversed_rows(&rest.loop);
-  for (lane_split lanes = run_lanes(&rest); keep_leftover(&rest.loop, &lanes);)
-    lanes = run_lanes(&rest);
   return TENSA_OK;
 }

@@ -69,7 +69,6 @@ void reader_start(block_reader *reader, const tiling *tiles, int operand) {
   const loop_operand *source = &loop->operands[operand];
   grid layout = reader->layout = tiles->grids[operand];
   reader->memory = source->storage ? source->storage->memory : NULL;
-  reader->lane_stride = lane_stride(&tiles->lanes, source) * layout.size;
   reader->method = READ_PLAIN;
   if (!cpu_kernels.shuffle || !source->storage ||
       tensa_element_count(&loop->shape) < SHUFFLE_MINIMUM ||

@@ -14,7 +14,6 @@ enum { SHORT_LINE_BYTES = 8 << 10 };
 typedef struct {
   grid layout;
   char *memory;
-  int64_t lane_stride; // in bytes
   enum {
     READ_PLAIN,
     READ_SHUFFLING_ROWS,    // a group is a few whole rows, such as pixels

@@ -46,27 +46,46 @@ static int64_t choose_capacity(const reduce_job *job) {
   return block_capacity(&job->blocks, TREE_ROW_BYTES, ARENA_BYTES);
 }
 
-// The first `kept` axes are kept. In each group, the last axis is the fastest in memory.
+// A block's columns run along one axis, and its rows along a folded one. The loop has its `kept`
+// kept axes first, and in each group the last axis is the fastest in memory.
+typedef struct {
+  int rows, columns;
+} block_axes;
+
+// For a sum over the last axis of {1000, 4096}, or over everything: each row of a block is a run of
+// neighbours, and the whole block folds to one value.
+static block_axes axes_along_runs(const strided_loop *loop, int kept) {
+  const int64_t *size = loop->shape.size;
+  int last = loop->shape.ndim - 1;
+  if (last == kept) return (block_axes){NO_AXIS, last};
+  bool is_small = size[last - 1] * size[last] < LONG_RUN;
+  return (block_axes){is_small ? longest_axis(loop, kept, last) : last - 1, last};
+}
+
+// For a sum over the first axis of {4096, 1000}, or the last of {1000000, 3}: each column of a
+// block belongs to another result, and its rows are folded onto each other. Where the fastest axes
+// would make a tiny block, the longest are taken.
+static block_axes axes_across_results(const strided_loop *loop, int kept) {
+  const int64_t *size = loop->shape.size;
+  block_axes axes = {loop->shape.ndim - 1, kept - 1};
+  if (size[axes.rows] * size[axes.columns] < LONG_RUN)
+    axes.rows = longest_axis(loop, kept, loop->shape.ndim);
+  if (size[axes.rows] * size[axes.columns] < LONG_RUN) axes.columns = longest_axis(loop, 0, kept);
+  return axes;
+}
+
 static void choose_tiles(reduce_job *job, int kept, bool fastest_is_kept) {
   const strided_loop *loop = &job->blocks.source->loop;
   const int64_t *size = loop->shape.size;
-  int last = loop->shape.ndim - 1, row_axis = last, column_axis = kept - 1;
-  int64_t capacity = choose_capacity(job);
-  if (kept == 0 || (!fastest_is_kept && size[last] >= LONG_RUN)) {
-    column_axis = last;
-    row_axis = last > kept ? last - 1 : NO_AXIS;
-    if (row_axis != NO_AXIS && size[row_axis] * size[last] < LONG_RUN)
-      row_axis = longest_axis(loop, kept, last);
-  } else if (size[row_axis] * size[column_axis] < LONG_RUN) {
-    row_axis = longest_axis(loop, kept, last + 1);
-    if (size[row_axis] * size[column_axis] < LONG_RUN) column_axis = longest_axis(loop, 0, kept);
-  }
-  job->columns_are_kept = column_axis < kept;
-  // Short folded runs should be whole in a block, or their memory would be read more than once.
+  job->columns_are_kept = kept > 0 && (fastest_is_kept || size[loop->shape.ndim - 1] < LONG_RUN);
+  block_axes axes =
+      job->columns_are_kept ? axes_across_results(loop, kept) : axes_along_runs(loop, kept);
+  // Each run of 3 in {1000000, 3} should be whole in a block, or its memory would be read 3 times.
   int64_t whole_rows =
-      job->columns_are_kept && !fastest_is_kept ? smaller(size[row_axis], LONG_RUN) : 1;
-  int64_t columns = smaller(size[column_axis], larger(capacity / whole_rows, 1));
-  tiling_start(&job->blocks.tiles, loop, row_axis, capacity / columns, column_axis, columns);
+      job->columns_are_kept && !fastest_is_kept ? smaller(size[axes.rows], LONG_RUN) : 1;
+  int64_t capacity = choose_capacity(job);
+  int64_t columns = smaller(size[axes.columns], larger(capacity / whole_rows, 1));
+  tiling_start(&job->blocks.tiles, loop, axes.rows, capacity / columns, axes.columns, columns);
 }
 
 // One thread's state.
@@ -90,15 +109,13 @@ static void compute_in_pieces(reduce_task *task, const block_cursor *at, char *o
       for (int i = 0; i < tiles->loop->count; i++)
         piece.offset[i] =
             at->offset[i] + row * row_stride(tiles, i) + column * column_stride(tiles, i);
-      runner_run(&task->runner, &piece,
-                 (block_values){out + (row * at->columns + column) * job->fold.size, 0});
+      runner_run(&task->runner, &piece, out + (row * at->columns + column) * job->fold.size);
     }
 }
 
 // Returns the block's values. `destination` is where they are best put, or NULL.
 static const char *compute_block(reduce_task *task, const block_cursor *at, char *destination) {
-  if (at->rows * at->columns <= task->job->piece)
-    return runner_run(&task->runner, at, (block_values){destination, 0}).first;
+  if (at->rows * at->columns <= task->job->piece) return runner_run(&task->runner, at, destination);
   if (!destination) destination = task->scratch;
   compute_in_pieces(task, at, destination);
   return destination;

@@ -1,5 +1,6 @@
 // Softmax of contiguous lines. Each is read from memory once, and finished while it is in the
 // cache.
+#include <math.h>
 #include <string.h>
 
 #include "backend/cpu/cpu.h"
@@ -48,13 +49,18 @@ static void finish_line(void *context, int64_t index, const char *line, const vo
   const softmax_job *job = task->job;
   int64_t length = job->lines.length, bytes = length * job->lines.size;
   char *weights = task->weights, *out = job->output + index * bytes;
-  cpu_kernels.apply_one[TENSA_OP_SUBTRACT][job->dtype](weights, (const void *[]){line, largest},
-                                                       length);
-  cpu_kernels.apply[TENSA_OP_EXP][job->dtype](weights, (const void *[]){weights}, length);
+  elementwise_kernel *divide = cpu_kernels.softmax_shares[job->dtype];
+  if (divide && isfinite(tensa_scalar_load(job->dtype, largest).real)) {
+    cpu_kernels.softmax_weights[job->dtype](weights, (const void *[]){line, largest}, length);
+  } else {
+    divide = cpu_kernels.scale_down[job->dtype];
+    cpu_kernels.apply_one[TENSA_OP_SUBTRACT][job->dtype](weights, (const void *[]){line, largest},
+                                                         length);
+    cpu_kernels.apply[TENSA_OP_EXP][job->dtype](weights, (const void *[]){weights}, length);
+  }
   for (int64_t at = 0; at < smaller(bytes, PREFETCHED_BYTES); at += CACHE_LINE)
     __builtin_prefetch(line + job->lines.stride + at);
-  cpu_kernels.scale_down[job->dtype](job->streaming ? weights : out,
-                                     (const void *[]){weights, add_weights(task)}, length);
+  divide(job->streaming ? weights : out, (const void *[]){weights, add_weights(task)}, length);
   if (job->streaming) cpu_kernels.stream(&task->held, out, weights, bytes);
 }
 

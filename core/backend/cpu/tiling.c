@@ -9,9 +9,7 @@ enum { ENOUGH_ROWS = 64 };
 // Whole vectors and whole groups of a shuffle, whatever the dtype.
 enum { EXTENT_STEP = 32 };
 
-static int64_t size_along(const tiling *tiles, int axis) {
-  return axis == 0 ? tiles->lanes.length : tiles->loop->shape.size[axis];
-}
+static int64_t size_along(const tiling *tiles, int axis) { return tiles->loop->shape.size[axis]; }
 
 // Lists the offsets of an operand's rows, from the first axis that spaces them unevenly.
 static void stack_rows(const tiling *tiles, const int64_t *strides, int64_t *offsets,
@@ -64,16 +62,15 @@ static void cut(tiling *tiles, int row_axis, int64_t row_extent, int column_axis
   for (int i = 0; i < tiles->loop->count; i++) describe_operand(tiles, i);
 }
 
-static void start(tiling *tiles, const strided_loop *loop, lane_split lanes) {
+static void start(tiling *tiles, const strided_loop *loop) {
   tiles->loop = loop;
-  tiles->lanes = lanes;
   tiles->stacked_axes = 0;
   tiles->stacked_rows = 1;
 }
 
 void tiling_start(tiling *tiles, const strided_loop *loop, int row_axis, int64_t rows,
                   int column_axis, int64_t columns) {
-  start(tiles, loop, single_lane(loop));
+  start(tiles, loop);
   cut(tiles, row_axis, rows, column_axis, columns);
 }
 
@@ -103,10 +100,9 @@ static int stack_axes(tiling *tiles, int axis, int64_t most_rows) {
   return axis;
 }
 
-void tiling_in_order(tiling *tiles, const strided_loop *loop, lane_split lanes, int64_t capacity,
+void tiling_in_order(tiling *tiles, const strided_loop *loop, int64_t capacity,
                      int first_row_axis) {
-  start(tiles, loop, lanes);
-  capacity = smaller(larger(capacity / lanes.count, 1), lanes.turn);
+  start(tiles, loop);
   int last = loop->shape.ndim - 1, row_axis = first_row_axis;
   int64_t columns = even_extent(size_along(tiles, last), capacity);
   if (row_axis == NO_AXIS || columns < size_along(tiles, last)) {

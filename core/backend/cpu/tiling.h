@@ -3,7 +3,7 @@
 #define TENSA_BACKEND_CPU_TILING_H
 
 #include "backend/cpu/kernels/kernels.h"
-#include "backend/cpu/lanes.h"
+#include "plan/plan.h"
 
 enum { NO_AXIS = -1, ROW_OFFSET_ROOM = 1024 };
 
@@ -11,7 +11,6 @@ enum { NO_AXIS = -1, ROW_OFFSET_ROOM = 1024 };
 // Rows run along one axis, and through the whole of any short axes that are stacked inside it.
 typedef struct {
   const strided_loop *loop;
-  lane_split lanes;          // blocks cut up the first lane, and the others follow in step
   int row_axis, column_axis; // the first may be NO_AXIS
   uint32_t stacked_axes;
   int64_t stacked_rows; // for each position along the row axis
@@ -34,8 +33,7 @@ bool needs_stacking(const strided_loop *loop, int row_axis);
 
 // Blocks of at most `capacity` elements along the last axis, spanning rows when that is short.
 // Those come from `first_row_axis`, and if it needs stacking, from the axes before the last.
-void tiling_in_order(tiling *tiles, const strided_loop *loop, lane_split lanes, int64_t capacity,
-                     int first_row_axis);
+void tiling_in_order(tiling *tiles, const strided_loop *loop, int64_t capacity, int first_row_axis);
 
 // In elements, where no axes are stacked.
 static inline int64_t row_stride(const tiling *tiles, int operand) {

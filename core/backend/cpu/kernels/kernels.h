@@ -115,6 +115,10 @@ typedef struct {
   // For floats: multiplies by the reciprocal of such an operand.
   elementwise_kernel *scale_down[TENSA_DTYPE_COUNT];
 
+  // May both be NULL. The first gives some multiple of exp(x - largest), for a finite `largest`.
+  // The second divides those by their sum. Either second operand is a single element.
+  elementwise_kernel *softmax_weights[TENSA_DTYPE_COUNT], *softmax_shares[TENSA_DTYPE_COUNT];
+
   blend_kernel *blend[RESIZE_FORMULA_COUNT];
 
   sort_kernel *sort_int32, *sort_int64;
@@ -146,20 +150,26 @@ static inline void scatter(char *out, const char *in, grid to, int64_t rows, int
   cpu_kernels.move(out, &to, in, &packed, rows, columns);
 }
 
-// A result this large will have left the cache before anything reads it.
+// In bytes: a core's own two data caches, and the last, which it shares.
+extern struct cache_sizes {
+  int64_t first, second, last;
+} cpu_caches;
+
+// Beside its input, a result this large will have left the cache before anything reads it.
 static inline bool is_worth_streaming(int64_t bytes) {
-  return cpu_kernels.stream && bytes >= 8 << 20;
+  return cpu_kernels.stream && bytes >= cpu_caches.last / 2;
 }
 
 // The files of this folder. Later ones may replace kernels of earlier ones.
 // clang-format off
-#define KERNEL_FILES(X, level) \
-  X(elementwise, level) X(conversions, level) X(remainders, level) X(philox, level) \
-  X(library, level) X(exp, level) X(quicksort, level) X(sort_keys, level) \
-  X(movement, level) X(shuffle, level) X(streaming, level) X(resize, level) X(wide, level)
+#define KERNEL_FILES(X, set) \
+  X(elementwise, set) X(conversions, set) X(remainders, set) X(philox, set) \
+  X(library, set) X(exp, set) X(sine, set) X(quicksort, set) \
+  X(sort_keys, set) X(movement, set) X(shuffle, set) X(streaming, set) X(resize, set) \
+  X(wide, set)
 // clang-format on
 
-#define DECLARE_INSTALLER(file, level) void install_##file##_##level(kernel_table *table);
+#define DECLARE_INSTALLER(file, set) void install_##file##_##set(kernel_table *table);
 KERNEL_FILES(DECLARE_INSTALLER, baseline)
 KERNEL_FILES(DECLARE_INSTALLER, avx2)
 
