@@ -70,3 +70,11 @@ side_by_side() {
   rm "$log"
   return "$status"
 }
+
+# Fails unless every OpenCL kernel is named in one of these traces of spec/opencl/mock.
+require_every_kernel() {
+  local unused
+  unused=$(sed -n 's/^kernel void \([a-z_]*\).*/\1/p' "$root"/core/backend/opencl/kernels/*.cl |
+    grep -vxFf <(cat "$@") || true)
+  [[ -z $unused ]] || { echo "These kernels never ran: $unused" >&2 && return 1; }
+}

@@ -36,6 +36,21 @@ for _, device in ipairs { "gpu", "integrated" } do
         holds(early, 2)
       ]])
     end)
+
+    it("keeps its order while several threads share the device and its cached buffers", function()
+      driver.run(device, PRELUDE .. [[
+        local copies = require "tensa.data".map(tensa.range(1, 24):to_table(), function(n)
+          local t <close> = large(n):to "opencl"
+          local copy <close> = t:clone()
+          holds(copy, n)
+          t:set(1, 1, 1, -n)
+          return t:clone()
+        end, { workers = 4 })
+        for n, copy in ipairs(copies) do
+          assert(copy:get(1, 1, 1) == -n and copy:get(-1, -1, -1) == n)
+        end
+      ]])
+    end)
   end)
 end
 
