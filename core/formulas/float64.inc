@@ -1,5 +1,5 @@
 // Conversions between float64 and float32. A device that lacks float64 or float32 subnormals gets
-// core/backend/opencl/kernels/soft_float64.cl instead.
+// core/backend/opencl/kernels/soft_casts.cl instead.
 
 static inline double widen_float32(float value) { return value; }
 static inline float narrow_float32(double value) { return (float)value; }

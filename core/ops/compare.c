@@ -1,5 +1,4 @@
 // Comparing whole tensors.
-#include "backend/backend.h"
 #include "ops/promotion.h"
 #include "ops/strings.h"
 #include "plan/expression.h"
@@ -90,8 +89,10 @@ tensa_status tensa_equal(const tensa_operand operands[2], bool *out) {
   return all_true(&steps, next_result(&steps), out);
 }
 
-static tensa_status all_close(const tensa_operand operands[2], double rtol, double atol,
-                              bool *out) {
+tensa_status tensa_allclose(const tensa_operand operands[2], double rtol, double atol, bool *out) {
+  if (has_string_operand(operands, 2)) return reject_strings();
+  if (!(rtol >= 0 && atol >= 0))
+    return TENSA_REJECT("rtol and atol must not be negative: got %g and %g", rtol, atol);
   SCOPED_EXPRESSION tensa_expression expression;
   expression_start(&expression);
   chain steps = {.expression = &expression};
@@ -106,35 +107,4 @@ static tensa_status all_close(const tensa_operand operands[2], double rtol, doub
   tensa_operand near = apply(&steps, TENSA_OP_LE, distance, allowed);
   near = apply(&steps, TENSA_OP_AND, near, apply_unary(&steps, TENSA_OP_ISFINITE, distance));
   return all_true(&steps, apply(&steps, TENSA_OP_OR, near, apply(&steps, TENSA_OP_EQ, a, b)), out);
-}
-
-static bool lacks_float64_for(const tensa_operand *operand) {
-  return operand->source == TENSA_OPERAND_TENSOR && is_wide_integer(operand->tensor->dtype) &&
-         tensa_device_of(operand->tensor)->facts.lacks_float64;
-}
-
-// For wide integers on a device without float64. The answer is bound for the host in any case.
-static tensa_status all_close_on_host(const tensa_operand operands[2], double rtol, double atol,
-                                      bool *out) {
-  if (operands[0].source == TENSA_OPERAND_TENSOR && operands[1].source == TENSA_OPERAND_TENSOR)
-    TENSA_TRY(check_same_device(tensa_device_of(operands[0].tensor),
-                                tensa_device_of(operands[1].tensor)));
-  TENSA_SCOPED tensa_tensor first = {0}, second = {0};
-  tensa_tensor *copies[] = {&first, &second};
-  tensa_operand moved[] = {operands[0], operands[1]};
-  for (int i = 0; i < 2; i++) {
-    if (moved[i].source != TENSA_OPERAND_TENSOR) continue;
-    TENSA_TRY(tensa_to_device(moved[i].tensor, tensa_cpu(), copies[i]));
-    moved[i].tensor = copies[i];
-  }
-  return all_close(moved, rtol, atol, out);
-}
-
-tensa_status tensa_allclose(const tensa_operand operands[2], double rtol, double atol, bool *out) {
-  if (has_string_operand(operands, 2)) return reject_strings();
-  if (!(rtol >= 0 && atol >= 0))
-    return TENSA_REJECT("rtol and atol must not be negative: got %g and %g", rtol, atol);
-  if (lacks_float64_for(&operands[0]) || lacks_float64_for(&operands[1]))
-    return all_close_on_host(operands, rtol, atol, out);
-  return all_close(operands, rtol, atol, out);
 }

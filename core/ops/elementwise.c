@@ -59,7 +59,7 @@ static tensa_status emit_operation(tensa_expression *expression, tensa_op op,
                         tensa_dtypes[dtype_of_operand(&operands[0])].name);
   tensa_dtype dtype = TENSA_BOOL;
   TENSA_TRY(find_dtype(op, operands, conditions, &dtype));
-  bool is_widened = dtype == TENSA_FLOAT32 && needs_float64(op, operands, device);
+  bool is_widened = dtype == TENSA_FLOAT32 && needs_float64(op, operands);
   step_id arguments[3] = {0};
   for (int i = 0; i < tensa_ops[op].arity; i++) {
     tensa_dtype given = i < conditions ? TENSA_BOOL : is_widened ? TENSA_FLOAT64 : dtype;

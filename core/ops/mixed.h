@@ -20,7 +20,7 @@ tensa_status emit_wide_arithmetic(tensa_expression *expression, tensa_op op,
                                   step_id *out);
 
 // True for a function of wide integers that would magnify the rounding of its operands to float32.
-bool needs_float64(tensa_op op, const tensa_operand *operands, const tensa_device *device);
+bool needs_float64(tensa_op op, const tensa_operand *operands);
 
 // True for a weak bound of minimum, maximum or clamp that has an infinity on its open side, and is
 // otherwise whole. It leaves integers as they are.

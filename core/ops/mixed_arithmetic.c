@@ -59,22 +59,20 @@ tensa_status emit_wide_arithmetic(tensa_expression *expression, tensa_op op,
 }
 
 // Whole powers and square roots stay within a few bits in float32, as do the powers of a whole
-// number. Any one exponent stays about as close as a device's own pow need be.
-static bool is_tame_power(const tensa_operand *base, const tensa_operand *exponent,
-                          const tensa_device *device) {
+// number.
+static bool is_tame_power(const tensa_operand *base, const tensa_operand *exponent) {
   if (exponent->source == TENSA_OPERAND_SCALAR)
-    return exponent->scalar.kind != TENSA_KIND_FLOAT || exponent->scalar.real == 0.5 ||
-           device->facts.lacks_float64;
+    return exponent->scalar.kind != TENSA_KIND_FLOAT || exponent->scalar.real == 0.5;
   return base->source == TENSA_OPERAND_SCALAR && base->scalar.kind == TENSA_KIND_INTEGER &&
          base->scalar.integer >= 0;
 }
 
-bool needs_float64(tensa_op op, const tensa_operand *operands, const tensa_device *device) {
+bool needs_float64(tensa_op op, const tensa_operand *operands) {
   if (op == TENSA_OP_SIN || op == TENSA_OP_COS || op == TENSA_OP_TAN)
     return is_wide_integer(dtype_of_operand(operands));
   if (op != TENSA_OP_POWER || is_weak(&operands[0]) == is_weak(&operands[1])) return false;
   return is_wide_integer(dtype_of_operand(&operands[is_weak(&operands[0])])) &&
-         !is_tame_power(&operands[0], &operands[1], device);
+         !is_tame_power(&operands[0], &operands[1]);
 }
 
 // -1 for a lower bound, 1 for an upper one, and 0 for any other operand.

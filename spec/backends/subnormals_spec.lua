@@ -3,6 +3,7 @@
 local array = require "spec.support.array"
 local check = require "spec.support.check"
 local dtypes = require "spec.support.dtypes"
+local file = require "pl.file"
 local generate = require "spec.support.generate"
 local image = require "tensa.image"
 local operations = require "spec.support.operations"
@@ -57,6 +58,22 @@ describe("among float32's subnormals,", function()
     end)
   end)
 
+  -- transcendental_spec.lua has references for some. This reaches every row of the op table.
+  local rows = file.read "core/include/tensa/op_table.h":match "#define TENSA_LIBRARY_OPS(.-)\n\n"
+  for form, name in rows:gmatch '(%u+ARY), +FLOATING, "(%w+)"' do
+    it(name .. " is as near to its float64 as the loosest bound allows", function()
+      generate.trials(1, function()
+        local t, u = extremes(3000), form == "BINARY" and extremes(3000) or nil
+        local function widened(x) return x and x:to "cpu":cast "float64" end
+        local exact = u and tensa[name](widened(t), widened(u)) or tensa[name](widened(t))
+        local result = u and tensa[name](t, u) or tensa[name](t)
+        check.close(result, check.download(exact:cast "float32"), function(x)
+          return 16 * dtypes.ulp(x, "float32")
+        end)
+      end)
+    end)
+  end
+
   it("quotients are floored as NumPy's are", function()
     local a = steps { 7, -7, 7, 1, -1, 0, 3 }
     local b = tensa.concat({ steps { 2, 2, -2, 0, 4, -5 }, check.tensor { 1.0 } }, 1)
@@ -70,6 +87,7 @@ describe("among float32's subnormals,", function()
     assert.same({ 3, 2, 6, 6, 1, 10 }, in_steps(t:cumsum(1)))
     assert.same({ -5, -1, 0, 3, 4, 9 }, in_steps((t:sort())))
     assert.same({ 42 }, in_steps(t:reshape(1, 6):matmul(check.counting { 6, 1 })))
+    assert.same({ 3, 6, 3 }, in_steps(check.tensor { 3 * STEP, 2, 0.5 }:cumprod(1)))
     assert.equal(6 * STEP, check.tensor { 2 ^ -100, 3, 2 ^ -48 }:prod())
   end)
 

@@ -203,9 +203,9 @@ describe("statistics of integers", function()
     it("need no float64 of the device, and nor does arithmetic", function()
       local output = driver.run("no-fp64", [[
         local t = tensa.range(1700000000, 1700000059, 1, "int64", "opencl")
-        print(("%.9f %.1f"):format(t:std(), (t % 2 ^ 16)[2]), pcall(t.sin, t))
+        print(("%.9f %.1f"):format(t:std(), (t % 2 ^ 16)[2]))
       ]])
-      assert.matches("^17.318102282 61697.0\tfalse", output)
+      assert.matches("^17.318102282 61697.0\n", output)
     end)
   end
 end)

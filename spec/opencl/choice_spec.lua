@@ -48,12 +48,11 @@ describe("tensa devices --check", function()
       { name = "finite", tolerance = 0.01, run = only_on_device(2.5, math.huge) },
       { name = "zero", run = only_on_device(-0.0, 0.0) },
       { name = "flushed", run = only_on_device(0.0, 2 ^ -149) },
-      { name = "raises", run = function(x) return x.a:cast "float64" + 1 end },
-      { name = "wide", needs = "float64", run = error },
+      { name = "raises", run = function(x) return x.a:cast "float64":tanh() end },
     ]]
     assert.matches("\nok +nan\nok +near\nFAILED +far: 1 of 2 [^\n]* 2.5, not 2.0\n", output)
     assert.matches("\nFAILED +finite: [^\n]*\nFAILED +zero: [^\n]*\nFAILED +flushed: ", output)
-    assert.matches("\nFAILED +raises: [^\n]*float64[^\n]*\nskipped +wide", output)
+    assert.matches("\nFAILED +raises: [^\n]*float64[^\n]*", output)
     assert.matches("\n2 passed, 5 failed\nCopy rate.* GB/s.* GB/s.*\nstatus\t1\n", output)
   end)
 

@@ -15,43 +15,17 @@ local PRELUDE = [[
 local function on(words, code) driver.run(words, PRELUDE .. code) end
 
 describe("a device without float64", function()
-  it("refuses arithmetic in it, with advice that works there", function()
+  it("refuses what it has no stand-in for, with advice that works there", function()
     on("no-fp64", [[
       local wide, advice = tensor({ 1, 0.1 }, "float64"), "float32 or complex64"
-      raises("+", function() return wide + 1 end, check.device, advice)
-      raises("+", function() return tensor({ 1 }, "complex128") + 1 end, advice)
-      raises("sum", function() wide:sum() end, advice)
+      local pairs = tensor({ 1, 2 }, "complex128")
+      raises("tanh", function() wide:tanh() end, check.device, advice)
+      raises("//", function() return wide // 2 end, advice)
       raises("cumsum", function() wide:cumsum(1) end, advice)
-      raises("cast", function() wide:cast "int32" end, advice)
-      assert(wide:cast "float32":sum() == (("f"):unpack(("f"):pack(1.1))))
-    ]])
-  end)
-
-  it("moves float64 and complex128, and casts between them and narrower floats", function()
-    on("no-fp64", [[
-      local function at_any_scale() return (math.random() - 0.5) * 2.0 ^ math.random(-160, 135) end
-      math.randomseed(1)
-      for _, draw in ipairs { generate.any, at_any_scale } do
-        local t, a = generate.dense("float64", { 2000 }, draw)
-        for _, dtype in ipairs { "float32", "bfloat16" } do
-          check.result(t:cast(dtype), array.cast(a, dtype))
-        end
-        local u, b = generate.dense("float32", { 2000 }, generate.extreme)
-        check.result(u:cast "float64", array.cast(b, "float64"))
-      end
-      local t, a = generate.dense("complex128", { 9 })
-      check.result(t:reverse():clone(), array.reverse(a, { 1 }))
-      check.result(t:take(tensor { 9, 2 }, 1), array.select(a, { { 9, 2 } }))
-      check.result(t:cast "complex64", array.cast(a, "complex64"))
-    ]])
-  end)
-
-  it("tells wide integers apart that float32 would not", function()
-    on("no-fp64", [[
-      local t = tensor { 1 << 40 }
-      assert(t:allclose(tensor { (1 << 40) + 1 }, { rtol = 0, atol = 1 }))
-      assert(not t:allclose((1 << 40) + 2, { rtol = 0, atol = 1 }))
-      raises("allclose", function() t:allclose(tensa.tensor { 1 }) end, "different devices")
+      raises("+", function() return pairs + 1 end, advice)
+      raises("sum", function() pairs:sum() end, advice)
+      check.result(wide:cast "float32", array.cast(check.download(wide), "float32"))
+      check.result(pairs:cast "complex64", array.cast(check.download(pairs), "complex64"))
     ]])
   end)
 end)

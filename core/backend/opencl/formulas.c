@@ -20,32 +20,46 @@ const char *type_name(tensa_dtype dtype) {
 
 static bool is_of_float64(tensa_dtype dtype) { return tensa_dtypes[dtype].part == TENSA_FLOAT64; }
 
-// Whether the step needs more of float64 than kernels/soft_float64.cl has.
-static bool computes_in_float64(const program *code, const program_step *step) {
-  if (step->arity == 0 || step->kind == STEP_BITCAST) return false;
-  tensa_dtype from = operand_dtype(code, step), to = step->dtype;
-  if (!is_of_float64(from) && !is_of_float64(to)) return false;
-  if (step->kind == STEP_CONVERT) return from != TENSA_FLOAT32 && to != TENSA_FLOAT32;
-  tensa_form form = tensa_ops[step->slot].form;
-  return form != TENSA_FORM_SELECTION && form != TENSA_FORM_SHORTENING && form != TENSA_FORM_PART &&
-         form != TENSA_FORM_PAIR;
+// Whether kernels/soft_float64.cl or soft_float64_library.cl has the operation.
+static bool has_soft_formula(tensa_op op, tensa_dtype dtype) {
+#define OP(id) TENSA_OP_##id
+  static const tensa_op moves[] = {OP(WHERE), OP(REAL), OP(IMAG), OP(COMPLEX)};
+  // clang-format off
+  static const tensa_op real_ops[] = {
+      OP(ADD), OP(SUBTRACT), OP(MULTIPLY), OP(DIVIDE), OP(SQRT), OP(NEGATE), OP(ABS), OP(COPYSIGN),
+      OP(MINIMUM), OP(MAXIMUM), OP(FMIN), OP(FMAX), OP(FLOOR), OP(CEIL), OP(TRUNC), OP(ROUND),
+      OP(ROUND_ODD), OP(EQ), OP(NE), OP(LT), OP(LE), OP(GT), OP(GE), OP(ISNAN), OP(ISINF),
+      OP(ISFINITE), OP(NONZERO), OP(SIN), OP(COS), OP(TAN), OP(EXP), OP(LOG), OP(POWER)};
+  // clang-format on
+#undef OP
+  for (size_t i = 0; i < sizeof moves / sizeof *moves; i++)
+    if (op == moves[i]) return true;
+  for (size_t i = 0; i < sizeof real_ops / sizeof *real_ops; i++)
+    if (op == real_ops[i]) return dtype == TENSA_FLOAT64;
+  return false;
 }
 
-static bool needs_float64(const kernel_source *source) {
+static bool needs_hardware_float64(const kernel_source *source) {
   const program *code = source->code;
-  kernel_family family = source->traits.family;
-  if (!code) return family != INDEXED_KERNELS && is_of_float64(source->traits.dtype);
-  for (int at = 0; at < code->count; at++)
-    if (computes_in_float64(code, &code->steps[at])) return true;
-  return is_reduction(family) && is_of_float64(step_dtype(code, code->count - 1));
+  if (!code) return source->traits.family != INDEXED_KERNELS && is_of_float64(source->traits.dtype);
+  for (int at = 0; at < code->count; at++) {
+    const program_step *step = &code->steps[at];
+    if (step->kind == STEP_APPLY && is_of_float64(operand_dtype(code, step)) &&
+        !has_soft_formula(step->slot, operand_dtype(code, step)))
+      return true;
+  }
+  tensa_dtype result = step_dtype(code, code->count - 1);
+  return is_reduction(source->traits.family) && is_of_float64(result) &&
+         !has_soft_formula(source->traits.combine, result);
 }
 
 tensa_status check_formulas(const opencl_device *device, const kernel_source *source) {
-  if (device->has_float64 || !needs_float64(source)) return TENSA_OK;
-  return TENSA_FAIL(TENSA_DEVICE_ERROR,
-                    "%s (%s) has no float64 arithmetic; work in float32 or complex64, which "
-                    "cast() gives on this device too, or move the tensors with to(\"cpu\")",
-                    device->base.id, device->base.name);
+  if (device->has_float64 || !needs_hardware_float64(source)) return TENSA_OK;
+  return TENSA_FAIL(
+      TENSA_DEVICE_ERROR,
+      "%s (%s) has no float64, which this operation needs; work in float32 or complex64, which "
+      "cast() gives on this device too, or move the tensors with to(\"cpu\")",
+      device->base.id, device->base.name);
 }
 
 void write_template(FILE *text, tensa_dtype dtype, const char *template) {
@@ -62,7 +76,7 @@ static void write_primitives(FILE *text, const opencl_device *device) {
   if (flushes || !device->has_float64) fputs(soft_parts_cl, text);
   write_template(text, TENSA_FLOAT32, flushes ? soft_primitives_cl : primitives_inc);
   write_template(text, TENSA_FLOAT32, divides ? division_inc : soft_division_cl);
-  fputs(flushes || !device->has_float64 ? soft_float64_cl : float64_inc, text);
+  fputs(flushes || !device->has_float64 ? soft_casts_cl : float64_inc, text);
   if (flushes) fputs(soft_library_cl, text);
   if (!device->has_float64) return;
   write_template(text, TENSA_FLOAT64, primitives_inc);
@@ -88,9 +102,12 @@ void write_formulas(FILE *text, const opencl_device *device, const kernel_source
   fputs(random_inc, text);
   write_primitives(text, device);
   uint32_t used = dtypes_used(source);
-  if (has_bit(used, TENSA_UINT64)) fputs(wide_inc, text);
+  bool has_soft_float64 =
+      !device->has_float64 && (has_bit(used, TENSA_FLOAT64) || has_bit(used, TENSA_COMPLEX128));
+  if (has_soft_float64 || has_bit(used, TENSA_UINT64)) fputs(wide_inc, text);
+  if (has_soft_float64) fprintf(text, "%s%s", soft_float64_cl, soft_float64_library_cl);
   for (int dtype = 0; dtype < TENSA_DTYPE_COUNT; dtype++)
-    if (has_bit(used, dtype) && (device->has_float64 || !is_of_float64(dtype)))
+    if (has_bit(used, dtype) && !(has_soft_float64 && is_of_float64(dtype)))
       write_template(text, dtype, templates[tensa_dtypes[dtype].kind]);
 }
 
@@ -101,9 +118,12 @@ static bool is_library_op(int op) {
   }
 }
 
-static void write_conversion(FILE *text, tensa_dtype from, tensa_dtype to) {
+static void write_conversion(FILE *text, const opencl_device *device, tensa_dtype from,
+                             tensa_dtype to) {
   const tensa_dtype_traits *source = &tensa_dtypes[from], *target = &tensa_dtypes[to];
-  if (source->kind != TENSA_KIND_FLOAT)
+  if (source->kind != TENSA_KIND_FLOAT && to == TENSA_FLOAT64 && !device->has_float64)
+    fputs(source->lowest < 0 ? "float64_from_long" : "float64_from_ulong", text);
+  else if (source->kind != TENSA_KIND_FLOAT)
     fprintf(text, "(%s)", type_name(to));
   else if (target->kind != TENSA_KIND_FLOAT)
     fprintf(text, "from_%s_%s", source->name, target->name);
@@ -119,10 +139,10 @@ void write_function(FILE *text, const opencl_device *device, const program *code
   if (step->kind == STEP_BITCAST) {
     fprintf(text, "as_%s", type_name(to));
   } else if (step->kind == STEP_CONVERT) {
-    write_conversion(text, from, to);
-  } else if (is_library_op(step->slot)) {
-    bool is_soft = from == TENSA_FLOAT32 && !device->has_subnormals;
-    fprintf(text, "%s%s", is_soft ? "soft_" : "", tensa_ops[step->slot].formula);
+    write_conversion(text, device, from, to);
+  } else if (is_library_op(step->slot) &&
+             (from == TENSA_FLOAT32 ? device->has_subnormals : device->has_float64)) {
+    fputs(tensa_ops[step->slot].formula, text);
   } else {
     const tensa_op_traits *op = &tensa_ops[step->slot];
     fprintf(text, "%s_%s", op->formula, tensa_dtypes[op->form == TENSA_FORM_PAIR ? to : from].name);

@@ -9,7 +9,7 @@
 // In OpenCL C, given kernels/dialect.cl.
 const char *type_name(tensa_dtype dtype);
 
-// Fails for float64 arithmetic on a device without it, which is all that has no stand-in.
+// Fails for what has no stand-in: some float64 and all complex128 arithmetic, on a device without.
 tensa_status check_formulas(const opencl_device *device, const kernel_source *source);
 
 void write_formulas(FILE *text, const opencl_device *device, const kernel_source *source);

@@ -88,7 +88,8 @@ static void write_fold(FILE *text, tensa_op combine, tensa_dtype dtype) {
   const tensa_dtype_traits *traits = &tensa_dtypes[dtype];
   fprintf(text, "#define COMBINE %s\n", tensa_ops[combine].formula);
   if (combine == TENSA_OP_ADD && traits->kind >= TENSA_KIND_FLOAT)
-    fputs("#define IS_FLOAT_SUM\n", text);
+    fprintf(text, "#define IS_FLOAT_SUM\n#define IS_FINITE %s\n",
+            traits->kind == TENSA_KIND_COMPLEX ? "isfinite" : "F(is_finite)");
   write_template(text, traits->computed, fold_cl);
 }
 

@@ -56,23 +56,15 @@ end
 return function(device)
   tensa.synchronize(device.id) -- one error, if it cannot be used at all
   terminal.print(terminal.plain(("Comparing %s (%s) with the CPU"):format(device.id, device.name)))
-  local passed, failed = 0, 0
+  local failed = 0
   for _, sample in ipairs(samples.list) do
-    if sample.needs and table.concat(device.lacks, ","):find(sample.needs, 1, true) then
-      terminal.print(("skipped  %s: the device lacks %s"):format(sample.name, sample.needs))
-    else
-      local _, fault = pcall(compare, sample, device.id)
-      if fault then
-        failed = failed + 1
-        terminal.print(terminal.plain(("FAILED   %s: %s"):format(sample.name, fault)))
-      else
-        passed = passed + 1
-        terminal.print("ok       " .. sample.name)
-      end
-    end
+    local _, fault = pcall(compare, sample, device.id)
+    failed = failed + (fault and 1 or 0)
+    local verdict = fault and ("FAILED  %s: %s"):format(sample.name, fault)
+    terminal.print(terminal.plain(verdict or "ok      " .. sample.name))
     terminal.flush()
   end
-  terminal.print(("%d passed, %d failed"):format(passed, failed))
+  terminal.print(("%d passed, %d failed"):format(#samples.list - failed, failed))
   print_copy_rates(device.id)
   return failed == 0 and 0 or 1
 end

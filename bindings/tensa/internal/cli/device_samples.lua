@@ -14,7 +14,6 @@ local tensa = require "tensa"
 ---@field name string
 ---@field run fun(x: tensa.cli.Inputs): tensa.Tensor
 ---@field tolerance? number relative; without one, the bits must be the CPU's
----@field needs? string a feature that a device may lack
 
 local samples = {}
 
@@ -66,6 +65,8 @@ local integers = tensa.fuse(function(a, b)
   return i // j + i % 1000 * j ~ i >> 3
 end)
 
+local in_float64 = tensa.fuse(function(a, b) return (a:cast "float64" / 3 + b):sqrt() * a end)
+
 local function resized(img, convention)
   return image.resize(img, { height = 97, width = 500, convention = convention })
 end
@@ -85,7 +86,7 @@ samples.list = {
   { name = "float16 and bfloat16", run = function(x) return narrowed(x.a) end },
   { name = "integers", run = function(x) return integers(x.a, x.b) end },
   { name = "complex64", run = function(x) return tensa.complex(x.a, x.b) * x.a end },
-  { name = "float64", needs = "float64", run = function(x) return x.a:cast "float64" / 3 end },
+  { name = "float64", run = function(x) return in_float64(x.a, x.b) end },
   { name = "exp", tolerance = 4 * ULP, run = function(x) return (x.finite * 60):exp() end },
   { name = "log", tolerance = 4 * ULP, run = function(x) return x.a:log() end },
   { name = "random", run = function(x) return tensa.random(3):uniform({ 999 }, nil, x.device) end },
@@ -96,6 +97,9 @@ samples.list = {
   { name = "sum", tolerance = 16 * ULP, run = function(x) return x.finite:abs():sum(2) end },
   { name = "large sum", run = function(x) return x.pixels:sum(1) end },
   { name = "cumsum", run = function(x) return x.finite:cumsum(2) end },
+  { name = "cumprod", run = function(x) return x.finite:reshape(-1, 100):cumprod(2) end },
+  { name = "bincount", run = function(x) return x.pixels[1]:reshape(-1):bincount() end },
+  { name = "searchsorted", run = function(x) return x.a:sort():searchsorted(x.b) end },
   { name = "sort", run = function(x) return (x.a:sort()) end },
   { name = "mask", run = function(x) return x.a[x.b:gt(0)] end },
   { name = "resize of bytes", run = function(x) return resized(x.pixels, "pillow") end },

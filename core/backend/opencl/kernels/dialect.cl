@@ -8,7 +8,7 @@
 #define complex128_t double2
 #define as_float64_t as_double
 #else
-// Their bits can still be moved, and converted by soft_float64.cl.
+// Only their bits, which soft_float64.cl works on.
 #define float64_t ulong
 #define complex128_t ulong2
 #define as_float64_t as_ulong

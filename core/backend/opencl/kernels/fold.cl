@@ -20,7 +20,7 @@ static inline void fold(element *total, element *lost, element value, bool is_fi
   // Kahan's summation. An infinite total has no error to carry.
   value = F(subtract)(value, *lost);
   element sum = is_first ? value : F(add)(*total, value);
-  *lost = isfinite(sum) ? F(subtract)(F(subtract)(sum, *total), value) : (element)0;
+  *lost = IS_FINITE(sum) ? F(subtract)(F(subtract)(sum, *total), value) : (element)0;
   *total = sum;
 #else
   *total = is_first ? value : F(COMBINE)(*total, value);

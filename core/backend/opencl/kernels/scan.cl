@@ -19,10 +19,10 @@ kernel void scan_products(long lines, long length, long inner, long parts, globa
     global T *before = values;
     values += inner * parts;
     if (parts == 1) {
-      values[0] *= before[0];
+      values[0] = F(multiply)(values[0], before[0]);
     } else {
-      T re = before[0] * values[0] - before[1] * values[1];
-      values[1] = before[0] * values[1] + before[1] * values[0];
+      T re = F(subtract)(F(multiply)(before[0], values[0]), F(multiply)(before[1], values[1]));
+      values[1] = F(add)(F(multiply)(before[0], values[1]), F(multiply)(before[1], values[0]));
       values[0] = re;
     }
   }
@@ -33,7 +33,7 @@ kernel void add_at(long count, global const long *bins, global const T *weights,
   long item = ITEM;
   if (item >= count || (item > 0 && bins[item - 1] == bins[item])) return;
   T sum = totals[bins[item]];
-  for (long at = item; at < count && bins[at] == bins[item]; at++) sum += weights[at];
+  for (long at = item; at < count && bins[at] == bins[item]; at++) sum = F(add)(sum, weights[at]);
   totals[bins[item]] = sum;
 }
 
