@@ -83,4 +83,7 @@ tensa_find(OpenCL REQUIRED HEADER CL/cl.h LIBRARY OpenCL PACKAGE ocl-icd-opencl-
 # Only the header: the library is loaded at the first matrix product.
 tensa_find(OpenBLAS REQUIRED HEADER openblas_config.h SUFFIXES openblas PACKAGE libopenblas-dev)
 # Modules take Lua's functions from the program that loads them, so only the headers are needed.
-tensa_find(Lua REQUIRED HEADER lauxlib.h SUFFIXES lua5.4 lua54 lua-5.4 PACKAGE liblua5.4-dev)
+string(REPLACE "." "" lua_digits ${TENSA_LUA_VERSION})
+set(TENSA_LUA_NAMES lua${TENSA_LUA_VERSION} lua${lua_digits} lua-${TENSA_LUA_VERSION})
+tensa_find(Lua REQUIRED HEADER lauxlib.h SUFFIXES ${TENSA_LUA_NAMES}
+  PACKAGE liblua${TENSA_LUA_VERSION}-dev)

@@ -7,14 +7,14 @@ version = "0.2.0-1"
 source = { url = "git+file://." }
 
 description = {
-  summary = "A tensor runtime for Lua 5.4, with CPU and OpenCL kernels",
+  summary = "A tensor runtime for Lua 5.4 and 5.5, with CPU and OpenCL kernels",
   license = "MIT",
 }
 
 supported_platforms = { "linux" }
 
 -- CMake looks for the system libraries, and names the package of any that is missing.
-dependencies = { "lua >= 5.4, < 5.5" }
+dependencies = { "lua >= 5.4, < 5.6" }
 
 build = {
   type = "cmake",

@@ -1,7 +1,7 @@
 # The C tests, and the programs and libraries that the specs and scripts/sanitize run tensa in.
 tensa_find(Random123 REQUIRED HEADER Random123/philox.h PACKAGE librandom123-dev)
-tensa_find(LuaLibrary REQUIRED HEADER lauxlib.h SUFFIXES lua5.4 lua54 lua-5.4
-  LIBRARY lua5.4 lua54 lua-5.4 PACKAGE liblua5.4-dev)
+tensa_find(LuaLibrary REQUIRED HEADER lauxlib.h SUFFIXES ${TENSA_LUA_NAMES}
+  LIBRARY ${TENSA_LUA_NAMES} PACKAGE liblua${TENSA_LUA_VERSION}-dev)
 
 # These run from the build tree, and are never installed.
 set(CMAKE_BUILD_WITH_INSTALL_RPATH OFF)

@@ -133,8 +133,8 @@ describe("the REPL on a terminal", function()
     local hide = "package.cpath = package.cpath:gsub('%?', '?.gone')"
     at:write("hide.lua", "for _, name in ipairs { '', '.image', '.audio', '.preprocess', "
       .. "'.internal.console' } do require('tensa' .. name) end " .. hide)
-    run { environment = "LUA_INIT_5_4=@hide.lua", first = "libedit-dev", status = 1 }
-    assert.equal("2\n", (at:shell("echo 1+1 | LUA_INIT_5_4=@hide.lua " .. scratch.command())))
+    run { environment = "LUA_INIT=@hide.lua", first = "libedit-dev", status = 1 }
+    assert.equal("2\n", (at:shell("echo 1+1 | LUA_INIT=@hide.lua " .. scratch.command())))
   end)
 
   it("is not needed for lua5.4 -l tensa #unsanitized", function()

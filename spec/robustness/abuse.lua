@@ -8,6 +8,7 @@ local rig = require "spec.robustness.rig"
 local scratch = require "spec.robustness.scratch"
 local surface = require "spec.robustness.surface"
 local tensa = require "tensa"
+local tune_collector = require "spec.support.tune_collector"
 
 local folder, device, seed, rounds = ...
 seed, rounds = tonumber(seed), tonumber(rounds)
@@ -84,14 +85,14 @@ local function call_with_ambush(target, example, nth)
     if remaining > 0 then setmetatable({}, ambush) end
   end
   local thread = coroutine.create(function(...)
-    collectgarbage("incremental", 1, 1000, 40)
+    tune_collector(1, 1000, 40)
     collectgarbage()
     setmetatable({}, ambush)
     return target.call(...)
   end)
   local results = table.pack(coroutine.resume(thread, spread(arguments)))
   is_over = true
-  collectgarbage("incremental", 200, 100, 13)
+  tune_collector(200, 100, 13)
   record(spread(results))
   if remaining <= 0 then tally.ambushes = tally.ambushes + 1 end
   return remaining <= 0

@@ -116,7 +116,7 @@ end
 describe("memory", function()
   it("that a finalizer frees during a call gives an error, not an empty result", function()
     local output = process.run [[
-      collectgarbage("incremental", 1, 1000, 40)
+      require "spec.support.tune_collector"(1, 1000, 40)
       local errors = 0
       for _, call in ipairs { tensa.clone, tensa.sum, tensa.flatten, tensa.exp, tensa.reverse } do
         local x = tensa.ones { 3 }
@@ -151,7 +151,7 @@ describe("memory", function()
 
   it("that a finalizer frees is noticed even if the finalizer then makes a tensor", function()
     local output = process.run [[
-      collectgarbage("incremental", 1, 1000, 40)
+      require "spec.support.tune_collector"(1, 1000, 40)
       local x = tensa.ones { 3 }
       collectgarbage()
       setmetatable({}, { __gc = function() x:free(); tensa.ones { 1 } end })
@@ -171,7 +171,7 @@ describe("memory", function()
 
   it("of a resurrected tensor, finalized during a call, gives an error too", function()
     local output = process.run [[
-      collectgarbage("incremental", 100, 4, 7)
+      require "spec.support.tune_collector"(100, 4, 7)
       local resurrected, errors = {}, 0
       for _ = 1, 300 do
         do

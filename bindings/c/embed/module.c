@@ -1,8 +1,7 @@
 // The module tensa.internal.embed, which does the work of libtensa. Each function is given a value,
 // and the address of a pointer through which a DLPack tensor changes hands.
-#include <limits.h>
-
 #include "formats/dlpack.h"
+#include "support/collector.h"
 #include "support/binding.h"
 
 static DLManagedTensor **check_slot(lua_State *L) {
@@ -19,8 +18,7 @@ static int is_tensor(lua_State *L) {
 // back.
 static void charge_collector(lua_State *L, const tensa_tensor *lent) {
   int64_t kilobytes = tensa_element_count(&lent->shape) / 1024 * tensa_dtypes[lent->dtype].size;
-  if (kilobytes > 0 && lua_gc(L, LUA_GCISRUNNING) == 1)
-    lua_gc(L, LUA_GCSTEP, kilobytes < INT_MAX ? (int)kilobytes : INT_MAX);
+  if (kilobytes > 0 && may_collect(L)) step_collector(L, kilobytes);
 }
 
 static int push_dlpack(lua_State *L) {

@@ -11,6 +11,10 @@
 
 #include "tensa/tensor.h"
 
+#if LUA_VERSION_NUM != 504 && LUA_VERSION_NUM != 505
+#error "tensa needs Lua 5.4 or 5.5, but these are the headers of another"
+#endif
+
 // Lists end with a zeroed entry.
 typedef struct {
   const char *name; // as error messages spell it; its last dotted part is the key

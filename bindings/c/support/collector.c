@@ -76,11 +76,23 @@ static int64_t growth_allowed(const collector *state) {
   return smaller(bound / 4 * 3, larger(GROWTH_PER_HEAP_BYTE * state->heap_bytes, AMPLE_STEP_BYTES));
 }
 
-// A step this large is one minor collection, or else the rest of a cycle, and its result says
-// which. Lua has no other way to ask for the mode without changing it.
+bool step_collector(lua_State *L, int64_t kilobytes) {
+  kilobytes = smaller(kilobytes, INT_MAX);
+#if LUA_VERSION_NUM == 504
+  return lua_gc(L, LUA_GCSTEP, (int)kilobytes);
+#else
+  // Here a step is short whatever its size, unless the multiplier is 0.
+  int multiplier = lua_gc(L, LUA_GCPARAM, LUA_GCPSTEPMUL, 0);
+  bool has_finished = lua_gc(L, LUA_GCSTEP, (size_t)kilobytes * 1024);
+  lua_gc(L, LUA_GCPARAM, LUA_GCPSTEPMUL, multiplier);
+  return has_finished;
+#endif
+}
+
+// Lua has no way to ask for the mode without changing it, but the largest step's result tells.
 static void take_step(lua_State *L, collector *state) {
   state->finalized = 0;
-  bool is_incremental = lua_gc(L, LUA_GCSTEP, INT_MAX);
+  bool is_incremental = step_collector(L, INT_MAX);
   settle(L, state);
   int64_t heap = state->heap_bytes;
   if (is_incremental) {

@@ -35,6 +35,10 @@ static inline void count_closed_file(lua_State *L, int descriptor) {
 // False if the script has stopped the collector, or if this is a finalizer.
 static inline bool may_collect(lua_State *L) { return lua_gc(L, LUA_GCISRUNNING) == 1; }
 
+// Lets the collector work as if Lua had allocated this much. If that is enough, it does one minor
+// collection, or else the rest of a cycle, for which it returns true.
+bool step_collector(lua_State *L, int64_t kilobytes);
+
 // Returns false if it may not collect.
 bool collect_fully(lua_State *L);
 
