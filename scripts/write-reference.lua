@@ -100,7 +100,7 @@ end
 write("names", {
   NOTICE:gsub("meta", "internal"):format "foreign_names.lua",
   "# NumPy's and PyTorch's names",
-  "These do not exist in tensa: using one raises an error that gives our spelling, and so does `help`.\n"
+  "None exists in tensa. Using one raises an error with our spelling, which `help` gives too.\n"
     .. "`x` and `y` are matrices, `v` is a vector and `mask` is `bool`.",
   table.concat(rows, "\n"),
 })

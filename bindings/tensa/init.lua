@@ -1,7 +1,8 @@
 --- Tensors for Lua, declared and documented in meta/. Everything under `internal` is private.
 -- Any Lua must be able to read this file as far as this check.
 if _VERSION ~= "Lua 5.4" and _VERSION ~= "Lua 5.5" then
-  error("tensa needs Lua 5.4 or 5.5, but this is " .. (rawget(_G, "jit") and "LuaJIT" or _VERSION), 0)
+  local running = rawget(_G, "jit") and "LuaJIT" or _VERSION
+  error("tensa needs Lua 5.4 or 5.5, but this is " .. running, 0)
 end
 
 local is_loaded, core = pcall(require, "tensa.internal.core")
@@ -33,11 +34,11 @@ end
 tensa.help = function(...) return require("tensa.internal.help.lookup").help(...) end
 
 -- Another library's name for one of our functions raises, and says ours. Any other is nil.
-for prefix, module in pairs { tensa = tensa, ["tensa.linalg"] = tensa.linalg, ["tensa.fft"] = tensa.fft } do
+for prefix, module in pairs { [""] = tensa, ["linalg."] = tensa.linalg, ["fft."] = tensa.fft } do
   setmetatable(module, {
     __index = function(_, name)
       local advice = require "tensa.internal.foreign_names".advice(name)
-      if advice then error(("there is no %s.%s; write %s"):format(prefix, name, advice), 2) end
+      if advice then error(("there is no tensa.%s%s; write %s"):format(prefix, name, advice), 2) end
     end,
   })
 end

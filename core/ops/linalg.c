@@ -116,7 +116,8 @@ tensa_status tensa_factor(const tensa_tensor *matrices, const tensa_factoring *f
                         rows, side_of(right, 2));
   matrix_form forms[TENSA_MOST_FACTORS] = {{dtype, rows, columns}};
   describe_results(factoring, forms);
-  bool is_empty = rows == 0 || columns == 0 || tensa_element_count(&batch) == 0;
+  bool is_empty = rows == 0 || columns == 0 || tensa_element_count(&batch) == 0 ||
+                  (routine == TENSA_SOLVE && forms[1].columns == 0);
   for (int i = 0; i < TENSA_MOST_FACTORS && forms[i].dtype != TENSA_BOOL; i++)
     TENSA_TRY(make_result(&batch, forms[i], is_empty || (routine == TENSA_LSTSQ && i > 0), out[i]));
   TENSA_TRY(check_finite(matrices, "the matrix"));

@@ -1,8 +1,8 @@
 """Runs each library in a process of its own, and prints the comparison as Markdown tables.
 
 The groups are movement, small, arithmetic, images, text, opencl and scaling.
-For a random sweep against NumPy, see `scripts/bench/run cliffs --help`, and for each array function,
-`scripts/bench/run functions --help`.
+For a random sweep against NumPy, see `scripts/bench/run cliffs --help`, and for each array
+function, `scripts/bench/run functions --help`.
 """
 
 import argparse

@@ -49,9 +49,14 @@ def main() -> None:
             own = other = float("inf")
             for turn in range(TURNS):
                 cost = time_tensa(workload, "cpu", options.seconds, check=turn == 0)
-                own, other = min(own, cost.seconds), min(other, best_seconds(timer, options.seconds))
+                own, other = (
+                    min(own, cost.seconds),
+                    min(other, best_seconds(timer, options.seconds)),
+                )
             ratios[workload.name] = other / own
-            lines.append([workload.name, f"{own * 1e3:.3f}", f"{other * 1e3:.3f}", f"{other / own:.2f}x"])
+            lines.append(
+                [workload.name, f"{own * 1e3:.3f}", f"{other * 1e3:.3f}", f"{other / own:.2f}x"]
+            )
     print_table(["function", "tensa, ms", "NumPy, ms", "vs NumPy"], lines)
     print(f"\ngeometric mean: {geometric_mean(ratios.values()):.2f}x")
     print(f"under {BEHIND}x:", *(name for name, ratio in ratios.items() if ratio < BEHIND))

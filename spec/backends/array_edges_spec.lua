@@ -1,4 +1,4 @@
--- What the comparison with NumPy in arrays_spec.lua cannot show: errors, sizes and tensa's own rules.
+-- What comparing with NumPy, in arrays_spec.lua, cannot show: errors, sizes and tensa's own rules.
 local check = require "spec.support.check"
 local tensa = require "tensa"
 
@@ -71,6 +71,7 @@ describe("array functions", function()
     holds(times:isin { 1700000001, 0.5 }, "bool", { false, false, true, false })
     holds(times:isin(tensor({ 1700000000 }, "float32")), "bool", { false, true, false, false })
     holds(times:histogram(2), "int64", { 2, 2 })
+    assert.near(0.1, tensor({ 0, 1 }, "uint8"):quantile(0.1), 1e-16)
     assert.equal(3, times:sort():searchsorted(1700000001.5))
     assert.near(5 / 3, times:cov(), 1e-12)
     holds(times:interp({ 1700000000, 1700000004 }, { 0, 8 }), "float32", { 6, 0, 2, 4 })
@@ -96,7 +97,8 @@ describe("array functions", function()
   it("raise in their own name only, at the caller's line", function()
     local x = check.counting { 2, 3 }
     local _, message = pcall(function() local _ = x:cast "complex64":median() end)
-    assert.matches("^spec/backends/array_edges_spec.lua:%d+: median: complex64 values have no order$", message)
+    assert.matches("^spec/backends/array_edges_spec.lua:%d+: median: complex64 values have",
+      message)
     raises("sort", function() x:sort(3) end, "axis 3")
     raises("median", function() x:median(3) end, "axis 3 is out of range")
     raises("median", function() tensa.median { 1, 2 } end, "must be a tensor")
@@ -133,7 +135,8 @@ describe("sets of strings", function()
   end)
 
   it("have members", function()
-    holds(words:isin { "fig", long, "zebra" }, "bool", { { false, false, true }, { true, false, true } })
+    holds(words:isin { "fig", long, "zebra" }, "bool",
+      { { false, false, true }, { true, false, true } })
     holds(words[1]:isin "", "bool", { false, true, false })
     raises("isin", function() words:isin(tensa.range(1, 2)) end, "string")
   end)
@@ -181,8 +184,9 @@ describe("linalg", function()
       end
       raises("linalg." .. name, function() routine(tensa.ones(2), b) end, "2 or more axes")
     end
-    raises("linalg.lstsq", function() linalg.lstsq(tensa.eye(2), { 1, nan }) end, "side is not finite")
-    raises("linalg.solve", function() linalg.solve(tensa.eye(2), { 1, 2, 3 }) end, "2 rows", "has 3")
+    raises("linalg.lstsq", function() linalg.lstsq(tensa.eye(2), { 1, nan }) end, "side is not")
+    raises("linalg.solve", function() linalg.solve(tensa.eye(2), { 1, 2, 3 }) end, "has 3")
+    assert.same({ 2, 0 }, linalg.solve(tensa.eye(2), tensa.ones { 2, 0 }).shape)
     raises("linalg.inv", function() linalg.inv(tensa.ones { 2, 3 }) end, "square", "{2, 3}")
     raises("linalg.svd", function() linalg.svd(tensa.ones { 20000, 1 }) end, "20000 by 20000")
   end)

@@ -1,4 +1,4 @@
--- Compares each array function with NumPy, on the calls that array_cases.py draws.
+-- Compares each array function with NumPy, on the calls that array_cases draws.
 local check = require "spec.support.check"
 local dir = require "pl.dir"
 local file = require "pl.file"
@@ -19,14 +19,15 @@ local function scattered(t)
   local order, shape, index = tensa.random(math.random(1000)):permutation(t.ndim), {}, {}
   for at, axis in ipairs(order:to_table()) do
     local step = ({ 1, 1, 1, -1, 2 })[math.random(5)]
-    shape[at], index[at] = t.shape[axis] * math.abs(step), step > 0 and { 1, -1, step } or { -1, 1, -1 }
+    shape[at] = t.shape[axis] * math.abs(step)
+    index[at] = step > 0 and { 1, -1, step } or { -1, 1, -1 }
   end
   local view = tensa.zeros(shape, t.dtype):slice(table.unpack(index))
   if check.on_cpu then return view:permute(order:argsort()):assign(t) end
   return t:permute(order):to(check.device):permute(order:argsort())
 end
 
-local function elements(t) return tensa.tensor(0, "complex128") + t:to "cpu":reshape(-1):cast "complex128" end
+local function elements(t) return t:to "cpu":reshape(-1):cast "complex128" end
 
 local function compare(got, wanted, ulps)
   if type(got) == "number" then
@@ -49,7 +50,7 @@ end
 
 describe("as in NumPy,", function()
   local folder = io.popen "mktemp -d":read "l"
-  fixtures.run(fixtures.python, "spec/backends/array_cases.py", folder, SEED, TRIALS)
+  fixtures.run(fixtures.python, "-B", "spec/backends/array_cases", folder, TRIALS)
   local cases = tensa.json.decode(file.read(folder .. "/cases.json"))
   local arrays = tensa.load(folder .. "/arrays.npz")
   dir.rmtree(folder)

@@ -50,6 +50,7 @@ describe("other libraries' habits", function()
 end)
 
 it("an older Lua is told which it needs", function()
-  local output = process.lua { "-e", '_VERSION = "Lua 5.3" print(select(2, pcall(require, "tensa")))' }
+  local code = '_VERSION = "Lua 5.3" print(select(2, pcall(require, "tensa")))'
+  local output = process.lua { "-e", code }
   assert.equal("tensa needs Lua 5.4 or 5.5, but this is Lua 5.3\n", output)
 end)

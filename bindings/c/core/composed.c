@@ -5,13 +5,26 @@
 #include "core/module.h"
 #include "support/collector.h"
 
-enum { CREATION, SHAPES, ELEMENTWISE, REDUCTIONS, STATISTICS, SETS, PRODUCTS, EINSUM, LINALG, FFT };
+enum {
+  CREATION,
+  SHAPES,
+  ELEMENTWISE,
+  REDUCTIONS,
+  QUANTILES,
+  STATISTICS,
+  SETS,
+  PRODUCTS,
+  EINSUM,
+  LINALG,
+  FFT
+};
 
 static const char *const modules[] = {
     [CREATION] = "tensa.internal.arrays.creation",
     [SHAPES] = "tensa.internal.arrays.shapes",
     [ELEMENTWISE] = "tensa.internal.arrays.elementwise",
     [REDUCTIONS] = "tensa.internal.arrays.reductions",
+    [QUANTILES] = "tensa.internal.arrays.quantiles",
     [STATISTICS] = "tensa.internal.arrays.statistics",
     [SETS] = "tensa.internal.arrays.sets",
     [PRODUCTS] = "tensa.internal.arrays.products",
@@ -67,8 +80,8 @@ const binding composed_methods[] = {
     {"rot90", call_composed, SHAPES},
     {"isclose", call_composed, ELEMENTWISE},
     {"nan_to_num", call_composed, ELEMENTWISE},
-    {"median", call_composed, REDUCTIONS},
-    {"quantile", call_composed, REDUCTIONS},
+    {"median", call_composed, QUANTILES},
+    {"quantile", call_composed, QUANTILES},
     {"nansum", call_composed, REDUCTIONS},
     {"nanmean", call_composed, REDUCTIONS},
     {"nanstd", call_composed, REDUCTIONS},

@@ -1,8 +1,8 @@
 // The module tensa.internal.embed, which does the work of libtensa. Each function is given a value,
 // and the address of a pointer through which a DLPack tensor changes hands.
 #include "formats/dlpack.h"
-#include "support/collector.h"
 #include "support/binding.h"
+#include "support/collector.h"
 
 static DLManagedTensor **check_slot(lua_State *L) {
   if (!lua_islightuserdata(L, 2)) raise_error(L, "can only be called from C");

@@ -50,7 +50,8 @@ function checks.options(given, names, defaults)
   end
   for name, value in pairs(given or {}) do
     if not known[name] and (name == "axis" or name == "axes" or name == "dim") then
-      errors.fail('"%s" is not an option; an axis is an argument, counted from 1, as in x:sum(1)', name)
+      errors.fail('"%s" is not an option; an axis is an argument, counted from 1, as in x:sum(1)',
+        name)
     elseif not known[name] then
       errors.fail("unknown option %s; the options are %s", errors.show(name),
         table.concat(names, ", "))

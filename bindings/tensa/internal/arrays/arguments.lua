@@ -2,6 +2,7 @@
 local checks = require "tensa.internal.checks"
 local dtypes = require "tensa.internal.arrays.dtypes"
 local errors = require "tensa.internal.errors"
+local sizes = require "tensa.internal.arrays.axes".sizes
 local tensa = require "tensa"
 
 local arguments = {}
@@ -49,7 +50,8 @@ function arguments.operand(value, like, what)
   if dtypes.is_exact(dtype) then
     local wide = errors.within(what, tensa.tensor, value, "float64")
     local is_whole = (wide:floor():eq(wide) & wide:abs():le(2 ^ 63)):all()
-    dtype = not is_whole and "float64" or dtype == "uint64" and wide:ge(0):all() and dtype or "int64"
+    local is_unsigned = dtype == "uint64" and wide:ge(0):all()
+    dtype = not is_whole and "float64" or is_unsigned and "uint64" or "int64"
   end
   return errors.within(what, tensa.tensor, value, dtype, like.device)
 end
@@ -146,6 +148,32 @@ function arguments.before_options(optional, options)
     return nil, optional
   end
   return optional, options
+end
+
+--- What a call asks for.
+---@class tensa.arrays.Reduction
+---@field axes integer[]
+---@field others integer[]
+---@field count integer of the elements behind each result
+---@field options table<string, any>
+---@field is_whole boolean whether the result is a Lua value
+
+---@param t any
+---@param along any
+---@param given any
+---@param extra? string the name of an option besides `keepdims`
+---@return tensa.arrays.Reduction
+function arguments.reduction(t, along, given, extra)
+  along, given = arguments.before_options(along, given)
+  local options = arguments.options(given, { "keepdims", extra }, { keepdims = false })
+  local chosen, others = arguments.axes(along, arguments.tensor(t).ndim)
+  return {
+    axes = chosen,
+    others = others,
+    count = select(2, sizes(t, chosen)),
+    options = options,
+    is_whole = along == nil and not options.keepdims,
+  }
 end
 
 ---@generic T

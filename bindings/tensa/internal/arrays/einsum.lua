@@ -105,7 +105,8 @@ end
 local function summed(term, needed)
   local kept, dropped = partition(term.labels, needed)
   if dropped == "" then return term end
-  return { tensor = dtypes.as(term.tensor:sum(axes_of(term, dropped)), term.tensor.dtype), labels = kept }
+  local sums = term.tensor:sum(axes_of(term, dropped))
+  return { tensor = dtypes.as(sums, term.tensor.dtype), labels = kept }
 end
 
 ---@param a tensa.arrays.Term
@@ -155,14 +156,14 @@ end
 ---@param ... tensa.Tensor
 ---@return any
 local function einsum(equation, ...)
-  checks.expect(type(equation) == "string", "the equation", 'a string such as "ij,jk->ik"', equation)
+  checks.expect(type(equation) == "string", "the equation", 'a string like "ij,jk->ik"', equation)
   equation = equation:gsub("%s", "")
   local inputs, output = equation:match "^(.-)%->(.*)$"
   inputs = inputs or equation
   local count = select(2, inputs:gsub(",", "")) + 1
   if count ~= select("#", ...) or count > MOST_OPERANDS then
-    errors.fail("the equation has %d operands, and got %d; the limit is %d", count, select("#", ...),
-      MOST_OPERANDS)
+    errors.fail("the equation has %d operands, and got %d; the limit is %d", count,
+      select("#", ...), MOST_OPERANDS)
   end
   local terms, sizes, dtype = {}, {}, "bool"
   for subscripts in (inputs .. ","):gmatch "(.-)," do

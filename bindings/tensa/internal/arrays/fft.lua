@@ -10,8 +10,8 @@ local tensa = require "tensa"
 
 -- The best sizes for a product come first. Both methods slow down with larger prime factors.
 local FACTORS = {
-  40, 32, 30, 27, 25, 20, 16, 15, 12, 10, 9, 8, 6, 4, 47, 43, 41, 37, 31, 29, 23, 19, 17, 13, 11, 7, 5,
-  3, 2,
+  40, 32, 30, 27, 25, 20, 16, 15, 12, 10, 9, 8, 6, 4, 47, 43, 41, 37, 31, 29, 23, 19, 17, 13, 11,
+  7, 5, 3, 2,
 }
 local LONGEST_FOR_LIBRARY = 1 << 13
 
@@ -34,7 +34,7 @@ local function roots(steps, length, like)
   return dtypes.as(angles:cos():complex(angles:sin()), like.dtype):to(like.device)
 end
 
---- A row of `count` powers for the root of each step. Products of two short tables spare most sines.
+--- A row of `count` powers for the root of each step. Two short tables spare most sines.
 ---@param steps tensa.Tensor
 ---@param count integer
 ---@param length integer
@@ -43,7 +43,8 @@ end
 local function powers_of_roots(steps, count, length, like)
   local side = math.ceil(math.sqrt(count))
   local fine = steps:outer(from_zero(side))
-  local all = roots(fine * side, length, like):expand_dims(3) * roots(fine, length, like):expand_dims(2)
+  local coarse = roots(fine * side, length, like)
+  local all = coarse:expand_dims(3) * roots(fine, length, like):expand_dims(2)
   return all:flatten(2, 3):slice({}, { 1, count })
 end
 
@@ -101,7 +102,8 @@ local function transform(lines, sign)
   -- Bluestein's method turns any length into a convolution, which may be padded to a round one.
   local padded = 1 << math.ceil(math.log(2 * length - 1, 2))
   local chirp = roots(from_zero(length):square() * sign, 2 * length, lines)
-  local kernel = tensa.concat { chirp:pad { { 0, padded - 2 * length + 1 } }, chirp:slice { -1, 2, -1 } }
+  local gap = padded - 2 * length + 1
+  local kernel = tensa.concat { chirp:pad { { 0, gap } }, chirp:slice { -1, 2, -1 } }
   local spectrum = transform((lines * chirp):pad { { 0, 0 }, { 0, padded - length } }, FORWARD)
     * transform(kernel:conj():expand_dims(1) / padded, FORWARD)
   return axes.narrow(transform(spectrum, INVERSE), 2, 0, length) * chirp
@@ -109,10 +111,11 @@ end
 
 local mix = tensa.fuse(function(spectra, mirrored, turns, sign, scale)
   local reflected = mirrored:conj()
-  return (spectra + reflected) * scale + (spectra - reflected) * turns * { re = 0, im = sign * scale }
+  local even, odd = spectra + reflected, spectra - reflected
+  return even * scale + odd * turns * { re = 0, im = sign * scale }
 end)
 
---- A real signal of even length is a complex one of half that, with its odd samples as imaginary
+--- A real signal of even length is a complex one of half that, with every other sample as imaginary
 --- parts. This goes from either's spectrum, as {count, half + 1}, to the other's.
 ---@param spectra tensa.Tensor
 ---@param sign integer
@@ -141,19 +144,24 @@ end
 ---@type table<string, fun(lines: tensa.Tensor, length: integer): tensa.Tensor>
 local transforms = {}
 
-function transforms.fft(lines, length) return transform(as_complex(fitted(lines, length)), FORWARD) end
+function transforms.fft(lines, length)
+  return transform(as_complex(fitted(lines, length)), FORWARD)
+end
 
-function transforms.ifft(lines, length) return transform(as_complex(fitted(lines, length)), INVERSE) end
+function transforms.ifft(lines, length)
+  return transform(as_complex(fitted(lines, length)), INVERSE)
+end
 
 function transforms.rfft(lines, length)
-  if dtypes.is_complex(lines.dtype) then errors.fail("the samples must be real, not %s", lines.dtype) end
+  if dtypes.is_complex(lines.dtype) then errors.fail "the samples must be real, not complex" end
   lines = fitted(lines, length)
   if suits_library(lines) then
     return features.load "fourier".frame_spectra(lines:reshape(-1), tensa.ones(length), length)
   elseif length % 2 == 1 then
     return fitted(transforms.fft(lines, length), length // 2 + 1)
   end
-  local half = transform(lines:slice({}, { 1, -1, 2 }):complex(lines:slice({}, { 2, -1, 2 })), FORWARD)
+  local packed = lines:slice({}, { 1, -1, 2 }):complex(lines:slice({}, { 2, -1, 2 }))
+  local half = transform(packed, FORWARD)
   return untangle(tensa.concat({ half, half:slice({}, { 1 }) }, 2), FORWARD)
 end
 
@@ -161,7 +169,8 @@ function transforms.irfft(lines, length)
   local half = length // 2
   lines = as_complex(fitted(lines, half + 1))
   if length % 2 == 1 then
-    return transform(tensa.concat({ lines, axes.narrow(lines, 2, 1, half):reverse(2):conj() }, 2), INVERSE):real()
+    local mirrored = axes.narrow(lines, 2, 1, half):reverse(2):conj()
+    return transform(tensa.concat({ lines, mirrored }, 2), INVERSE):real()
   end
   local spectra = lines:clone()
   local ends = spectra:slice({}, { 1, -1, half }) -- whose imaginary parts a real signal cannot have

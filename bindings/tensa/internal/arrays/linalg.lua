@@ -74,11 +74,12 @@ function linalg.lstsq(a, b, given)
   local _, rows, columns = read(a)
   local matrices, finish = right_side(a, b)
   local _, solved, singular, ranks = lapack.lstsq(a, matrices, tolerance(a, given))
-  local solution = finish(axes.narrow(solved, solved.ndim - 1, 0, columns))
+  local precise = axes.narrow(solved, solved.ndim - 1, 0, columns)
+  local solution = finish(precise)
   -- LAPACK leaves the misfit below the solution, but only where that is unique.
   local misfit = rows > columns and ranks:eq(columns):all()
     and axes.narrow(solved, solved.ndim - 1, columns, rows - columns)
-    or dtypes.as(a, solved.dtype):matmul(axes.narrow(solved, solved.ndim - 1, 0, columns)) - matrices
+    or dtypes.as(a, solved.dtype):matmul(precise) - matrices
   local real = dtypes.part(solution.dtype)
   return solution, misfit:abs():square():sum(-2):cast(real),
     dtypes.deliver(ranks:squeeze(-2, -1), "int64"), singular:squeeze(-1):cast(real)
@@ -143,7 +144,8 @@ end
 function linalg.qr(a, given)
   local dtype = read(a)
   local mode = arguments.options(given, { "mode" }, { mode = "reduced" }).mode
-  local factored, q = lapack.qr(a, arguments.choice(mode, "mode", { reduced = "thin", complete = "full" }))
+  local vectors = arguments.choice(mode, "mode", { reduced = "thin", complete = "full" })
+  local factored, q = lapack.qr(a, vectors)
   return q:cast(dtype), axes.narrow(factored, a.ndim - 1, 0, q.shape[a.ndim]):cast(dtype):triu()
 end
 

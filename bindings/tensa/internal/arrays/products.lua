@@ -26,13 +26,14 @@ function products.tensordot(a, b, paired)
   a, b = factors(a, b)
   if type(paired) ~= "table" then
     local count = arguments.count(paired, "the number of axes", 2)
-    checks.expect(count <= math.min(a.ndim, b.ndim), "the number of axes", "at most either rank", count)
+    checks.expect(count <= math.min(a.ndim, b.ndim), "the number of axes", "at most either rank",
+      count)
     paired = { {}, {} }
     for axis = 1, count do
       paired[1][axis], paired[2][axis] = a.ndim - count + axis, axis
     end
   end
-  checks.expect(paired[1] and paired[2] and not paired[3], "the axes", "a number or a pair of lists",
+  checks.expect(paired[1] and paired[2] and not paired[3], "the axes", "a number or two lists",
     paired)
   local summed_a, kept_a = arguments.axes(paired[1], a.ndim)
   local summed_b, kept_b = arguments.axes(paired[2], b.ndim)
@@ -43,7 +44,8 @@ function products.tensordot(a, b, paired)
       arguments.show_shape(a), arguments.show_shape(b), sizes_a, sizes_b)
   end
   local product = axes.grouped(a, kept_a, summed_a):matmul(axes.grouped(b, summed_b, kept_b))
-  return dtypes.deliver(product:reshape(axes.joined(axes.sizes(a, kept_a), (axes.sizes(b, kept_b)))))
+  local shape = axes.joined(axes.sizes(a, kept_a), (axes.sizes(b, kept_b)))
+  return dtypes.deliver(product:reshape(shape))
 end
 
 ---@param a tensa.Tensor

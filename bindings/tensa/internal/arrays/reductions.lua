@@ -1,41 +1,13 @@
---- Reductions that are made of the built-in ones, or of a sort.
+--- Reductions that are made of the built-in ones.
 local arguments = require "tensa.internal.arrays.arguments"
-local axes = require "tensa.internal.arrays.axes"
 local checks = require "tensa.internal.checks"
 local dtypes = require "tensa.internal.arrays.dtypes"
-local errors = require "tensa.internal.errors"
 local tensa = require "tensa"
 
 local KEEP = { keepdims = true }
 local NAN = 0 / 0
 
 local reductions = {}
-
---- What a call asks for.
----@class tensa.arrays.Reduction
----@field axes integer[]
----@field others integer[]
----@field count integer of the elements behind each result
----@field options table<string, any>
----@field is_whole boolean whether the result is a Lua value
-
----@param t any
----@param along any
----@param given any
----@param extra? string the name of an option besides `keepdims`
----@return tensa.arrays.Reduction
-local function read(t, along, given, extra)
-  along, given = arguments.before_options(along, given)
-  local options = arguments.options(given, { "keepdims", extra }, { keepdims = false })
-  local chosen, others = arguments.axes(along, arguments.tensor(t).ndim)
-  return {
-    axes = chosen,
-    others = others,
-    count = select(2, axes.sizes(t, chosen)),
-    options = options,
-    is_whole = along == nil and not options.keepdims,
-  }
-end
 
 --- Turns a result that has kept its axes into the one that was asked for.
 ---@param call tensa.arrays.Reduction
@@ -97,7 +69,7 @@ end
 
 for name, reduce in pairs(without_nan) do
   reductions["nan" .. name] = function(t, along, given)
-    local call = read(t, along, given, name == "std" and "ddof" or nil)
+    local call = arguments.reduction(t, along, given, name == "std" and "ddof" or nil)
     if dtypes.is_exact(t.dtype) then
       return tensa[name](t, arguments.before_options(along, given))
     end
@@ -112,7 +84,7 @@ local count_true = tensa.fuse(function(t, along) return t:cast "bool":sum(along,
 ---@param given? table
 ---@return any
 function reductions.count_nonzero(t, along, given)
-  local call = read(t, along, given)
+  local call = arguments.reduction(t, along, given)
   dtypes.check_numeric(t.dtype)
   return finish(call, count_true(t, call.axes))
 end
@@ -122,7 +94,7 @@ end
 ---@param given? table
 ---@return any
 function reductions.logsumexp(t, along, given)
-  local call = read(t, along, given)
+  local call = arguments.reduction(t, along, given)
   local shift = call.count > 0 and t:max(call.axes, KEEP) or t:sum(call.axes, KEEP)
   shift = shift:cast(dtypes.working(t.dtype))
   shift = shift:isfinite():where(shift, 0)
@@ -172,88 +144,13 @@ end
 ---@param given? table
 ---@return any
 function reductions.norm(t, along, given)
-  local call = read(t, along, given, "ord")
+  local call = arguments.reduction(t, along, given, "ord")
   local order, dtype = call.options.ord, dtypes.part(dtypes.floating(t.dtype))
-  if order ~= nil and #call.axes == 2 then return finish(call, matrix_norm(call, t, order), dtype) end
+  if order ~= nil and #call.axes == 2 then
+    return finish(call, matrix_norm(call, t, order), dtype)
+  end
   checks.expect(order == nil or type(order) == "number", "ord", "a number for a vector", order)
   return finish(call, vector_norm(call, t, order or 2), dtype)
 end
-
---- From a place among the sorted values, counted from 0, to the place that the method uses.
----@type table<string, fun(places: tensa.Tensor): tensa.Tensor>
-local METHODS = {
-  linear = tensa.clone,
-  midpoint = function(places) return (places:floor() + places:ceil()) / 2 end,
-  lower = tensa.floor,
-  higher = tensa.ceil,
-  nearest = tensa.round,
-}
-
--- Unlike a + (b - a) * share, this cannot overflow, and is right beside an infinity.
-local blend = tensa.fuse(function(a, b, share)
-  a, b = a:cast(share.dtype), b:cast(share.dtype)
-  return a:eq(b):where(a, (a * (1 - share) + b * share):clamp(a, b))
-end)
-
---- The values at places from 0 along sorted lines, as {lines, places}. A line with a NaN gives NaN.
----@param sorted tensa.Tensor
----@param places tensa.Tensor float64, on the CPU
----@param blends boolean
----@param device tensa.Device of the result
----@return tensa.Tensor
-local function values_at(sorted, places, blends, device)
-  local function pick(whole)
-    return sorted:take(whole:cast "int64":to(sorted.device), 2, { origin = 0 }):to(device)
-  end
-  local values = pick(places:floor())
-  if blends then
-    local share = (places % 1):cast(dtypes.working(sorted.dtype)):to(device)
-    values = blend(values, pick(places:ceil()), share)
-  end
-  if dtypes.is_exact(sorted.dtype) then return values end
-  return unless_nan(sorted:slice({}, { -1 }):to(device), NAN, values)
-end
-
----@param call tensa.arrays.Reduction
----@param t tensa.Tensor
----@param q any
----@return any
-local function quantiles(call, t, q)
-  local method = call.options.method or "linear"
-  local shares = checks.is_tensor(q) and q:to "cpu":cast "float64"
-    or errors.within("q", tensa.tensor, q, "float64")
-  if shares.ndim > 1 or not (shares:ge(0) & shares:le(1)):all() then
-    errors.fail "q must be a number from 0 to 1, or a list of them"
-  end
-  local places = arguments.choice(method, "method", METHODS)(shares:reshape(-1) * (call.count - 1))
-  local blends = method == "linear" or method == "midpoint" or call.count == 0
-  local dtype = blends and dtypes.floating(t.dtype) or t.dtype
-  local sorted = axes.grouped(t, call.others, call.axes):sort(2)
-  local is_value = call.is_whole and shares.ndim == 0
-  local values = call.count == 0 and tensa.full({ #sorted, #places }, NAN, dtype, t.device)
-    or values_at(sorted, places, blends, is_value and "cpu" or t.device)
-  if is_value then return values:item() end
-  local shape = t.shape
-  for _, axis in ipairs(call.axes) do
-    shape[axis] = 1
-  end
-  shape = call.options.keepdims and shape or axes.sizes(t, call.others)
-  return values:transpose():cast(dtype):reshape(axes.joined(shares.shape, shape))
-end
-
----@param t tensa.Tensor
----@param q number|number[]|tensa.Tensor
----@param along? any
----@param given? table
----@return any
-function reductions.quantile(t, q, along, given)
-  return quantiles(read(t, along, given, "method"), t, q)
-end
-
----@param t tensa.Tensor
----@param along? any
----@param given? table
----@return any
-function reductions.median(t, along, given) return quantiles(read(t, along, given), t, 0.5) end
 
 return reductions

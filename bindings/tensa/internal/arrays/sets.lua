@@ -7,7 +7,9 @@ local tensa = require "tensa"
 
 local sets = {}
 
-local differ = tensa.fuse(function(earlier, later) return earlier:ne(later) & earlier:eq(earlier) end)
+local differ = tensa.fuse(function(earlier, later)
+  return earlier:ne(later) & ~earlier:isnan()
+end)
 
 --- Marks the first of each run of equal values in a sorted vector. Its NaNs are one run.
 ---@param sorted tensa.Tensor

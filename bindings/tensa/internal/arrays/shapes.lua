@@ -34,7 +34,8 @@ end
 function shapes.roll(t, shift, along)
   arguments.tensor(t)
   if along == nil then return shapes.roll(t:reshape(-1), shift, 1):reshape(t.shape) end
-  local shifts, chosen = arguments.integers(shift, "the shift"), arguments.integers(along, "the axes")
+  local shifts = arguments.integers(shift, "the shift")
+  local chosen = arguments.integers(along, "the axes")
   if #shifts ~= 1 and #shifts ~= #chosen then
     errors.fail("there are %d shifts for %d axes", #shifts, #chosen)
   end

@@ -128,11 +128,14 @@ local function even_edges(values, count, range)
     errors.fail("the range from %g to %g is not finite; give one as the option range", low, high)
   end
   if low == high then low, high = low - 0.5, high + 0.5 end
-  return tensa.linspace(low, high, count + 1, dtypes.is_exact(values.dtype) and "float64" or values.dtype)
+  local dtype = dtypes.is_exact(values.dtype) and "float64" or values.dtype
+  return tensa.linspace(low, high, count + 1, dtype)
 end
 
 -- The last bin includes its upper edge.
-local close_last_bin = tensa.fuse(function(places, values, edge) return places - values:eq(edge) end)
+local close_last_bin = tensa.fuse(function(places, values, edge)
+  return places - values:eq(edge)
+end)
 
 ---@param t tensa.Tensor
 ---@param bins? any
@@ -142,20 +145,23 @@ local close_last_bin = tensa.fuse(function(places, values, edge) return places -
 function statistics.histogram(t, bins, given)
   bins, given = arguments.before_options(bins, given)
   local options = arguments.options(given, { "range", "weights", "density" }, { density = false })
-  local values, edges = arguments.tensor(t):reshape(-1), nil
+  local values = arguments.tensor(t):reshape(-1)
   if t.dtype == "bool" then values = values:cast "uint8" end
   if t.dtype == "uint64" or not dtypes.is_exact(t.dtype) then
     values = dtypes.as(values, dtypes.working(t.dtype))
   end
+  local edges
   if bins == nil or type(bins) == "number" then
     edges = even_edges(values, checks.positive_integer(bins or 10, "the bins"), options.range)
   else
     edges = arguments.operand(bins, values, "the edges"):to "cpu":clone()
     check_rising(edges, "the edges")
   end
-  local weights = options.weights ~= nil
-    and arguments.operand(options.weights, tensa.zeros(0, "float64", t.device), "weights")
-      :broadcast_to(t.shape):reshape(-1) or nil
+  local weights = options.weights
+  if weights ~= nil then
+    weights = arguments.operand(weights, tensa.zeros(0, "float64", t.device), "weights")
+    weights = weights:broadcast_to(t.shape):reshape(-1)
+  end
   -- An integer is at or above an edge just if it is at or above its ceiling.
   local limits = dtypes.is_exact(values.dtype) and edges:ceil():cast "int64" or edges
   local sorted, sought = dtypes.comparable(limits:to(t.device), values)

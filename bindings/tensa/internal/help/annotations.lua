@@ -34,7 +34,8 @@ local PAGES = {
 
 --- Where a declaration's table is not called what users call it.
 local OWNERS = {
-  methods = "tensa", tf = "tensa.tf", json = "tensa.json", linalg = "tensa.linalg", fft = "tensa.fft",
+  methods = "tensa", tf = "tensa.tf", json = "tensa.json",
+  linalg = "tensa.linalg", fft = "tensa.fft",
 }
 
 --- A type ends at the first space outside brackets.

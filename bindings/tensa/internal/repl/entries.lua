@@ -36,8 +36,8 @@ local function parse(text)
     return nil, values_cause, true
   end
   local is_statement = STATEMENT_WORDS[text:match "%a+"] or values_cause:find "<eof>'? expected"
-  local hint = hint_for(text)
-  return nil, (is_statement and statements_cause or values_cause) .. (hint and "\nhint: " .. hint or "")
+  local cause, hint = is_statement and statements_cause or values_cause, hint_for(text)
+  return nil, hint and cause .. "\nhint: " .. hint or cause
 end
 
 --- Whether a line that has already arrived goes on with `text`, which is complete without it.

@@ -16,7 +16,8 @@ local SPELLINGS = {
   [".repeat"] = 'repeat is a keyword of Lua, so write tensa["repeat"](x, counts)',
 }
 
-local SLICE = 'Python\'s x[:, 0] is x[{ {}, 1 }], and x[1:3] is x[{ {2, 3} }]; or write x[tensa.py ":, 0"]'
+local SLICE = 'Python\'s x[:, 0] is x[{ {}, 1 }], and x[1:3] is x[{ {2, 3} }]; '
+  .. 'or write x[tensa.py ":, 0"]'
 local SEVERAL = "several positions go in braces, and count from 1: x[{1, 2}]"
 local LIST = "a list goes in braces: {1, 2, 3}"
 local KEYWORD = "an axis is a plain argument, counted from 1, and options go in a last table: "
@@ -39,7 +40,8 @@ local function hint_at(tokens, at, opener)
   elseif token.kind == "=" and opener == "(" then
     return KEYWORD
   end
-  return SPELLINGS[token.kind] or after.first == token.last + 1 and SPELLINGS[token.kind .. after.kind] or nil
+  local pair = after.first == token.last + 1 and token.kind .. after.kind
+  return SPELLINGS[token.kind] or SPELLINGS[pair]
 end
 
 ---@param text string
