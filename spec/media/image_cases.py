@@ -1,4 +1,4 @@
-"""Helps to write images to FOLDER/GROUP/NAME, and their pixels to FOLDER/expected/GROUP/NAME.VARIANT.
+"""Puts images in FOLDER/GROUP/NAME, and their pixels in FOLDER/expected/GROUP/NAME.VARIANT.
 
 The pixels are Pillow's, after a line that gives their shape, unless a case says otherwise.
 """

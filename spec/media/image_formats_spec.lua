@@ -28,7 +28,7 @@ describe("image.load, beyond JPEG, PNG and WebP,", function()
   end
 
   it("gives a HEIC's pixels, which its encoder rounds by a level", function()
-    local function load(name) return image.load(files:path(name), { mode = "rgba" }):cast "int32" end
+    local function load(name) return image.load(files:path(name), { mode = "rgba" }) / 1 end
     assert.near(0, (load "lossless.heic" - load "source.png"):abs():max(), 1)
   end)
 
@@ -98,8 +98,8 @@ describe("image.load, beyond JPEG, PNG and WebP,", function()
           local bytes = io.open(%q .. name):read "a"
           for step = -40, 80 do
             local at = step * 3 %% #bytes + 1
-            local ok, result = pcall(image.decode, bytes:sub(1, at - 1) .. "\x7f" .. bytes:sub(at + 1),
-              { max_pixels = 1e6 })
+            local changed = bytes:sub(1, at - 1) .. "\x7f" .. bytes:sub(at + 1)
+            local ok, result = pcall(image.decode, changed, { max_pixels = 1e6 })
             assert(ok or result:find "^image.decode: %%C+$", result)
             refused = refused + (ok and 0 or 1)
           end

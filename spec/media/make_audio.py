@@ -92,7 +92,9 @@ for kind, clean in {"wav": wav, "aiff": encode("AIFF"), "mp3": mp3}.items():
     add(f"quirk/cut-in-half-{kind}", clean[: len(clean) // 2])
 add("quirk/cut-last-page-vorbis", vorbis[:-5], vorbis[: vorbis.rindex(b"OggS")])
 write("quirk/cut-last-block-flac", flac[:-5])
-write("expected/quirk/cut-last-block-flac", (FOLDER / "expected/clean/flac").read_bytes()[: 4 << 14])
+write(
+    "expected/quirk/cut-last-block-flac", (FOLDER / "expected/clean/flac").read_bytes()[: 4 << 14]
+)
 
 write("empty.wav", encode("WAV", count=0))
 soundfile.write(FOLDER / "nan.wav", [0, 0, np.nan], RATE, "FLOAT")

@@ -25,7 +25,12 @@ def tiff(blocks, tags):
         entries += struct.pack(">HHI", tag, 4, len(values))
         entries += struct.pack(">I", values[0] if len(values) == 1 else 8 + len(data))
         data += struct.pack(f">{len(values)}I", *values)
-    return b"MM\0*" + struct.pack(f">I{len(data)}sH", 8 + len(data), data, len(tags)) + entries + bytes(4)
+    return (
+        b"MM\0*"
+        + struct.pack(f">I{len(data)}sH", 8 + len(data), data, len(tags))
+        + entries
+        + bytes(4)
+    )
 
 
 def add_tiffs():
@@ -41,19 +46,34 @@ def add_tiffs():
     for turn in range(2, 9):
         exif = Image.Exif()
         exif[274] = turn
-        add(f"tiff/turn-{turn}", encode(RGB, "TIFF", tiffinfo={274: turn}), encode(RGB, "PNG", exif=exif))
+        add(
+            f"tiff/turn-{turn}",
+            encode(RGB, "TIFF", tiffinfo={274: turn}),
+            encode(RGB, "PNG", exif=exif),
+        )
     rgba = {258: [8] * 4, 262: [2], 277: [4]}
     add("tiff/premultiplied", tiff([RGBA.tobytes()], {**rgba, 338: [1]}))
     add("tiff/padded", tiff([RGBA.tobytes()], {**rgba, 338: [0]}))
     add("tiff/white-is-zero", tiff([random.bytes(27 * HEIGHT)], {258: [4], 262: [0]}))
     deep = noise(4, 16)
     padded = np.pad(deep, [(0, 11), (0, 11), (0, 0)]).astype(">u2")
-    tiles = [padded[y : y + 16, x : x + 32, c].tobytes() for c in range(4) for y in (0, 16, 32) for x in (0, 32)]
+    tiles = [
+        padded[y : y + 16, x : x + 32, c].tobytes()
+        for c in range(4)
+        for y in (0, 16, 32)
+        for x in (0, 32)
+    ]
     layout = {258: [16] * 4, 284: [2], 322: [32], 323: [16], 338: [2]}
     add("tiff/deep-planar-tiles", tiff(tiles, {**rgba, **layout}), as_png(deep >> 8))
     expect("tiff/deep-planar-tiles", "rgba16", deep)
-    add("tiff/deep-gray", tiff([deep[..., 0].astype(">u2").tobytes()], {258: [16], 262: [1]}), as_png(deep[..., 0] >> 8))
-    write("missing-strip.tif", tiff([RGBA.tobytes()] * 2, {**rgba, 257: [3 * HEIGHT], 278: [HEIGHT]}))
+    add(
+        "tiff/deep-gray",
+        tiff([deep[..., 0].astype(">u2").tobytes()], {258: [16], 262: [1]}),
+        as_png(deep[..., 0] >> 8),
+    )
+    write(
+        "missing-strip.tif", tiff([RGBA.tobytes()] * 2, {**rgba, 257: [3 * HEIGHT], 278: [HEIGHT]})
+    )
     write("large/tiff", tiff([bytes(9)], {**rgba, 256: [60000], 257: [60000]}))
 
 
@@ -99,10 +119,17 @@ def add_netpbms():
     for white in (6, 255, 1000, 65535):
         samples = random.integers(0, white + 1, HEIGHT * WIDTH * 3)
         header = size + b"%d\n" % white
-        add(f"netpbm/raw-{white}", b"P6" + header + samples.astype(">u2" if white > 255 else "u1").tobytes())
+        add(
+            f"netpbm/raw-{white}",
+            b"P6" + header + samples.astype(">u2" if white > 255 else "u1").tobytes(),
+        )
         add(f"netpbm/text-{white}", b"P3" + header + b" ".join(b"%d" % value for value in samples))
     deep = noise(1, 16)
-    add("netpbm/deep-gray", b"P5" + size + b"65535\n" + deep.astype(">u2").tobytes(), as_png(deep >> 8))
+    add(
+        "netpbm/deep-gray",
+        b"P5" + size + b"65535\n" + deep.astype(">u2").tobytes(),
+        as_png(deep >> 8),
+    )
     write("large/netpbm", b"P4 60000 60000 ")
 
 

@@ -27,7 +27,8 @@ describe("with FFmpeg,", function()
     it("gives the command's frames, upright and in the right colours", function()
       for _, name in ipairs(files:group "video") do
         local frames, times = video.decode(files:read(name))
-        local size = name:find "odd" and { 47, 65 } or name:find "[79]0" and { 72, 48 } or { 48, 72 }
+        local size = name:find "odd" and { 47, 65 } or name:find "[79]0" and { 72, 48 }
+          or { 48, 72 }
         assert.same({ 50, size[1], size[2], 3 }, frames.shape, name)
         assert.is_true(frames:to_bytes() == files:read("expected/" .. name), name)
         assert.near(0, (times - tensa.range(0, 49):cast "float64" / 25):abs():max(), 1e-9, name)
@@ -60,7 +61,8 @@ describe("with FFmpeg,", function()
       local damaged = patch(bytes, #bytes // 3, ("\0"):rep(900))
       raises({ "video.decode: ", "corrupt" }, video.decode, damaged)
       for _, options in ipairs { { start = 1.7 }, { duration = 0.1 }, { fps = 0.55 } } do
-        assert.equal(video.decode(bytes, options):to_bytes(), video.decode(damaged, options):to_bytes())
+        assert.equal(video.decode(bytes, options):to_bytes(),
+          video.decode(damaged, options):to_bytes())
       end
     end)
 
@@ -83,7 +85,7 @@ describe("with FFmpeg,", function()
         "ffconcat version 1.0\nfile 'video/h264.ts'\n",
       } do
         raises({ "found text" }, video.load, files:write("list.m3u8", list))
-        raises({ "audio.load: " }, audio.load, files:write("list.m3u8", "ID3\3\0\0\0\0\0\0" .. list))
+        raises({ "audio.decode: " }, audio.decode, "ID3\3\0\0\0\0\0\0" .. list)
       end
     end)
 

@@ -68,8 +68,8 @@ function audio.load(path, options) end
 ---@return integer rate
 function audio.decode(bytes, options) end
 
---- Writes WAV, FLAC, Ogg Vorbis, Opus or MP3, by the path's extension. A failure leaves any old file
---- whole.
+--- Writes WAV, FLAC, Ogg Vorbis, Opus or MP3, by the path's extension. A failure leaves any old
+--- file whole.
 --- ```lua
 --- audio.save("stereo.flac", tensa.zeros { 2, 16000 }, 16000, { bits = 16 })
 --- local part = audio.load("stereo.flac", { start = 0.5, duration = 0.25, mono = false })

@@ -11,7 +11,7 @@ typedef struct {
   int64_t end; // of the latest page; a tag or part of a page may follow the last
   long number;
   int stream;
-  bool is_finished, is_one_stream;
+  bool is_finished, is_one_stream, has_samples;
 } page_list;
 
 static tensa_status corrupt_after(const page_list *pages) {
@@ -23,6 +23,7 @@ static tensa_status add_page(page_list *pages, const ogg_page *page, int64_t end
   if (continues && ogg_page_pageno(page) > pages->number + 1) return corrupt_after(pages);
   if (pages->end > 0 && (!continues || pages->is_finished || ogg_page_bos(page)))
     pages->is_one_stream = false;
+  pages->has_samples |= ogg_page_granulepos(page) != 0; // which only headers have
   pages->end = end;
   pages->number = ogg_page_pageno(page);
   pages->stream = ogg_page_serialno(page);
@@ -49,7 +50,7 @@ static tensa_status check_pages(ogg_sync_state *reader, media_file *file, page_l
   uint8_t buffer[4];
   byte_span next = media_peek(file, out->end, buffer, sizeof buffer);
   if (position > out->end && HAS_AT(next, 0, "OggS")) return corrupt_after(out);
-  return out->end > 0 ? TENSA_OK : BAD_FILE("the Ogg file is truncated");
+  return out->has_samples ? TENSA_OK : BAD_FILE("the Ogg file is empty or truncated");
 }
 
 tensa_status decode_ogg(media_file *file, audio_track *out) {

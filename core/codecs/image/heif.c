@@ -3,6 +3,7 @@
 #include <libheif/heif.h>
 #include <pthread.h>
 
+#include "base/integers.h"
 #include "codecs/image/codec.h"
 #include "io/printable.h"
 
@@ -54,6 +55,13 @@ static tensa_status read_image(const struct heif_image_handle *handle,
   return status;
 }
 
+// A grid of tiles states its size a second time, and libheif allocates by that.
+static void limit_grid(struct heif_context *context, const struct heif_image_handle *handle) {
+  enum { USUAL_SIDE = 8192, LONGEST_SIDE = 32768 };
+  int64_t side = larger(heif_image_handle_get_width(handle), heif_image_handle_get_height(handle));
+  heif_context_set_maximum_image_size_limit(context, (int)smaller(side + USUAL_SIDE, LONGEST_SIDE));
+}
+
 tensa_status decode_heif(byte_span file, const tensa_image_options *options, stored_image *out) {
   static pthread_once_t starting = PTHREAD_ONCE_INIT;
   pthread_once(&starting, start_library);
@@ -64,6 +72,7 @@ tensa_status decode_heif(byte_span file, const tensa_image_options *options, sto
       check_call(heif_context_read_from_memory_without_copy(context, file.data, file.size, NULL));
   if (status == TENSA_OK)
     status = check_call(heif_context_get_primary_image_handle(context, &handle));
+  if (status == TENSA_OK) limit_grid(context, handle);
   if (status == TENSA_OK) status = read_image(handle, options, &out->pixels);
   if (handle) heif_image_handle_release(handle);
   heif_context_free(context);

@@ -63,7 +63,7 @@ static tensa_status open_container(stream_reader *reader) {
 // This decodes a few frames of every stream, so it gets the decoder's limit too.
 static tensa_status describe_streams(stream_reader *reader) {
   unsigned count = reader->container->nb_streams;
-  AVDictionary **settings = (AVDictionary **)av_calloc(count + 1, sizeof *settings);
+  AVDictionary **settings = (AVDictionary **)av_calloc(count + 1, sizeof(void *));
   int result = settings ? 0 : AVERROR(ENOMEM);
   for (unsigned at = 0; result >= 0 && at < count; at++)
     result = av_dict_set_int(&settings[at], "max_pixels", reader->max_pixels, 0);
