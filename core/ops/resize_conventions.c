@@ -102,9 +102,11 @@ static void torch_interpolated(tap_walk *walk) {
   walk->first = larger(below + 1 - reach, 0);
   walk->count = smaller(below + 1 + reach, axis->from) - walk->first;
   memset(walk->weights, 0, (size_t)walk->count * sizeof *walk->weights);
-  for (int64_t tap = below + 1 - reach; tap <= below + reach; tap++)
-    walk->weights[smaller(larger(tap - walk->first, 0), walk->count - 1)] +=
-        (is_cubic ? sharper_cubic : triangle)((double)tap - position);
+  for (int64_t tap = below + 1 - reach; tap <= below + reach; tap++) {
+    double *weight = &walk->weights[smaller(larger(tap - walk->first, 0), walk->count - 1)];
+    *weight += (is_cubic ? sharper_cubic : triangle)((double)tap - position);
+    walk->peak = fmax(walk->peak, *weight);
+  }
 }
 
 // Gives two weights even where both taps are one line.

@@ -18,6 +18,7 @@ typedef struct {
   int64_t line;
   int64_t first, count; // input lines
   double *weights;
+  double peak; // the most that any weight has been while it was added up
   struct {
     int64_t line;
     double position;

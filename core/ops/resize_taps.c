@@ -5,14 +5,13 @@
 
 // One precision serves the whole axis, so lines outside the window count too.
 static int bits_that_fit(tap_rule *rule, tap_walk walk) {
-  double largest = 0;
   for (walk.line = 0; walk.line < walk.axis->to; walk.line++) {
     rule(&walk);
     for (int64_t tap = 0; tap < walk.count; tap++)
-      largest = walk.weights[tap] > largest ? walk.weights[tap] : largest;
+      if (walk.weights[tap] > walk.peak) walk.peak = walk.weights[tap];
   }
   int bits = 0;
-  while (bits < PILLOW_BITS && largest * (2 << bits) + 0.5 < INT16_MAX + 1) bits++;
+  while (bits < PILLOW_BITS && walk.peak * (2 << bits) + 0.5 < INT16_MAX + 1) bits++;
   return bits;
 }
 

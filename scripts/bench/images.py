@@ -1,4 +1,4 @@
-"""The image workloads: a resize, JPEGs to CLIP's input, and one photo in a fresh process."""
+"""The image workloads: a resize, JPEGs to models' inputs, and one photo in a fresh process."""
 
 import sys
 import timeit
@@ -10,7 +10,7 @@ from PIL import Image
 from results import Row
 from timing import HERE, best_seconds, output_of, run_tensa
 
-PHOTO_COUNT = 64
+PHOTO_COUNT, LARGE_COUNT = 64, 16
 
 FRESH_LUA = """
 local clip = require "tensa.preprocess".from_config "clip.json"
@@ -42,6 +42,9 @@ def make_inputs(folder: Path) -> None:
     np.save(folder / "frame.npy", np.asarray(make_photo(0, 1920, 1080)))
     for i in range(PHOTO_COUNT):
         make_photo(i, 500, 375).save(folder / f"{i}.jpg", quality=90)
+    for i in range(LARGE_COUNT):
+        make_photo(i, 1280, 960).save(folder / f"large{i}.jpg", quality=90)
+    (folder / "qwen.json").write_text('{"image_processor_type": "Qwen2VLImageProcessor"}')
     (folder / "clip.json").write_text('{"image_processor_type": "CLIPImageProcessor"}')
 
 
@@ -52,12 +55,15 @@ def check(folder: Path, peer: str, tolerance: float) -> None:
         raise SystemExit(f"tensa and {peer} disagree")
 
 
-def time_warm(resize: Row, batch: Row, folder: Path, device: str, seconds: float) -> None:
-    def compare(row: Row, setup: str, statement: str, peers: dict[str, float]) -> None:
+def time_warm(rows: list[Row], folder: Path, device: str, seconds: float) -> None:
+    resize, batch, patches = rows
+
+    def compare(row: Row, setup: str, statement: str, peers: dict[str, float], model: str = "clip") -> None:
         arguments = [setup, f"result = {statement}", "tensa.npy", "x=frame.npy"]
         row.keep("tensa", run_tensa(folder, device, seconds, *arguments).seconds)
         for peer, tolerance in peers.items():
-            other = output_of(sys.executable, HERE / "time_images.py", peer, seconds, cwd=folder)
+            script = HERE / "time_images.py"
+            other = output_of(sys.executable, script, peer, model, seconds, cwd=folder)
             check(folder, peer, tolerance)
             row.keep(peer, float(other))
 
@@ -74,6 +80,14 @@ def time_warm(resize: Row, batch: Row, folder: Path, device: str, seconds: float
         f"local paths = {{}} for i = 1, {PHOTO_COUNT} do paths[i] = i - 1 .. '.jpg' end",
         "clip(paths).pixel_values",
         {"transformers, PIL": 0, "transformers, default": 0.04, "torchvision, threads": 0.04},
+    )
+    compare(
+        patches,
+        "local qwen = require 'tensa.preprocess'.from_config('qwen.json', { device = x.device })\n"
+        f"local paths = {{}} for i = 1, {LARGE_COUNT} do paths[i] = 'large' .. i - 1 .. '.jpg' end",
+        "qwen(paths).pixel_values",
+        {"transformers, PIL": 0, "transformers, default": 0.04},
+        "qwen",
     )
 
 
@@ -94,9 +108,10 @@ def measure_images(folder: Path, device: str, seconds: float, rounds: int) -> li
     make_inputs(folder)
     resize = Row("images", "resize u8 1080p to 256 high, bicubic")
     batch = Row("images", f"{PHOTO_COUNT} JPEGs of 500 x 375 to CLIP input")
+    patches = Row("images", f"{LARGE_COUNT} JPEGs of 1280 x 960 to Qwen2-VL input")
     fresh = Row("images", "one photo, fresh process")
     for _ in range(rounds):
         print("timing images", file=sys.stderr)
-        time_warm(resize, batch, folder, device, seconds)
+        time_warm([resize, batch, patches], folder, device, seconds)
         time_fresh(fresh, folder, seconds)
-    return [resize, batch, fresh]
+    return [resize, batch, patches, fresh]

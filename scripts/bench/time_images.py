@@ -1,6 +1,6 @@
 """Times one peer of images.py, in the folder that it filled, and leaves the result in peer.npy.
 
-Usage: time_images.py PEER SECONDS
+Usage: time_images.py PEER MODEL SECONDS
 """
 
 import os
@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 import torch
-from images import PHOTO_COUNT
+from images import LARGE_COUNT, PHOTO_COUNT
 from PIL import Image
 from timing import best_seconds
 from torchvision.io import decode_image
@@ -22,7 +22,11 @@ from transformers import AutoImageProcessor
 
 Work = Callable[[], Any]
 
-PATHS = [f"{i}.jpg" for i in range(PHOTO_COUNT)]
+PEER, MODEL, SECONDS = sys.argv[1:]
+PATHS = {
+    "clip": [f"{i}.jpg" for i in range(PHOTO_COUNT)],
+    "qwen": [f"large{i}.jpg" for i in range(LARGE_COUNT)],
+}[MODEL]
 
 
 def pillow() -> Work:
@@ -38,8 +42,8 @@ def pytorch() -> Work:
 
 
 def transformers(backend: str | None) -> Work:
-    clip = AutoImageProcessor.from_pretrained("clip.json", backend=backend)
-    return lambda: clip([Image.open(path) for path in PATHS], return_tensors="pt").pixel_values
+    model = AutoImageProcessor.from_pretrained(f"{MODEL}.json", backend=backend)
+    return lambda: model([Image.open(path) for path in PATHS], return_tensors="pt").pixel_values
 
 
 def torchvision() -> Work:
@@ -68,10 +72,9 @@ PEERS: dict[str, Callable[[], Work]] = {
 
 
 def main() -> None:
-    peer, seconds = sys.argv[1:]
-    work = PEERS[peer]()
+    work = PEERS[PEER]()
     np.save("peer.npy", np.asarray(work()))
-    print(best_seconds(timeit.Timer(work), float(seconds)))
+    print(best_seconds(timeit.Timer(work), float(SECONDS)))
 
 
 if __name__ == "__main__":

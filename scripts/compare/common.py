@@ -55,9 +55,9 @@ def difference(got: Array, expected: Array) -> float:
 
 
 def summarize(expected: Array, got: Array, dtype: str = "") -> str:
-    """For spec/support/recorded.lua: a digest where tensa is exact, else samples and the mean."""
+    """For spec/support/recorded.lua: a digest if it is small and tensa is exact, else samples."""
     kind = f"{dtype or expected.dtype} [{' '.join(map(str, expected.shape))}]"
-    if expected.tobytes() == got.tobytes():
+    if expected.size < 200_000 and expected.tobytes() == got.tobytes():
         return f"{kind} {hashlib.sha256(expected.tobytes()).hexdigest()[:12]}"
     flat = expected.astype(np.float64).ravel()
     values = [*flat[np.arange(12) * 1000003 % flat.size], flat.mean()]

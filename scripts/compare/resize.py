@@ -1,4 +1,4 @@
-"""Compares image.resize with Pillow, OpenCV and TensorFlow, on noise of many shapes."""
+"""Compares image.resize with Pillow, torchvision, OpenCV and TensorFlow, on noise of many shapes."""
 
 import argparse
 from collections.abc import Callable
@@ -7,8 +7,10 @@ from functools import partial
 import cv2
 import numpy as np
 import tensorflow as tf
+import torch
 from common import PILLOW, Array, Score, run_tensa
 from PIL import Image
+from torchvision.transforms.v2 import InterpolationMode, functional
 
 FILTERS = ["nearest", "box", "bilinear", "hamming", "bicubic", "lanczos"]
 
@@ -38,6 +40,13 @@ def pillow(name: str, img: Array, height: int, width: int) -> Array:
 def pillow_alpha(name: str, img: Array, height: int, width: int) -> Array:
     resample = Image.Resampling[name.upper()]
     return np.asarray(Image.fromarray(img).resize((width, height), resample))
+
+
+def torchvision(name: str, antialias: bool, img: Array, height: int, width: int) -> Array:
+    mode = InterpolationMode["NEAREST_EXACT" if name == "nearest" else name.upper()]
+    planes = torch.from_numpy(img).permute(2, 0, 1).contiguous()
+    result = functional.resize(planes, [height, width], mode, antialias=antialias)
+    return np.asarray(result.permute(1, 2, 0))
 
 
 def opencv(img: Array, height: int, width: int) -> Array:
@@ -79,6 +88,12 @@ def main() -> None:
         compare(options, levels, partial(pillow, name))
         compare(f"{options}, alpha = true", translucent, partial(pillow_alpha, name))
         compare(options, floats, partial(pillow, name), 2e-6)
+    for name in ["nearest", "bilinear", "bicubic", "lanczos"]:
+        for antialias in [True] if name == "lanczos" else [True, False]:
+            options = f"convention = 'torchvision', filter = '{name}'"
+            options += f", antialias = {str(antialias).lower()}"
+            compare(options, levels, partial(torchvision, name, antialias))
+            compare(options, floats, partial(torchvision, name, antialias), 4e-6)
     compare("convention = 'opencv'", levels, opencv, 1)
     compare("convention = 'opencv'", floats, opencv, 1e-4)
     compare("convention = 'tensorflow'", levels, tensorflow, 0.01)

@@ -133,6 +133,12 @@ def all_cases() -> Iterator[tuple[Case, bool]]:
             for at, case in enumerate(group(x, img)):
                 is_tall_resize = x == pictures[2] and "pillow" in case[0]
                 yield case, is_tall_resize or x == pictures[0] and (group is colors or at % 5 == 2)
+    # Here a weight on the border, before its neighbour is added to it, decides the precision.
+    options = "height = 200, width = 40, filter = 'bicubic', convention = 'torchvision'"
+    code = f"image.resize(picture(201, 40), {{{options}, antialias = false}})"
+    planes = torch.from_numpy(tensa_value("picture(201, 40)")).permute(2, 0, 1)
+    result = resize(planes, [200, 40], MODES["bicubic"], antialias=False).permute(1, 2, 0)
+    yield ("resize as torchvision", code, result.numpy(), 0), True
     pale = "picture(37, 52, 3, true)"
     yield from ((case, True) for case in [*rand_augment(pale, tensa_value(pale)), *boxes()])
     every = "tensa.range(0, (1 << 24) - 1, 1, 'int32', device):reshape(4096, 4096, 1)"

@@ -21,12 +21,13 @@ function recorded.check(summary, tensor)
   local got = ("%s [%s]"):format(tensor.dtype, table.concat(tensor.shape, " "))
   assert(got == kind, ("expected %s, got %s"):format(kind, got))
   if not values:find " " then
+    tensor = tensor.dtype == "bfloat16" and tensor:cast "float32" or tensor -- NumPy has none
     assert(sha256():add(tensor:to_bytes()):hex():sub(1, #values) == values, "the values differ")
     return
   end
-  local flat, at = tensor:to "cpu":flatten(), 0
+  local flat, at = tensor:to "cpu":flatten():cast "float64", 0
   for text in values:gmatch "%S+" do
-    local value = at < SAMPLES and flat:get(at * 1000003 % #flat + 1) or flat:cast "float64":mean()
+    local value = at < SAMPLES and flat:get(at * 1000003 % #flat + 1) or flat:mean()
     assert(math.abs(value - tonumber(text)) <= TOLERANCE * math.max(math.abs(value), 1),
       ("expected %s, got %s"):format(text, value))
     at = at + 1

@@ -8,6 +8,7 @@
 
 ---@class tensa.preprocess.ConfigOptions: tensa.preprocess.PresetOptions
 ---@field family? string such as `"clip"`, instead of the one that the config names
+---@field backend? "pil"|"pil13"|"torchvision" whose images to match; `"pil"` if the class has it
 ---@field long? "keep"|"chunk"|"truncate" for audio beyond the model's window; `"keep"` by default
 ---@field independent? boolean no row depends on the others in its batch, as in a job
 

@@ -45,6 +45,7 @@ local function declare(parser)
   parser:option("--require", "Run this Lua file or module first, to register a family.")
     :argname "FILE":count "*"
   parser:option("--family", "The family to use, instead of the config's own."):argname "NAME"
+  parser:option("--backend", "Whose images to match: pil, pil13 or torchvision."):argname "NAME"
   parser:option("--long", "For audio beyond the model's window: keep, chunk or truncate.")
     :argname "WHAT"
   parser:option("--field", "Tokenize this field of JSON Lines."):argname "NAME"
@@ -70,8 +71,9 @@ local function find_misuse(options)
     return "one of --config, --preset and --script is required"
   elseif #options.inputs + #options.list == 0 then
     return "give files or folders, or --list"
-  elseif not options.config and (options.family or options.long or options.require[1]) then
-    return "--family, --long and --require go with --config"
+  elseif not options.config and (options.family or options.backend or options.long
+      or options.require[1]) then
+    return "--family, --backend, --long and --require go with --config"
   elseif not options.config and (options.field or options.max_length) then
     return "--field and --max-length go with --config"
   elseif options.script and (options.max_pixels or options.no_exif) then

@@ -96,11 +96,7 @@ local function remap_channels(img, table_for)
   local channels = img:split(img.shape[3] == 1 and { 1 } or { 1, 1, 1 }, 3)
   for at, channel in ipairs(channels) do
     local positions = channel:cast "int32"
-    local counts = tensa.zeros({ positions:max() + 1 }, "int64"):to_table()
-    for _, level in ipairs(positions:flatten():to_table()) do
-      counts[level + 1] = counts[level + 1] + 1
-    end
-    local levels = table_for(counts)
+    local levels = table_for(tensa.bincount(positions:flatten()):to_table())
     if levels then
       local lookup = tensa.tensor(levels, "int64", img.device):clamp(0, 255):cast "uint8"
       channels[at] = lookup:take(positions + 1, 1)

@@ -44,6 +44,7 @@ local function make_processor(options)
     return build.preset(options.preset, given)
   end
   given.family, given.long, given.independent = options.family, options.long, true
+  given.backend = options.backend
   return build.from_config(options.config, given)
 end
 

@@ -12,9 +12,12 @@ local types = require "tensa.internal.types"
 local build = {}
 
 local PRESET_OPTIONS = { "device", "exif", "max_pixels" }
-local CONFIG_OPTIONS = { "family", "device", "exif", "max_pixels", "long", "independent" }
+local CONFIG_OPTIONS = {
+  "family", "backend", "device", "exif", "max_pixels", "long", "independent",
+}
 local DEFAULTS = { device = "cpu", exif = true, long = "keep", independent = false }
 local LONG = { keep = true, chunk = true, truncate = true }
+local BACKENDS = { pil = true, pil13 = true, torchvision = true }
 local PIPELINE_FIELDS = { "sample", "collate", "finish", "media", "mode", "rate", "settings" }
 
 ---@param given any
@@ -27,6 +30,8 @@ local function read_options(given, names)
     checks.expect(type(options[flag]) == "boolean", flag, "true or false", options[flag])
   end
   checks.expect(LONG[options.long], "long", '"keep", "chunk" or "truncate"', options.long)
+  checks.expect(options.backend == nil or BACKENDS[options.backend], "backend",
+    '"pil", "pil13" or "torchvision"', options.backend)
   if options.max_pixels ~= nil then
     checks.positive_integer(options.max_pixels, "max_pixels")
   end
@@ -82,13 +87,33 @@ local function follow_config(config, chosen, options)
   return self
 end
 
+--- A model's images work even if its audio is not supported.
+---@param for_images tensa.preprocess.Config
+---@param for_audio tensa.preprocess.Config
+---@param options tensa.preprocess.RecipeOptions
+---@return tensa.internal.Processor
+local function follow_both(for_images, for_audio, options)
+  local audio_options =
+    read_options({ device = options.device, long = options.long }, CONFIG_OPTIONS)
+  options.long = nil
+  local self = errors.within(for_images.path, follow_config, for_images, nil, options)
+  self.for_audio =
+    select(2, pcall(errors.within, for_audio.path, follow_config, for_audio, nil, audio_options))
+  return self
+end
+
 ---@param path any
 ---@param given any
 ---@return tensa.internal.Processor
 function build.from_config(path, given)
   local options = read_options(given, CONFIG_OPTIONS)
   local family = options.family ~= nil and families.named(options.family) or nil
-  local config = configs.read(path)
+  local config, for_audio = configs.read(path)
+  if for_audio and family then
+    config = family == select(2, pcall(families.of_config, for_audio)) and for_audio or config
+  elseif for_audio and not options.independent then
+    return follow_both(config, for_audio, options)
+  end
   return errors.within(config.path, follow_config, config, family, options)
 end
 
@@ -123,7 +148,8 @@ end
 ---@return string
 function build.describe(self)
   local orientation = self.options.exif and "" or " exif=false"
-  return self.name .. " " .. spell(self.pipeline.settings) .. orientation
+  local backend = (self.options.backend or "pil") == "pil" and "" or " " .. self.options.backend
+  return self.name .. " " .. spell(self.pipeline.settings) .. orientation .. backend
 end
 
 return build

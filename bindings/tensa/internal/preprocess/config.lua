@@ -18,6 +18,8 @@ local MOST_SHOWN = 8 -- entries of a list or an object, and half as many at each
 -- Where a processor_config.json keeps the config of its images or audio.
 local NESTED_KEYS = { "image_processor", "feature_extractor", "audio_processor" }
 
+local IMAGE_KEYS = { "image_processor_type", "do_convert_rgb", "do_rescale", "do_resize" }
+
 local DESCRIPTIVE_KEYS = {
   "auto_map", "feature_extractor_type", "image_processor_type", "processor_class",
   "tokenizer_class", "transformers_version",
@@ -63,9 +65,10 @@ local function read_json(path)
 end
 
 ---@param values table|nil
+---@param first? integer of the keys to try
 ---@return table|nil
-local function nested(values)
-  for _, key in ipairs(NESTED_KEYS) do
+local function nested(values, first)
+  for _, key in ipairs { table.unpack(NESTED_KEYS, first or 1) } do
     if values and type(values[key]) == "table" then
       return values[key]
     end
@@ -73,21 +76,57 @@ local function nested(values)
   return nil
 end
 
+--- timm keeps its settings in the model's own config.json.
+---@param values table|nil
+---@return boolean
+local function is_timm(values)
+  return values and (values.pretrained_cfg or values.architecture and values.input_size) and true
+    or false
+end
+
 ---@param folder string
 ---@return table values
 ---@return string path
 local function read_folder(folder)
   local path = folder .. "/processor_config.json"
-  local values = nested((read_json(path)))
-  if not values then
+  local values = read_json(path)
+  if not nested(values) then
     path = folder .. "/preprocessor_config.json"
-    values = read_json(path) or errors.fail("%s has no preprocessor_config.json", folder)
+    values = read_json(path)
+  end
+  if not values then
+    path = folder .. "/config.json"
+    values = read_json(path)
+    if not is_timm(values) then
+      errors.fail("%s has no preprocessor_config.json", folder)
+    end
   end
   return values --[[@as table]], path
 end
 
+--- The settings for audio, of a model that takes images too. Some files mix the two.
+---@param values table
+---@return table|nil
+local function audio_part(values)
+  if nested(values) then
+    return nested(values) == values.image_processor and nested(values, 2) or nil
+  elseif not (values.image_processor_type and values.feature_extractor_type)
+    or not values.sampling_rate then
+    return nil
+  end
+  local part = {}
+  for key, value in pairs(values) do
+    part[key] = value
+  end
+  for _, key in ipairs(IMAGE_KEYS) do
+    part[key] = nil
+  end
+  return part
+end
+
 ---@param path any a config file, or a model's folder
 ---@return tensa.preprocess.Config
+---@return tensa.preprocess.Config|nil for_audio if the first is for images
 local function read(path)
   if type(path) ~= "string" or path:find "\0" then
     errors.fail("the path must be a string without a zero byte, got %s", errors.show(path))
@@ -98,7 +137,10 @@ local function read(path)
   elseif not values then
     errors.fail("%s: no such file or folder", path)
   end
-  return setmetatable({ path = path, values = nested(values) or values, was_read = {} }, Config)
+  local function new(part)
+    return part and setmetatable({ path = path, values = part, was_read = {} }, Config)
+  end
+  return new(nested(values) or values), new(audio_part(values))
 end
 
 --- The model's own config.json, beside this file. Empty if there is none.
@@ -251,4 +293,4 @@ function Config:reject_the_rest(is_foreign)
   self:reject_unread(keys)
 end
 
-return { read = read }
+return { read = read, is_timm = is_timm }

@@ -1,11 +1,14 @@
---- Which recipe serves which config. A built-in recipe is a module in recipes/; a preset's takes no
---- config.
+--- Which recipe serves which config. Those for images are rows in image/classes/, and the other
+--- built-in ones are modules in recipes/. A preset's takes no config.
+local configs = require "tensa.internal.preprocess.config"
 local errors = require "tensa.internal.errors"
 
 ---@class tensa.internal.Family
 ---@field name string as the option `family` spells it
 ---@field recipe tensa.preprocess.Recipe
 ---@field models string the values of `model_type` that imply it
+---@field class? string of a built-in image processor, without "ImageProcessor"
+---@field note? string
 
 local RECIPES = "tensa.internal.preprocess.recipes."
 
@@ -20,12 +23,6 @@ end
 local families = {}
 
 local known = {
-  family("vit", "vit vit_mae vit_msn clipseg dinat ijepa swiftformer swin swinv2 trocr"),
-  family("convnext", "convnext convnextv2 cvt regnet resnet"),
-  family("clip", "clip aimv2 altclip git groupvit metaclip_2 mlcd xclip"),
-  family("siglip", "siglip paligemma"),
-  family("bit", "bit dinov2 focalnet hiera"),
-  family("detr", "detr table-transformer"),
   family("ast", "audio-spectrogram-transformer"),
   family("clap", "clap"),
   family("clvp", "clvp"),
@@ -43,33 +40,45 @@ local known = {
 
 local PRESETS = { "imagenet", "yolo", "caffe" }
 
----@param what string
----@param value any
----@param matches fun(row: tensa.internal.Family): boolean
----@return tensa.internal.Family
-local function find(what, value, matches)
-  local names = {}
-  for position, row in ipairs(known) do
-    if type(value) == "string" and matches(row) then
-      return row
-    end
-    names[position] = row.name
+local has_images = false
+
+--- The image classes are loaded on first use, since a preset needs none of them.
+---@return tensa.internal.Family[]
+function families.all()
+  if not has_images then
+    local images = require "tensa.internal.preprocess.image.classes"
+    table.move(images, 1, #images, #known + 1, known)
+    has_images = true
   end
-  local message = "the %s %s is not supported; the families are %s, and preprocess.register adds "
-    .. "your own"
-  error(message:format(what, errors.show(value), table.concat(names, ", ")), 0)
+  return known
 end
 
----@param row tensa.internal.Family
----@param model_type string
----@return boolean
-local function serves(row, model_type)
-  for model in row.models:gmatch "%S+" do
-    if model == model_type then
-      return true
+---@param value any
+---@param matches fun(row: tensa.internal.Family): boolean
+---@return tensa.internal.Family|nil
+local function find(value, matches)
+  for _, row in ipairs(type(value) == "string" and families.all() or {}) do
+    if matches(row) then
+      return row
     end
   end
-  return false
+  return nil
+end
+
+---@param what string
+---@param value any
+---@return tensa.internal.Family
+local function unsupported(what, value)
+  local message = "the %s %s is not supported; preprocess.register adds a family of your own"
+  error(message:format(what, errors.show(value)), 0)
+end
+
+---@param model_type any
+---@return tensa.internal.Family|nil
+local function serving(model_type)
+  return find(model_type, function(row)
+    return (" " .. row.models .. " "):find(" " .. model_type:lower() .. " ", 1, true) ~= nil
+  end)
 end
 
 --- So that "Qwen2VLImageProcessorFast" and "qwen2_vl" are the same.
@@ -85,28 +94,30 @@ end
 ---@param name string
 ---@param recipe tensa.preprocess.Recipe
 function families.register(name, recipe)
-  for _, row in ipairs(known) do
-    if plain(row.name) == plain(name) then
-      row.recipe = recipe
-      return
-    end
+  local row = find(name, function(row) return plain(row.name) == plain(name) end)
+  if row then
+    row.recipe, row.class = recipe, nil
+  else
+    known[#known + 1] = { name = name, recipe = recipe, models = name:lower() }
   end
-  known[#known + 1] = { name = name, recipe = recipe, models = name }
 end
 
 --- By its name, or by a model type such as "dinov2".
 ---@param name any
 ---@return tensa.internal.Family
 function families.named(name)
-  return find("family", name, function(row)
-    return plain(row.name) == plain(name) or serves(row, name:lower())
-  end)
+  return find(name, function(row) return plain(row.name) == plain(name) end) or serving(name)
+    or unsupported("family", name)
 end
 
+--- Some models have an image processor and a feature extractor for audio, under one name.
 ---@param class any
+---@param is_audio boolean
 ---@return tensa.internal.Family
-local function of_class(class)
-  return find("class", class, function(row) return plain(row.name) == plain(class) end)
+local function of_class(class, is_audio)
+  return find(class, function(row)
+    return plain(row.name) == plain(class) and not (is_audio and row.class)
+  end) or unsupported("class", class)
 end
 
 --- Looks where transformers does, in the same order.
@@ -118,16 +129,16 @@ function families.of_config(config)
     errors.fail "auto_map names the model's own Python code, which is not supported"
   end
   local class = config:get "image_processor_type" or config:get "feature_extractor_type"
+  class = class or configs.is_timm(config.values) and "TimmWrapperImageProcessor"
   local model = class and {} or config:of_model()
   class = class or model.image_processor_type
   if class then
-    return of_class(class)
+    local is_audio = config.values.sampling_rate and not config:get "image_processor_type"
+    return of_class(class, is_audio)
   elseif not model.model_type then
     errors.fail "neither it nor a config.json beside it names a class or a model_type"
   end
-  return find("model_type", model.model_type, function(row)
-    return serves(row, model.model_type)
-  end)
+  return serving(model.model_type) or unsupported("model_type", model.model_type)
 end
 
 ---@param name any

@@ -38,7 +38,7 @@ media.known = {
   image = {
     noun = "images",
     kinds = { image = true },
-    options = { "exif", "max_pixels" },
+    options = { "exif", "max_pixels", "backend" },
     module = "image",
     read_options = function(processor)
       local options = processor.options

@@ -15,6 +15,7 @@ local types = require "tensa.internal.types"
 ---@field rules tensa.data.Rules
 ---@field medium tensa.internal.Medium
 ---@field options tensa.preprocess.RecipeOptions
+---@field for_audio? tensa.internal.Processor|string of a model that takes both; or why it has none
 
 local processor = {}
 
@@ -157,10 +158,24 @@ local function empty_batch(self)
   return outputs
 end
 
+--- The first input decides, where a model takes both images and audio.
+---@param self tensa.internal.Processor
+---@param first any
+---@return tensa.internal.Processor
+local function for_medium_of(self, first)
+  local is_audio = checks.is_tensor(first) and first.ndim == 1 or type(first) == "string"
+    and media.known.audio.kinds[require "tensa.internal.data.walk".medium(first)]
+  local chosen = is_audio and self.for_audio or self
+  return type(chosen) == "table" and chosen or error(chosen, 0)
+end
+
 processor.metatable = {
   __name = "tensa.processor",
   __metatable = "tensa.processor",
   __call = errors.public("processor", function(self, inputs, rate)
+    if self.for_audio then
+      self = for_medium_of(self, type(inputs) == "table" and inputs[1] or inputs)
+    end
     local tasks = as_tasks(self, inputs)
     check_rate(self, tasks, rate)
     local outputs = tasks[1] and run(self, tasks) or empty_batch(self)

@@ -1,10 +1,10 @@
 --- YOLO's letterbox: the whole image, centred on a grey square.
-local images = require "tensa.internal.preprocess.images"
+local plain = require "tensa.internal.preprocess.image.plain"
 
 ---@param options tensa.preprocess.RecipeOptions
 ---@return tensa.preprocess.Pipeline
 return function(options)
-  return images.pipeline({
+  return plain.pipeline({
     resize = { fit = "letterbox", height = 640, width = 640, convention = "opencv" },
     crop = { height = 640, width = 640, rounding = "even", fill = 114 },
     rescale = 1 / 255,
