@@ -7,14 +7,13 @@
 #include "plan/integers.h"
 #include "tensor/storage.h"
 
-static bool has_wide_step(tensa_op op) { return wide_step_for(op) != op; }
-
 bool is_wide_arithmetic(tensa_op op, const tensa_operand *operands) {
-  if (!has_wide_step(op) || is_weak(&operands[0]) == is_weak(&operands[1])) return false;
+  if (tensa_ops[op].arity != 2 || is_weak(&operands[0]) == is_weak(&operands[1])) return false;
   int weak = is_weak(&operands[1]);
+  if (!is_wide_integer(dtype_of_operand(&operands[1 - weak]))) return false;
   tensa_kind kind = kind_of_operand(&operands[weak]);
-  return is_wide_integer(dtype_of_operand(&operands[1 - weak])) &&
-         (kind == TENSA_KIND_FLOAT || (kind == TENSA_KIND_INTEGER && op == TENSA_OP_DIVIDE));
+  return kind == TENSA_KIND_FLOAT ? wide_step_for(op) != op
+                                  : kind == TENSA_KIND_INTEGER && op == TENSA_OP_DIVIDE;
 }
 
 static tensa_status store_bits(tensa_scalar number, tensa_dtype dtype, void *element) {

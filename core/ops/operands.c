@@ -3,18 +3,6 @@
 #include "ops/promotion.h"
 #include "tensa/copy.h"
 
-tensa_dtype dtype_of_operand(const tensa_operand *operand) {
-  switch (operand->source) {
-    case TENSA_OPERAND_TENSOR: return operand->tensor->dtype;
-    case TENSA_OPERAND_TRACED: return operand->traced->dtype;
-    case TENSA_OPERAND_SCALAR: return tensa_default_dtype(operand->scalar.kind);
-    default:
-      // An empty table holds nothing of a higher kind.
-      if (tensa_element_count(&operand->tensor->shape) == 0) return TENSA_BOOL;
-      return tensa_default_dtype(tensa_dtypes[operand->tensor->dtype].kind);
-  }
-}
-
 int64_t count_numbers(const tensa_operand *weak) {
   return weak->source == TENSA_OPERAND_SCALAR ? 1 : tensa_element_count(&weak->tensor->shape);
 }

@@ -10,7 +10,17 @@ static inline bool is_weak(const tensa_operand *operand) {
 }
 
 // That of a weak operand is the default of its kind.
-tensa_dtype dtype_of_operand(const tensa_operand *operand);
+static inline tensa_dtype dtype_of_operand(const tensa_operand *operand) {
+  switch (operand->source) {
+    case TENSA_OPERAND_TENSOR: return operand->tensor->dtype;
+    case TENSA_OPERAND_TRACED: return operand->traced->dtype;
+    case TENSA_OPERAND_SCALAR: return tensa_default_dtype(operand->scalar.kind);
+    default:
+      // An empty table holds nothing of a higher kind.
+      if (tensa_element_count(&operand->tensor->shape) == 0) return TENSA_BOOL;
+      return tensa_default_dtype(tensa_dtypes[operand->tensor->dtype].kind);
+  }
+}
 
 static inline tensa_kind kind_of_operand(const tensa_operand *operand) {
   return tensa_dtypes[dtype_of_operand(operand)].kind;

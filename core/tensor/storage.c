@@ -7,6 +7,7 @@
 
 #include "base/integers.h"
 #include "tensa/worker.h"
+#include "tensor/reclaim.h"
 #include "tensor/strings.h"
 
 enum {
@@ -69,6 +70,26 @@ static void trim_cache(tensa_device *device, int64_t bytes, int slots) {
   }
 }
 
+void storage_empty_cache(tensa_device *device) {
+  lock_caches();
+  trim_cache(device, 0, 0);
+  unlock_caches();
+}
+
+int64_t storage_drop_idle_buffers(tensa_device *device) {
+  device_memory *pool = &device->memory;
+  lock_caches();
+  int recent = 0;
+  for (int slot = 0; slot < pool->cached_count; slot++) {
+    recent += !pool->cache[slot].is_idle;
+    pool->cache[slot].is_idle = true;
+  }
+  trim_cache(device, pool->cached, recent);
+  int64_t left = pool->cached;
+  unlock_caches();
+  return left;
+}
+
 // The closest fit that wastes at most a quarter. Among equals the newest is likeliest to be warm.
 static int find_cached(const device_memory *pool, int64_t capacity) {
   int best = -1;
@@ -106,9 +127,7 @@ static tensa_status acquire_buffer(tensa_storage *storage) {
   if (reuse_buffer(storage)) return TENSA_OK;
   tensa_status status = device->memory.allocate(device, storage->capacity, &storage->memory);
   if (status != TENSA_NO_MEMORY) return status;
-  lock_caches();
-  trim_cache(device, 0, 0);
-  unlock_caches();
+  storage_empty_cache(device);
   return device->memory.allocate(device, storage->capacity, &storage->memory);
 }
 
@@ -122,17 +141,27 @@ static void retire_buffer(const tensa_storage *storage) {
   set_usable(device, storage->memory, 0, storage->capacity);
   lock_caches();
   trim_cache(device, pool->cache_limit - storage->capacity, CACHE_SLOTS - 1);
-  pool->cache[pool->cached_count++] = (struct cached_buffer){storage->memory, storage->capacity};
+  pool->cache[pool->cached_count++] =
+      (struct cached_buffer){storage->memory, storage->capacity, false};
   pool->cached += storage->capacity;
   unlock_caches();
+}
+
+static void raise_peak(atomic_llong *peak, long long live) {
+  long long seen = *peak;
+  while (live > seen && !atomic_compare_exchange_weak(peak, &seen, live)) continue;
 }
 
 void storage_account(tensa_device *device, int64_t change) {
   device_memory *pool = &device->memory;
   atomic_fetch_add(&live_everywhere, change);
   long long live = atomic_fetch_add(&pool->live, change) + change;
-  long long peak = pool->peak;
-  while (live > peak && !atomic_compare_exchange_weak(&pool->peak, &peak, live)) continue;
+  if (change < 0) {
+    if (device->is_host && has_surplus(pool)) start_reclaiming(device);
+    return;
+  }
+  raise_peak(&pool->peak, live);
+  raise_peak(&pool->recent_peak, live);
 }
 
 tensa_status storage_create(tensa_device *device, int64_t bytes, tensa_storage **out) {

@@ -33,11 +33,13 @@ typedef struct {
   tensa_status (*allocate)(tensa_device *device, int64_t bytes, void **memory);
   void (*deallocate)(tensa_device *device, void *memory, int64_t bytes);
   atomic_llong live, peak;
+  atomic_llong recent_peak; // since reclaim.c last looked
   int64_t cache_limit, cached;
   int cached_count;
   struct cached_buffer {
     void *memory;
     int64_t capacity;
+    bool is_idle;       // it was here at the last storage_drop_idle_buffers
   } cache[CACHE_SLOTS]; // oldest first
 } device_memory;
 
@@ -54,6 +56,11 @@ struct tensa_device {
 
 // How much a device with `total` bytes of memory may keep in its cache.
 int64_t storage_cache_limit(int64_t total);
+
+void storage_empty_cache(tensa_device *device);
+
+// Drops the buffers that have stayed in the cache since the last call. Returns the bytes left.
+int64_t storage_drop_idle_buffers(tensa_device *device);
 
 tensa_status storage_create(tensa_device *device, int64_t bytes, tensa_storage **out);
 

@@ -29,6 +29,7 @@ examples.listed = {
   ["tensa.get"] = { "x, 1, -1" },
   ["tensa.set"] = { "x, 2, 1, 7" },
   ["tensa.memory"] = { "device" },
+  ["tensa.release_memory"] = { "device" },
   ["tensa.threads"] = { "2" },
   ["tensa.synchronize"] = { "device", "" },
   ["tensa.cast"] = { "view, 'uint8', { saturate = true }", "big, 'float16'" },

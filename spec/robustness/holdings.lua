@@ -3,10 +3,10 @@ local rig = require "spec.robustness.rig"
 local scratch = require "spec.robustness.scratch"
 local tensa = require "tensa"
 
--- Collects garbage and empties the buffer caches first. A request that cannot be met does both.
+-- Collects garbage and empties the buffer caches first.
 return function(device)
-  assert(not pcall(tensa.zeros, { 1 << 55 }, "uint8", device))
-  if device ~= "cpu" then assert(not pcall(tensa.zeros, { 1 << 55 }, "uint8")) end
+  tensa.release_memory(device)
+  tensa.release_memory()
   return ("%d bytes on the CPU, %d on %s, %d OpenCL buffers, %d descriptors"):format(
     tensa.memory().live,
     tensa.memory(device).live,

@@ -209,3 +209,35 @@ describe("memory", function()
     assert.equal("512.0\t16384\n", output)
   end)
 end)
+
+describe("after a burst, resident memory goes back to the system #unsanitized", function()
+  local BURST = [[
+    local function resident()
+      local status <close> = io.open "/proc/self/status"
+      return status:read("a"):match "VmRSS:%s*(%d+)" / 1024
+    end
+    local before, held = resident(), {}
+    for i = 1, 10000 do held[i] = tensa.ones({ 8000 }, "uint8") end
+    for i = 1, 2 do held[-i] = tensa.ones({ 40 << 20 }, "uint8") end
+    local last = tensa.ones({ 8000 }, "uint8") -- which keeps malloc's heap from shrinking
+    held = nil
+    collectgarbage()
+    collectgarbage() -- which frees what the first has finalized
+    assert(resident() > before + 120)
+  ]]
+
+  it("when asked", function()
+    process.run(BURST .. "tensa.release_memory() assert(resident() < before + 20)")
+  end)
+
+  it("while the program is idle, and the thread that did it ends", function()
+    process.run(BURST .. [[
+      local function threads()
+        local status <close> = io.open "/proc/self/status"
+        return tonumber(status:read("a"):match "Threads:%s*(%d+)")
+      end
+      while threads() > 1 do os.execute "sleep 0.2" end
+      assert(resident() < before + 20 and tensa.memory().cached == 0 and last[1] == 1)
+    ]], { TENSA_THREADS = "1" })
+  end)
+end)

@@ -1,5 +1,6 @@
 // Where tensors live, and the memory that they hold.
 #include "core/module.h"
+#include "support/collector.h"
 #include "tensa/copy.h"
 
 static int to(lua_State *L) {
@@ -75,6 +76,16 @@ static int memory(lua_State *L) {
   return 1;
 }
 
+// The first collection finalizes the handles, and the second frees them.
+static int release_memory(lua_State *L) {
+  take_arguments(L, 1);
+  tensa_device *device = optional_device(L, 1);
+  collect_fully(L);
+  collect_fully(L);
+  tensa_release_memory(device);
+  return 0;
+}
+
 static int threads(lua_State *L) {
   take_arguments(L, 1);
   if (!lua_isnil(L, 1)) check_status(L, tensa_set_thread_count(check_integer(L, 1, "the count")));
@@ -99,9 +110,6 @@ const binding device_methods[] = {
 };
 
 const binding device_functions[] = {
-    {"devices", devices, 0},
-    {"memory", memory, 0},
-    {"threads", threads, 0},
-    {"synchronize", synchronize, 0},
-    {0},
+    {"devices", devices, 0}, {"memory", memory, 0},           {"release_memory", release_memory, 0},
+    {"threads", threads, 0}, {"synchronize", synchronize, 0}, {0},
 };

@@ -73,7 +73,7 @@ local function measure(t)
   if t.size == 0 then return result end
   if not t.dtype:find "float" then
     result.min, result.max = t:min(), t:max()
-    result.mean = over(t, tensa.sum) / t.size
+    result.mean = t:mean()
     result.histogram = integer_bins(t, result.min, result.max)
     return result
   end

@@ -53,6 +53,16 @@ function tensa.devices() end
 ---@return { live: integer, peak: integer, cached: integer }
 function tensa.memory(device) end
 
+--- Collects garbage, and gives the memory that no tensor uses back to the system at once. The
+--- device is the CPU by default.
+--- ```lua
+--- tensa.ones({ 1000, 1000 }):free()
+--- tensa.release_memory()
+--- print(tensa.memory().cached) --> 0
+--- ```
+---@param device? tensa.Device
+function tensa.release_memory(device) end
+
 --- Sets the number of CPU threads, if given, and returns it.
 --- ```lua
 --- local before = tensa.threads()

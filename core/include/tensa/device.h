@@ -43,6 +43,9 @@ typedef struct {
 
 tensa_memory_usage tensa_memory(tensa_device *device);
 
+// Gives the device's cached buffers, and what malloc has spare, back to the system.
+void tensa_release_memory(tensa_device *device);
+
 // Bytes held by tensors on all devices; cheap enough to poll for every new tensor.
 int64_t tensa_live_bytes(void);
 
