@@ -180,8 +180,8 @@ static void run_some(void *context, int64_t first, int64_t end) {
   call.iwork = (int *)(call.rwork + call.lrwork);
   openblas_enter();
   for (int64_t at = first; at < smaller(end, job->first_failure); at++) {
-    for (int i = 0; i < TENSA_MOST_FACTORS && job->first.data[i]; i++)
-      call.data[i] = (char *)job->first.data[i] + at * job->bytes[i];
+    for (int i = 0; i < TENSA_MOST_FACTORS; i++)
+      if (job->bytes[i] > 0) call.data[i] = (char *)job->first.data[i] + at * job->bytes[i];
     if (routines[call.factoring->routine].run(&call) == 0) continue;
     int64_t known = job->first_failure;
     while (at < known && !atomic_compare_exchange_weak(&job->first_failure, &known, at)) continue;
