@@ -24,7 +24,8 @@ static tensa_status check_positions(tensa_expression *expression, step_id given,
                         tensa_device_of(positions), &found));
   TENSA_TRY(tensa_get(&found, 0, &farthest));
   int64_t position = (int64_t)((uint64_t)farthest.integer + origin), unused = 0;
-  return tensa_resolve_position(position, origin, axis, size, &unused);
+  // The message counts axes from 1, even for positions from 0.
+  return tensa_resolve_position(position, origin, axis + 1 - (int)origin, size, &unused);
 }
 
 static tensa_status find_offsets(const tensa_tensor *tensor, const tensa_tensor *positions,

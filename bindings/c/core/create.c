@@ -22,22 +22,15 @@ static int push_full(lua_State *L, tensa_scalar value, tensa_dtype dtype, int de
   return 1;
 }
 
-// As in zeros(3, 4), where the dtype's argument is taken for a size.
-static void reject_spread_shape(lua_State *L, int dtype_index) {
-  if (lua_type(L, 1) == LUA_TNUMBER && lua_type(L, dtype_index) == LUA_TNUMBER)
-    raise_error(L, "the shape must be one table, such as {%s, %s}", describe_value(L, 1),
-                describe_value(L, 2));
-}
-
 static int zeros_or_ones(lua_State *L) {
-  reject_spread_shape(L, 2);
+  reject_spread_shape(L, 1, 2);
   take_arguments(L, 3);
   tensa_dtype dtype = optional_dtype(L, 2, TENSA_FLOAT32);
   return push_full(L, current_binding(L)->variant ? tensa_integer(1) : tensa_zero(dtype), dtype, 3);
 }
 
 static int full(lua_State *L) {
-  reject_spread_shape(L, 3);
+  reject_spread_shape(L, 1, 3);
   take_arguments(L, 4);
   tensa_scalar value = check_element(L, 2, "the value");
   tensa_kind kind = value.kind > TENSA_KIND_FLOAT ? value.kind : TENSA_KIND_FLOAT;

@@ -6,6 +6,8 @@
 #include "core/module.h"
 
 static int64_t optional_axis(lua_State *L, int index) {
+  if (lua_istable(L, index))
+    raise_expected(L, index, "the axis", "an integer from 1, not an option");
   return lua_isnil(L, index) ? 1 : check_integer(L, index, "the axis");
 }
 

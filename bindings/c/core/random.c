@@ -23,6 +23,7 @@ static int make_generator(lua_State *L) {
 enum { UNIFORM, NORMAL };
 
 static int floats(lua_State *L) {
+  reject_spread_shape(L, 2, 3);
   take_arguments(L, 4);
   tensa_generator *generator = check_generator(L);
   tensa_shape shape;

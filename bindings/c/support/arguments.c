@@ -220,6 +220,12 @@ void check_shape(lua_State *L, int index, tensa_shape *out) {
   out->ndim = check_integers(L, index, "the shape", out->size, TENSA_MAX_RANK);
 }
 
+void reject_spread_shape(lua_State *L, int index, int dtype_index) {
+  if (lua_type(L, index) == LUA_TNUMBER && lua_type(L, dtype_index) == LUA_TNUMBER)
+    raise_error(L, "the shape must be one table, such as {%s, %s}", describe_value(L, index),
+                describe_value(L, index + 1));
+}
+
 const tensa_axes *optional_axes(lua_State *L, int index, tensa_axes *out) {
   if (lua_isnoneornil(L, index)) return NULL;
   out->origin = TENSA_FROM_ONE;

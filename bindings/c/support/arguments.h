@@ -66,6 +66,9 @@ int check_spread_integers(lua_State *L, int first, const char *what, int64_t *va
 
 void check_shape(lua_State *L, int index, tensa_shape *out);
 
+// Raises for a call such as zeros(3, 4), which has a size where the dtype belongs.
+void reject_spread_shape(lua_State *L, int index, int dtype_index);
+
 // Returns NULL, which means every axis, for nil.
 const tensa_axes *optional_axes(lua_State *L, int index, tensa_axes *out);
 

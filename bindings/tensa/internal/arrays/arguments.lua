@@ -38,6 +38,17 @@ function arguments.of_rank(value, what, least, most)
   return t
 end
 
+--- The tensor that the Lua values among the operands follow. Without one, they stay `float64`.
+---@param ... any
+---@return tensa.Tensor
+function arguments.first_tensor(...)
+  for at = 1, select("#", ...) do
+    local operand = select(at, ...)
+    if type(operand) == "userdata" then return arguments.tensor(operand, "an operand") end
+  end
+  return tensa.zeros(0, "float64")
+end
+
 --- A tensor, or a Lua value as one on the device of `like`. The value takes its dtype, but beside
 --- integers it gets one that holds it exactly.
 ---@param value any

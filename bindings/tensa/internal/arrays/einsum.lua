@@ -89,7 +89,7 @@ local function result_labels(inputs, output, sizes)
     end
   end
   table.sort(single)
-  local labels = spelled_out(output or "..." .. string.char(table.unpack(single)), #unnamed)
+  local labels = spelled_out(output or ("..." .. string.char(table.unpack(single))), #unnamed)
   for label in labels:gmatch "." do
     if not sizes[label] then errors.fail("the result has %s, which no operand has", label) end
   end
@@ -146,10 +146,12 @@ local function cheapest_pair(terms, result, sizes)
           and place_of(terms[first].labels .. terms[second].labels, label)
         size = is_kept and size * length or size
       end
-      if not best or size < best.size then best = { first, second, needed, size = size } end
+      if not best or size < best.size then
+        best = { first = first, second = second, needed = needed, size = size }
+      end
     end
   end
-  return table.unpack(best)
+  return best.first, best.second, best.needed
 end
 
 ---@param equation string

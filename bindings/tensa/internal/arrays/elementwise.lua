@@ -31,7 +31,7 @@ function elementwise.isclose(a, b, given)
   if not (options.rtol >= 0 and options.atol >= 0) then
     errors.fail("rtol and atol must not be negative: got %g and %g", options.rtol, options.atol)
   end
-  local like = arguments.tensor(type(a) == "userdata" and a or b, "one of the operands")
+  local like = arguments.first_tensor(a, b)
   return is_close(arguments.operand(a, like, "the first operand"),
     arguments.operand(b, like, "the second operand"), options)
 end

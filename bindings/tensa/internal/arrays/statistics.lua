@@ -188,8 +188,7 @@ end)
 ---@return any
 function statistics.interp(x, xp, fp, given)
   local options = arguments.options(given, { "left", "right" })
-  local like = type(x) == "userdata" and x or type(xp) == "userdata" and xp or fp
-  like = type(like) == "userdata" and arguments.tensor(like) or tensa.zeros(0, "float64")
+  local like = arguments.first_tensor(x, xp, fp)
   x, xp = arguments.operand(x, like, "x"), arguments.operand(xp, like, "xp")
   fp = arguments.operand(fp, tensa.zeros(0, dtypes.floating(like.dtype), like.device), "fp")
   check_rising(xp, "xp")
