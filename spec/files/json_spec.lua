@@ -31,6 +31,13 @@ describe("JSON", function()
     end
   end)
 
+  it("takes those numbers in a model's configs too", function()
+    at:write("config.json", '{"model_type": "vit", "limit": [0.0, Infinity]}')
+    at:write("preprocessor_config.json", '{"size": 4, "unused": NaN}')
+    local processor = require "tensa.preprocess".from_config(at.folder)
+    assert.same({ 1, 3, 4, 4 }, processor(tensa.zeros({ 5, 5, 3 }, "uint8")).pixel_values.shape)
+  end)
+
   it("gives Python back what Python wrote", function()
     at:python [[
 value = {"a": None, "b": [], "c": {}, "d": [None, 1, None], "e": [[], {"f": None}], "é\n": "😀\0\"",

@@ -171,6 +171,14 @@ print(index["metadata"]["total_size"], *places)]])
     end
   end)
 
+  it("keeps the rest of its index when it is converted", function()
+    save(1, 32)
+    at:write(INDEX, (at:read(INDEX):gsub('"format"', '"total_parameters": 12, "format"')))
+    at:tensa("convert", INDEX, INDEX, "--dtype", "float16")
+    assert.same({ format = "pt", total_parameters = 12, total_size = 24 },
+      tensa.json.decode(at:read(INDEX)).metadata)
+  end)
+
   it("keeps an old shard that holds more than the index lists", function()
     save(1, 32)
     index '"a":"m-00001-of-00002.safetensors","c":"m-00002-of-00002.safetensors"'

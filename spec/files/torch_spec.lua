@@ -101,6 +101,16 @@ with zipfile.ZipFile(%q) as old, zipfile.ZipFile("x.pt", "w", zipfile.ZIP_DEFLAT
     assert.equal("row  float32  {4}\n1 tensor, 4 elements, 16 B\n", (at:tensa("info", "row.pt")))
   end)
 
+  it("may be a shard of an index", function()
+    copy "old.bin"
+    copy "dtypes.pt"
+    local index = at:write("pytorch_model.bin.index.json",
+      '{"weight_map": {"model.tied": "old.bin", "int8": "dtypes.pt"}}')
+    assert.same({ ["model.tied"] = BASE, int8 = { 2, 4 } }, values_of(tensa.load(index)))
+    at:write("pytorch_model.bin.index.json", '{"weight_map": {"absent": "old.bin"}}')
+    fails("which lacks it", tensa.open, index)
+  end)
+
   it("takes Python 2's strings and ordered dicts", function()
     local path = pickled "ccollections\nOrderedDict\n]](U\1aK\7ea\x85R"
     assert.same({ a = "7" }, tensa.open(path).metadata)

@@ -82,7 +82,8 @@ local TARGETS = {
   torch_pickle = {
     words = "torch._utils _rebuild_tensor _rebuild_parameter _rebuild_from_type_v2 torch._tensor "
       .. "collections OrderedDict Counter builtins set Size device conj neg DoubleStorage",
-    "\x80\2}q\0(U\1w" .. TENSOR:format("v2", "FloatStorage", "") .. "q\1U\1b]h\1aU\1nG12345678u.",
+    "\x80\2}q\0(U\1w" .. TENSOR:format("v2", "FloatStorage", "")
+      .. "q\1U\1b]h\1aU\1nG12345678u.",
     "\x80\4(" .. TENSOR:format("v3", "ByteStorage", "ctorch\nuint16\n}U\4conj\x88s") .. "\x94t.",
     "ccollections\nOrderedDict\n]](U\1a\x8a\8\xff\xff\xff\xff\xff\xff\xff\x7fea\x85R}b.",
   },

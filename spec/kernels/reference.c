@@ -9,18 +9,18 @@ _Static_assert(LDBL_MANT_DIG >= 64, "a long double must hold every 64-bit intege
 typedef struct {
   int fraction_bits, bias;
   bool has_infinity;
-  ladder steps;
   bool has_one_zero; // and NaN in the place of -0
+  ladder steps;
 } narrow_format;
 
 static narrow_format formats[TENSA_DTYPE_COUNT] = {
-    [TENSA_FLOAT16] = {10, 15, true, {0x7c00, (double[0x7c00 + 1]){0}}, false},
-    [TENSA_BFLOAT16] = {7, 127, true, {0x7f80, (double[0x7f80 + 1]){0}}, false},
-    [TENSA_FLOAT8_E5M2] = {2, 15, true, {0x7c, (double[0x7c + 1]){0}}, false},
-    [TENSA_FLOAT8_E4M3FN] = {3, 7, false, {0x7f, (double[0x7f + 1]){0}}, false},
-    [TENSA_FLOAT8_E5M2FNUZ] = {2, 16, false, {0x80, (double[0x80 + 1]){0}}, true},
-    [TENSA_FLOAT8_E4M3FNUZ] = {3, 8, false, {0x80, (double[0x80 + 1]){0}}, true},
-    [TENSA_FLOAT8_E8M0FNU] = {0, 127, false, {0xff, (double[0xff + 1]){0}}, false},
+    [TENSA_FLOAT16] = {10, 15, true, false, {0x7c00, (double[0x7c00 + 1]){0}}},
+    [TENSA_BFLOAT16] = {7, 127, true, false, {0x7f80, (double[0x7f80 + 1]){0}}},
+    [TENSA_FLOAT8_E5M2] = {2, 15, true, false, {0x7c, (double[0x7c + 1]){0}}},
+    [TENSA_FLOAT8_E4M3FN] = {3, 7, false, false, {0x7f, (double[0x7f + 1]){0}}},
+    [TENSA_FLOAT8_E5M2FNUZ] = {2, 16, false, true, {0x80, (double[0x80 + 1]){0}}},
+    [TENSA_FLOAT8_E4M3FNUZ] = {3, 8, false, true, {0x80, (double[0x80 + 1]){0}}},
+    [TENSA_FLOAT8_E8M0FNU] = {0, 127, false, false, {0xff, (double[0xff + 1]){0}}},
 };
 
 __attribute__((constructor)) static void build_ladders(void) {

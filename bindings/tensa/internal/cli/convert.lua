@@ -66,7 +66,7 @@ local function write(source, entries, options)
     max_shard_bytes = options.max_shard_bytes,
     columns = format.is_table and source.names or nil,
   }, format)
-  write_options.origin = options.input
+  write_options.origin, write_options.index = options.input, source.index
   local progress <close> = terminal.progress()
   local seen, count, done, total = {}, 0, 0, 0
   for _, entry in ipairs(entries) do

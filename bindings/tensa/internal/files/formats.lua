@@ -22,6 +22,7 @@ local handle = require "tensa.internal.files.handle"
 ---@field names string[]
 ---@field is_single? boolean its one tensor has no name of its own
 ---@field shard_paths? string[]
+---@field index? table the JSON of a sharded checkpoint
 ---@field is_ordered? boolean the order of the names means something
 ---@field metadata table<string, string>
 ---@field entry fun(name: string): tensa.files.Entry
@@ -30,6 +31,7 @@ local handle = require "tensa.internal.files.handle"
 
 ---@class tensa.files.WriteOptions: tensa.WriteOptions
 ---@field origin? string the file that the tensors were read from, which must stay whole
+---@field index? table that file's, if the tensors are still the same ones
 
 --- A file that is being written. `put` comes once for each entry, in any order, and casts the
 --- tensor to the entry's dtype. `close` discards whatever was not committed.
@@ -72,6 +74,7 @@ local FORMATS = {
   { extension = ".pt", module = "torch", is_read_only = true },
   { extension = ".pth", module = "torch", is_read_only = true },
   { extension = ".bin", module = "torch", is_read_only = true },
+  { extension = ".bin.index.json", module = "sharded", is_read_only = true },
   { extension = ".csv", module = "csv", is_table = true },
   { extension = ".tsv", module = "csv", is_table = true },
 }

@@ -4,7 +4,7 @@ local paths = require "tensa.internal.paths"
 local safetensors = require "tensa.internal.files.safetensors"
 local shard_index = require "tensa.internal.files.shard_index"
 
-local MAX_HEADER_BYTES = arguments.read_options().max_header_bytes
+local MAX_HEADER_BYTES = arguments.read_options().max_header_bytes --[[@as integer]]
 
 --- The same for every spelling of a name in a folder, but not for a link to it.
 ---@param path string

@@ -80,7 +80,10 @@ end
 function Machine:take_line()
   local line = ""
   while line:sub(-1) ~= "\n" do
-    line = #line < LONGEST_NAME and line .. self:take(1) or damaged "a name is too long"
+    if #line == LONGEST_NAME then
+      damaged "a name is too long"
+    end
+    line = line .. self:take(1)
   end
   return line:sub(1, -2)
 end

@@ -59,9 +59,12 @@ end
 
 ---@param shards {name: string, [integer]: tensa.files.Entry}[]
 ---@param metadata? table<string, string>
+---@param index? table one whose other facts, such as total_parameters, still hold; it is changed
 ---@return string
-function shard_index.format(shards, metadata)
-  local index = { metadata = {}, weight_map = {} }
+function shard_index.format(shards, metadata, index)
+  index = index or {}
+  local is_object = type(index.metadata) == "table" and #index.metadata == 0
+  index.metadata, index.weight_map = is_object and index.metadata or {}, {}
   for key, value in pairs(metadata or {}) do
     index.metadata[key] = value
   end

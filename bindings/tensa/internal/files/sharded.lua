@@ -1,4 +1,4 @@
---- A checkpoint in several .safetensors files, with an index that says which holds each tensor.
+--- A checkpoint in several files, with an index that says which holds each tensor.
 local arguments = require "tensa.internal.files.arguments"
 local disk = require "tensa.internal.disk"
 local errors = require "tensa.internal.errors"
@@ -33,6 +33,9 @@ function sharded.open(path, max_header_bytes)
   local index, folder = shard_index.read(path, max_header_bytes), shard_index.split_path(path)
   local shard_of, shards = index.weight_map, {}
   local source = { names = arguments.sorted_keys(shard_of), metadata = {}, shard_paths = {} }
+  source.index = index
+  local codec = path:lower():find "%.bin%.index%.json$" and require "tensa.internal.files.torch"
+    or safetensors
   function source.entry(name)
     return shards[shard_of[name]].entry(name)
   end
@@ -50,7 +53,7 @@ function sharded.open(path, max_header_bytes)
     for _, name in ipairs(source.names) do
       local shard = shard_of[name]
       if not shards[shard] then
-        shards[shard] = within_shard(shard, safetensors.open, folder .. shard, max_header_bytes)
+        shards[shard] = within_shard(shard, codec.open, folder .. shard, max_header_bytes)
         table.insert(source.shard_paths, folder .. shard)
         add_strings(source.metadata, shards[shard].metadata)
       end
@@ -109,7 +112,7 @@ function sharded.create(path, entries, options)
       shard_of[entry] = shard
     end
   end
-  local index_text = shard_index.format(shards, options.metadata)
+  local index_text = shard_index.format(shards, options.metadata, options.index)
   local old_shards = old_shards_of(path, options.origin)
   -- Through a link, the index would land in another folder than its shards.
   local _, index = flat.create(disk.replace_link(path), index_text)

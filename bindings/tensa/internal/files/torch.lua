@@ -143,8 +143,8 @@ local function new_source(container, stem)
     is_single = pickle.kind_of(container.root) == "tensor",
     metadata = metadata,
     entry = function(name)
-      local spec = { dtype = tensors[name].dtype, shape = tensors[name].shape }
-      return errors.about_tensor(name, arguments.spec_entry, spec)
+      local spec = tensors[name] and { dtype = tensors[name].dtype, shape = tensors[name].shape }
+      return spec and errors.about_tensor(name, arguments.spec_entry, spec)
     end,
     read = function(name, shared)
       return errors.about_tensor(name, read_tensor, container, tensors[name], shared)

@@ -71,7 +71,7 @@ function Walk:visit(name, value, depth)
     errors.fail "it holds a storage that is not part of a tensor"
   elseif kind == "tensor" and self.tensors[name] then
     errors.fail("two tensors would both be named %s", errors.show(name))
-  elseif kind == "tensor" then
+  elseif kind == "tensor" and name then
     self.tensors[name] = value
   elseif text then
     self.metadata[name or "value"] = utf8.len(text) and text
@@ -79,7 +79,8 @@ function Walk:visit(name, value, depth)
     local step = kind == "dict" and 2 or 1
     for position = step, #value.items, step do
       local key = kind ~= "dict" and tostring(position - 1)
-        or self:spell(value.items[position - 1]) or errors.fail "a dict's key is not a plain value"
+        or self:spell(value.items[position - 1])
+        or errors.fail "a dict's key is not a plain value" --[[@as string]]
       self:visit(self:pay_for(name and name .. "." .. key or key), value.items[position], depth + 1)
     end
   end
