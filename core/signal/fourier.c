@@ -102,7 +102,7 @@ tensa_status tensa_frame_spectra(const tensa_tensor *samples, const tensa_tensor
   };
   tensa_parallel_for(1 + (frames - 1) / FRAMES_PER_TASK, transform_some, &job);
   if (job.out_of_memory)
-    return TENSA_FAIL(TENSA_NO_MEMORY, "out of memory for a transform of %" PRId64 " samples",
+    return TENSA_FAIL(TENSA_NO_MEMORY, "not enough memory to transform %" PRId64 " samples",
                       length);
   return TENSA_OK;
 }
@@ -132,7 +132,7 @@ tensa_status tensa_transform_lines(const tensa_tensor *lines, bool is_inverse, t
   line_transform job = {kiss_fft_alloc((int)length, is_inverse, NULL, NULL),
                         tensa_host_data(&packed), tensa_host_data(out), length};
   if (!job.plan)
-    return TENSA_FAIL(TENSA_NO_MEMORY, "out of memory for a transform of %" PRId64 " samples",
+    return TENSA_FAIL(TENSA_NO_MEMORY, "not enough memory to transform %" PRId64 " samples",
                       length);
   tensa_parallel_for(lines->shape.size[0], transform_line, &job);
   kiss_fft_free(job.plan);

@@ -48,6 +48,30 @@ describe("data.loader", function()
     loader:close()
   end)
 
+  it("takes one rule for a tensor that comes alone, and none for an output that is not there",
+    function()
+      local function run(collate, f)
+        return collect(data.loader({ 1, 2 }, f, { batch_size = 2, collate = collate }))
+      end
+      assert.same({ { { 1, -1 }, { 1, 2 } } },
+        run({ "pad", value = -1 }, function(n) return tensa.range(1, n) end))
+      local function named() return { boxes = tensa.ones { 1, 4 } } end
+      fails('a rule for "box", but the outputs are "boxes"', run, { box = "concat" }, named)
+      fails("a rule for a tensor that comes alone", run, "concat", named)
+    end)
+
+  it("takes each result as it was when it was returned", function()
+    local buffer = tensa.zeros({ 1 }, "int64")
+    local function fill(n)
+      buffer[1] = n
+      return buffer
+    end
+    for workers = 0, 1 do
+      assert.same({ { { 1 }, { 2 } } },
+        collect(data.loader({ 1, 2 }, fill, { batch_size = 2, workers = workers })))
+    end
+  end)
+
   it("fills large rows in place, though their shape changes between batches", function()
     for _, workers in ipairs { 0, 3 } do
       local loader = data.loader(numbers(100), function(n)

@@ -30,6 +30,8 @@ describe("data.map", function()
     assert.are_not.equal(first[2], data.map(numbers(20), draw, { seed = 6 })[1])
     local function roll() return math.random(1 << 40) end
     assert.same(data.map(numbers(9), roll, { workers = 1 }), data.map(numbers(9), roll))
+    local function roll_later() return data.map({ 1 }, function() end) and roll() end
+    assert.same(data.map(numbers(9), roll), data.map(numbers(9), roll_later))
   end)
 
   it("copies tables, cycles, metatables, fused functions and shared variables", function()
@@ -46,6 +48,13 @@ describe("data.map", function()
         factorial(n), "a\0b" }
     end)
     assert.same({ true, "float", math.mininteger, 3, "y?", { 4, 400 }, 24, "a\0b" }, result[1])
+  end)
+
+  it("runs no finalizer for a copy", function()
+    local finalized = tensa.zeros({ 1 }, "int64")
+    local owner = setmetatable({ n = 5 }, { __gc = function() finalized[1] = 1 end })
+    assert.same({ 5 }, data.map({ 1 }, function() return owner.n end))
+    assert.same({ 0, 5 }, { finalized[1], owner.n })
   end)
 
   it("shares tensors, so that a write is seen", function()
@@ -119,9 +128,12 @@ describe("data.map", function()
   it("raises the first error, with its item and the worker's traceback", function()
     local function inner(item) return item.size + 1 end
     local items = { { size = 1 }, { path = "b.jpg" }, {} }
-    local _, message = pcall(data.map, items, function(item) return (inner(item)) end)
-    assert.matches('^data.map: item 2 %("b.jpg"%): .*map_spec.lua:%d+: attempt to perform', message)
-    assert.matches("stack traceback:.*'inner'", message)
+    local function outer(item) return (inner(item)) end
+    for _, workers in ipairs { 0, 2 } do
+      local _, message = pcall(data.map, items, outer, { workers = workers })
+      assert.matches('^data.map: item 2 %("b.jpg"%): .*map_spec.lua:%d+: attempt to', message)
+      assert.matches("stack traceback:.*'inner'", message)
+    end
     fails("item 1 (1): no luck", data.map, { 1 }, function() return nil, "no luck" end)
     fails("several values", data.map, { 1 }, function() return 1, 2 end)
     fails("os.exit(0) was called", data.map, { 1 }, function() os.exit(0) end)

@@ -147,6 +147,22 @@ print({r["key"]: int(np.load(r["file"])[r["row"] - 1]) for r in records})]])
     end
   end)
 
+  it("keeps no row of a registered family that its recipe would now make otherwise", function()
+    at:write("own.json", '{"feature_extractor_type": "OwnFeatureExtractor"}')
+    at:write("own.lua", [[
+      require "tensa.preprocess".register("own", function()
+        local factor = io.lines("factor.txt", "n")()
+        return { media = "audio", rate = 8000, sample = function(x) return { n = factor * #x } end }
+      end)]])
+    require "tensa.audio".save(at "s.wav", tensa.zeros { 3 }, 8000)
+    local command = scratch.command("preprocess", "--require", "own.lua", "--config", "own.json",
+      "s.wav", "-o", "out")
+    job.succeeds(at:shell("echo 1 >factor.txt; " .. command))
+    job.succeeds(at:shell("echo 10 >factor.txt; " .. command))
+    assert.equal("s.wav n=30\n", job.read(at, "out"))
+    job.fails(1, "the processor has changed", at:shell(command .. " --long chunk"))
+  end)
+
   it("stops before --dtype would ruin a value, unless it may saturate", function()
     configure(20000)
     job.fails(1, 'in/b.PNG: tensor "pixel_values": ', run("-o", "out", "--dtype", "float16"))

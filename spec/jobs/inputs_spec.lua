@@ -18,6 +18,14 @@ describe("a job's inputs", function()
     end
   end)
 
+  it("never include the manifest of one file", function()
+    at:shell "mkdir in; touch in/a"
+    for _ = 1, 2 do
+      assert.equal("in/o.npy: 1 row\n",
+        (job.succeeds(at:tensa("preprocess", "--script", "s.lua", "in", "-o", "in/o.npy"))))
+    end
+  end)
+
   it("keep that order in a folder of thousands of files", function()
     at:shell "mkdir in && cd in && seq 5500 | xargs touch"
     job.succeeds(at:tensa("preprocess", "--script", "s.lua", "in", "-o", "o", "--batch-size=999"))

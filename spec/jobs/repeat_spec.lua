@@ -62,6 +62,33 @@ describe("a job that is repeated", function()
     end
   end)
 
+  it("does so too where the inputs are not files", function()
+    at:write("s.lua", 'local n = require "factor" return function() return tensa.tensor(n) end')
+    job.succeeds(at:shell("rm a b c; " .. command))
+    job.succeeds(at:shell("echo return 10 >factor.lua; " .. command))
+    assert.equal("a output=10\nb output=10\nc output=10\n", job.read(at, "out"))
+  end)
+
+  it("notices a file that the script read for one input and kept for the others", function()
+    at:write("s.lua", [[
+      local factor
+      return function(path)
+        factor = factor or io.lines("factor.txt", "n")()
+        return tensa.tensor { factor * io.lines(path, "n")() }
+      end]])
+    job.succeeds(at:shell("echo 1 >factor.txt; " .. command))
+    job.succeeds(at:shell("echo 10 >factor.txt; " .. command))
+    assert.equal("a output=[10]\nb output=[20]\nc output=[30]\n", job.read(at, "out"))
+  end)
+
+  it("makes a row again that missed a change while its folder was away", function()
+    at:write("list.txt", "a\nin/b\n")
+    job.succeeds(at:shell("mkdir in; mv b in; " .. command))
+    job.fails(3, "has gone", at:shell("mv in away; echo return 10 >factor.lua; " .. command))
+    job.succeeds(at:shell("mv away in; " .. command))
+    assert.equal("a output=[10]\nin/b output=[20]\n", job.read(at, "out"))
+  end)
+
   it("tries failed inputs again, and keeps the row of one that has gone", function()
     job.fails(3, "tensa: b: ", at:shell("mv b later; " .. command))
     calls()
@@ -93,5 +120,9 @@ print(header["version"], json.dumps(records[2]["rows"]), json.dumps(records[2]["
     at:write("s.lua", "return function(p) return tensa.zeros { p == 'b' and 1 << 50 or 1 } end")
     job.fails(1, "tensa: b: ", at:shell(command))
     assert.equal("job.json\n", (at:shell "ls out"))
+    for _, cause in ipairs { "Cannot allocate memory", "failed to map segment" } do
+      at:write("s.lua", ("return function() error %q end"):format(cause))
+      job.fails(1, cause, at:shell("rm -r out; " .. command))
+    end
   end)
 end)

@@ -50,6 +50,16 @@ describe("a job's script", function()
 $]], job.read(at, "out"))
   end)
 
+  it("may return the same buffer for every input", function()
+    job.succeeds(run([[
+      local buffer = tensa.zeros({ 1 }, "int64")
+      return function(path)
+        buffer[1] = tonumber(path)
+        return buffer
+      end]], 3, "--jobs", "1"))
+    assert.equal("1 output=[1]\n2 output=[2]\n3 output=[3]\n", job.read(at, "out"))
+  end)
+
   it("has all of its results stored", function()
     job.succeeds(run("return function(n) return tensa.tensor { 1 }, n + 1, { top = 2.5 } end", 1,
       "--dtype", "float32"))

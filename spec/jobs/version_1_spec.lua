@@ -63,6 +63,12 @@ describe("a processor's folder of version 1", function()
     return found
   end
 
+  -- A padded row that is made again gains its sizes.
+  local function places_in(folder)
+    local lines = at:read(folder .. "/manifest.jsonl")
+    return (lines:gsub(',"error":[^\n]*', ""):gsub(',"sizes":%b{}', ""))
+  end
+
   before_each(function()
     -- The jobs are copied last, so that they are no older than their inputs.
     os.execute("cd spec/jobs/version_1 && cp -r clips configs images jobs " .. at "")
@@ -76,9 +82,10 @@ describe("a processor's folder of version 1", function()
       end
       local first = name .. "/batch-000001.safetensors"
       run()
-      -- DETR's first batch is made again for its failed input, and gains the sizes of its rows.
-      local others = name == "detr" and "-x '*1.safetensors' -x '*.jsonl'" or ""
-      job.succeeds(at:shell(("diff -r -x .stamps %s pinned/%s jobs/%s"):format(others, name, name)))
+      -- The first batch has a failed input, whose cause is now worded otherwise.
+      local others = "-x .stamps -x '*1.safetensors' -x '*.jsonl'"
+      job.succeeds(at:shell(("diff -r %s pinned/%s jobs/%s"):format(others, name, name)))
+      assert.equal(places_in("pinned/" .. name), places_in("jobs/" .. name))
       assert.same(tensors_in("pinned/" .. first), tensors_in("jobs/" .. first))
       at:shell(("cd jobs && rm %s %s/manifest.jsonl"):format(first, name))
       run()

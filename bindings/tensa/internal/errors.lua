@@ -67,6 +67,15 @@ function errors.without(context, message)
   return text:sub(1, #prefix) == prefix and text:sub(#prefix + 1) or text
 end
 
+--- In the words of tensa and Lua, of the system, or of its loader of libraries.
+---@param message any
+---@return boolean
+function errors.is_lack_of_memory(message)
+  local text = tostring(message)
+  return (text:find "not enough memory" or text:find "Cannot allocate memory"
+    or text:find "failed to map segment") ~= nil
+end
+
 ---@param name string
 ---@param action function
 ---@return any ...

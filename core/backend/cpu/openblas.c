@@ -118,13 +118,13 @@ void openblas_leave(void) {
 tensa_status openblas_start(void) {
   static pthread_once_t loaded = PTHREAD_ONCE_INIT;
   pthread_once(&loaded, load);
-  if (most_calls == 0)
-    return TENSA_FAIL(TENSA_DEVICE_ERROR,
-                      "cannot load OpenBLAS (libopenblas.so.0); install the package libopenblas0");
   if (has_buffer) return TENSA_OK;
   if (!has_room_for(1))
     return TENSA_FAIL(TENSA_NO_MEMORY, "not enough memory for OpenBLAS's buffer of %d MB",
                       BUFFER_BYTES >> 20);
+  if (most_calls == 0)
+    return TENSA_FAIL(TENSA_DEVICE_ERROR,
+                      "cannot load OpenBLAS (libopenblas.so.0); install the package libopenblas0");
   // This maps the first buffer while the room is there. A small general product might not.
   float one = 1, square = 0;
   openblas_enter();

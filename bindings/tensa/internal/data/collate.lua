@@ -40,7 +40,8 @@ end
 ---@param given any
 ---@return tensa.data.Rules
 function collate.rules(given)
-  if type(given) == "string" then
+  if type(given) == "string"
+    or type(given) == "table" and given[1] == "pad" and (given.value or given.side) then
     given = { [collate.LONE] = given }
   end
   checks.expect(given == nil or type(given) == "table", "collate", "a table of rules", given)

@@ -90,7 +90,14 @@ function readers:table(id)
   if self.watch then
     self.watch:table(result, self.variable)
   end
-  return setmetatable(result, self:value())
+  -- A finalizer may release what lies outside Lua, such as a folder, so only the original has it.
+  local metatable = self:value()
+  local finalizer = metatable and rawget(metatable, "__gc")
+  setmetatable(result, finalizer and rawset(metatable, "__gc", nil) or metatable)
+  if finalizer then
+    rawset(metatable, "__gc", finalizer)
+  end
+  return result
 end
 
 --- The fused function must exist first, since the one inside may refer to it.

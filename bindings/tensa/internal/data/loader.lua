@@ -5,7 +5,6 @@ local collate = require "tensa.internal.data.collate"
 local errors = require "tensa.internal.errors"
 local items = require "tensa.internal.data.items"
 local map = require "tensa.internal.data.map"
-local pools = require "tensa.internal.data.pool"
 local types = require "tensa.internal.types"
 
 local SHUFFLE_POSITION = 0 -- no item has it, so the order has a seed of its own
@@ -38,9 +37,17 @@ end
 
 ---@param outputs table
 ---@param is_lone boolean
----@param device? tensa.Device
+---@param options table<string, any>
 ---@return any
-local function deliver(outputs, is_lone, device)
+local function deliver(outputs, is_lone, options)
+  for name in pairs(options.collate) do
+    if outputs[name] == nil then
+      errors.fail("collate has a rule for %s, but the outputs are %s",
+        name == collate.LONE and "a tensor that comes alone" or errors.show(name),
+        errors.show_some(collate.names { outputs } --[=[@as string[] ]=]))
+    end
+  end
+  local device = options.device
   for name, value in pairs(outputs) do
     outputs[name] = device and checks.is_tensor(value) and value:to(device) or value
   end
@@ -66,8 +73,7 @@ local function start_epoch(self, epoch, number)
   local next_item
   next_item, epoch.reader = items.open(self.items,
     options.shuffle and items.seed(options.seed, number, SHUFFLE_POSITION) or nil)
-  epoch.pool = pools.new({ size = options.workers }, map.start, self.f, options.seed, number,
-    true)
+  epoch.pool = map.new_pool(self.f, options, number)
   epoch.next_batch = batches.run(epoch.pool, {
     rules = options.collate,
     next_tasks = in_batches(next_item, options),
@@ -104,7 +110,7 @@ Loader.epoch = errors.public("loader:epoch", function(self, number)
     if not outputs then
       return epoch:close()
     end
-    return deliver(outputs, is_lone, self.options.device)
+    return errors.closing_on_failure(epoch, deliver, outputs, is_lone, self.options)
   end)
   return step, nil, nil, epoch
 end)
@@ -141,7 +147,7 @@ return function(given, f, options)
   options.collate = collate.rules(options.collate)
   options.device = options.device ~= nil and types.device_id(options.device) or nil
   -- What cannot go to a worker is best found now.
-  pools.new({ size = options.workers }, map.start, f):close()
+  map.new_pool(f, options):close()
   return setmetatable({
     items = given, f = map.as_function(f), options = options, latest_epoch = 0,
     running = setmetatable({}, { __mode = "k" }),

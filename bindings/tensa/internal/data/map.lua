@@ -30,12 +30,12 @@ end
 ---@param seed integer
 ---@param epoch integer
 ---@param is_for_batches boolean
+---@param has_own_state boolean or else `math.random` is the caller's
 ---@return fun(task: tensa.data.Task): any
-function map.start(f, seed, epoch, is_for_batches)
-  local is_worker = workers.inside.is_worker()
+local function start(f, seed, epoch, is_for_batches, has_own_state)
   return function(task)
     local own_seed = items.seed(seed, epoch, task.position)
-    if is_worker then
+    if has_own_state then
       math.randomseed(own_seed)
     end
     local result = only(f(task.item, tensa.random(own_seed)))
@@ -44,8 +44,21 @@ function map.start(f, seed, epoch, is_for_batches)
     end
     local placed = batches.place(collate.sample(result), task.rows)
     placed.is_lone = checks.is_tensor(result)
+    -- The rest waits for its batch: a buffer may be reused, and a view keeps a whole image alive.
+    for name, value in pairs(placed.sample) do
+      placed.sample[name] = checks.is_tensor(value) and value:clone() or value
+    end
     return placed
   end
+end
+
+---@param f function
+---@param options table<string, any>
+---@param epoch? integer a loader's
+---@return tensa.data.Pool
+function map.new_pool(f, options, epoch)
+  return pools.new({ size = options.workers }, start, f, options.seed, epoch or MAP_EPOCH,
+    epoch ~= nil, options.workers > 0 and not workers.inside.is_worker())
 end
 
 ---@param task tensa.data.Task
@@ -85,8 +98,7 @@ end
 function map.run(given, f, options)
   options = map.read_options(f, options, { "workers", "seed" })
   local next_item, _ <close> = items.open(given)
-  local pool <close> = pools.new({ size = options.workers }, map.start, map.as_function(f),
-    options.seed, MAP_EPOCH, false)
+  local pool <close> = map.new_pool(map.as_function(f), options)
   local function next_task()
     local position, item = next_item()
     return position and { position = position, item = item }

@@ -19,6 +19,24 @@ local workers = require "tensa.internal.workers"
 ---@field is_open fun(self: tensa.data.Pool): boolean
 ---@field close fun(self: tensa.data.Pool)
 
+local pools = {}
+
+---@param cause any
+---@return tensa.data.Outcome
+local function as_failure(cause)
+  local calls = debug.traceback("", 2):gsub("\n[^\n]*/data/map%.lua.*", "") -- the rest is ours
+  return { cause = tostring(cause), traceback = calls }
+end
+
+--- A lack of memory passes the handler by.
+---@param action function
+---@param task any
+---@return tensa.data.Outcome
+function pools.attempt(action, task)
+  local ok, result = xpcall(action, as_failure, task)
+  return ok and { result = result } or type(result) == "table" and result or { cause = result }
+end
+
 ---@class tensa.data.Threads: tensa.data.Pool
 ---@field threads any
 ---@field names table<any, tensa.data.Name>
@@ -70,8 +88,7 @@ function Inline:receive()
   self.pending, self.received = self.pending - 1, self.received + 1
   local task = self.tasks[self.received]
   self.tasks[self.received] = nil
-  local ok, result = pcall(self.action --[[@as function]], task)
-  return ok and { result = result } or { cause = tostring(result) }
+  return pools.attempt(self.action --[[@as function]], task)
 end
 
 function Inline.settle() end
@@ -97,8 +114,6 @@ local function find_extensions()
   end
   return extensions
 end
-
-local pools = {}
 
 --- `start(...)` runs once in each worker, and returns the function that is given each task. With no
 --- workers, and inside a worker, all of that happens in this state.

@@ -5,6 +5,7 @@ local decode = require "tensa.internal.data.decode"
 local encode = require "tensa.internal.data.encode"
 local find_names = require "tensa.internal.data.names"
 local inside = require "tensa.internal.workers".inside
+local pools = require "tensa.internal.data.pool"
 
 --- Keeps one task from ending the process, or from making it deaf to Ctrl-C.
 local function guard_the_process()
@@ -29,13 +30,6 @@ local function guard_the_process()
   end
 end
 
----@param cause any
----@return tensa.data.Outcome
-local function as_failure(cause)
-  local calls = debug.traceback("", 2):gsub("\n[^\n]*/data/map%.lua.*", "") -- the rest is ours
-  return { cause = tostring(cause), traceback = calls }
-end
-
 return function()
   guard_the_process()
   local watch = Watch.new()
@@ -56,9 +50,9 @@ return function()
     if not task then
       return task
     end
-    local ok, failure = xpcall(run, as_failure, task)
-    if not ok then
-      inside.reply(encode(type(failure) == "table" and failure or { cause = failure }, names))
+    local outcome = pools.attempt(run, task)
+    if outcome.cause then
+      inside.reply(encode(outcome, names))
     end
     return true
   end

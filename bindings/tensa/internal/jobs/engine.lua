@@ -35,6 +35,9 @@ end
 ---@param options table
 ---@return tensa.internal.Processor
 local function make_processor(options)
+  for _, name in ipairs(options.require) do
+    run_module(name)
+  end
   local build = require "tensa.internal.preprocess.build"
   local given = { device = options.device, max_pixels = options.max_pixels }
   if options.no_exif then
@@ -53,16 +56,13 @@ end
 ---@param limits { size: integer, timeout?: number }
 ---@return tensa.jobs.Engine
 local function for_processor(options, narrowing, limits)
-  local files, ok, cause = sources.of(function()
-    for _, name in ipairs(options.require) do
-      run_module(name)
-    end
-  end)
-  local processor = ok and make_processor(options) or error(cause, 0)
+  local files, ok, result = sources.of(make_processor, options)
+  local processor = ok and result or error(result, 0)
   local finish = processor.pipeline.finish
   return {
     processor = require "tensa.internal.preprocess.build".describe(processor),
-    medium = processor.medium, rules = processor.rules, finish = finish, files = files,
+    medium = processor.medium, rules = processor.rules, finish = finish,
+    files = options.require[1] and files or {}, -- a built-in family's settings say everything
     narrowing = narrowing,
     pool = pools.new(limits, runner.start_processor, processor, finish and {} or narrowing),
   }
@@ -114,7 +114,7 @@ local function take_outcome(input, outcome)
   local reply = outcome.result or { error = outcome.cause, reads = {} } ---@type tensa.jobs.Reply
   if reply.fatal then
     errors.fail("%s: %s", input.path, reply.fatal)
-  elseif reply.error and reply.error:find("not enough memory", 1, true) then
+  elseif errors.is_lack_of_memory(reply.error) then
     errors.fail("%s: %s; try fewer --jobs, or --max-pixels", input.path, reply.error)
   end
   input.sample, input.samples, input.error = reply.sample, reply.samples, reply.error

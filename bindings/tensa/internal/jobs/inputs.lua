@@ -13,7 +13,7 @@ local sha256 = features.load "sha256"
 ---@field paths string[] files and folders
 ---@field lists string[] files of paths
 ---@field medium? tensa.internal.Medium what to take from folders; by default, every file
----@field output string never taken from a folder
+---@field output string never taken from a folder, and nor is its manifest
 
 --- A file, a line, or a sample of a tar shard. The rest is filled in as it is worked on.
 ---@class tensa.jobs.Input
@@ -81,7 +81,9 @@ function Inputs:add_file(path, is_by_extension)
   local reader <close> = shards.open { path }
   for index = 1, math.maxinteger do
     local ok, sample = pcall(reader.next, reader, true)
-    if sample then
+    if not ok and errors.is_lack_of_memory(sample) then
+      error(sample, 0)
+    elseif sample then
       self:add(path, ok and sample.key or nil, index, is_by_extension)
     end
     if not (ok and sample) then
@@ -110,7 +112,10 @@ local function gather(selection)
     end
   end
 
-  local barred, missing = { [walk.identify(selection.output) or ""] = true }, {}
+  local barred, missing = {}, {}
+  for _, own in ipairs { selection.output, selection.output .. ".manifest.jsonl" } do
+    barred[walk.identify(own) or ""] = true
+  end
   for _, path in ipairs(selection.paths) do
     local mode, cause = lfs.attributes(path, "mode")
     missing[#missing + 1] = cause
@@ -182,7 +187,7 @@ function Inputs:item(input)
     input)
   if ok then
     return result
-  elseif tostring(result):find("not enough memory", 1, true) then
+  elseif errors.is_lack_of_memory(result) then
     error(result, 0)
   end
   input.error = errors.without(input.path, result)

@@ -15,7 +15,8 @@ local tensa = require "tensa"
 
 local runner = {}
 
---- A file can hold only tensors, under names that are strings.
+--- A file can hold only tensors, under names that are strings. They wait for their batch as copies,
+--- since a script may reuse its buffer, and a view would keep a whole image alive.
 ---@param results tensa.data.Sample[]
 ---@return table<string, tensa.Tensor>
 local function as_tensors(results)
@@ -28,7 +29,7 @@ local function as_tensors(results)
       end
       checks.expect(type(value) ~= "string", "the output " .. errors.show(name),
         "a tensor or a number", value)
-      tensors[name] = checks.is_tensor(value) and value:to "cpu"
+      tensors[name] = checks.is_tensor(value) and value:to "cpu":clone()
         or collate.from_scalars { value }:squeeze()
       tensors[name]:expand_dims(1) -- raises if there is no room for the batch's axis
     end
@@ -50,10 +51,7 @@ end
 ---@return tensa.jobs.Reply
 local function run_input(action, options, item)
   local paths, ok, result, samples = sources.of(action, item)
-  local reply = { reads = {} }
-  for _, path in ipairs(paths) do
-    reply.reads[path] = sources.stamp(path)
-  end
+  local reply = { reads = sources.stamp_input(type(item) == "table" and item.key or item, paths) }
   if not ok then
     reply.error = tostring(result)
     return reply
@@ -119,7 +117,6 @@ function runner.start_script(path, text, device, options)
   if not ok then
     error(tostring(script), 0)
   end
-  sources.forget_modules()
   local function action(item)
     return from_results(script(item))
   end

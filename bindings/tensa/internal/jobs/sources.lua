@@ -7,6 +7,7 @@ local types = require "tensa.internal.types"
 local sources = {}
 
 local LARGEST_DIGESTED = 16 << 20
+local MOST_LASTING = 16 -- files besides modules; each adds to the stamps of every later input
 
 --- Changes when the file does. It is empty if there is no such file.
 ---@param path string
@@ -31,7 +32,7 @@ end
 
 local reading ---@type table<string, true>?
 local known_modules ---@type table<string, true>?
-local module_files = {} ---@type string[]
+local is_module = {} ---@type table<string, true> by path
 
 ---@param library table
 ---@param name string
@@ -61,8 +62,7 @@ local function start_watching()
   return loaded
 end
 
---- Calls `action` as pcall does, and first returns the files that it read. A module is read once
---- and used many times, so it counts for every later call too.
+--- Calls `action` as pcall does, and first returns the files and the new modules that it read.
 ---@param action function
 ---@return string[] paths in order
 ---@return any ...
@@ -79,13 +79,12 @@ function sources.of(action, ...)
   end
   for name in pairs(package.loaded) do
     if not known_modules[name] and type(name) == "string" and not (name .. "."):find "^tensa%." then
-      module_files[#module_files + 1] = package.searchpath(name, package.path)
-        or package.searchpath(name, package.cpath)
+      local path = package.searchpath(name, package.path) or package.searchpath(name, package.cpath)
+      if path then
+        found[path], is_module[path] = true, true
+      end
     end
     known_modules[name] = true
-  end
-  for _, path in ipairs(module_files) do
-    found[path] = true
   end
   local paths = {}
   for path in pairs(found) do
@@ -95,9 +94,33 @@ function sources.of(action, ...)
   return paths, table.unpack(results --[[@as table]], 1, results.n)
 end
 
---- Starts the list of modules afresh, for a caller that keeps track of those so far itself.
-function sources.forget_modules()
-  module_files = {}
+---@param path string
+---@return string
+local function stem_of(path)
+  return ("/" .. path):match ".*/([^.]*)"
+end
+
+local lasting, lasting_count = {}, 0 ---@type table<string, string>, integer
+
+--- The stamps of what an input's row was made from. Code may read a file once and keep it, as with
+--- a module or a cache, so one that is not named after its input counts for later inputs too.
+---@param input string a path or a key
+---@param paths string[] those that were read for it
+---@return table<string, string>
+function sources.stamp_input(input, paths)
+  local stamps, stem = {}, stem_of(input)
+  for _, path in ipairs(paths) do
+    stamps[path] = sources.stamp(path)
+    local name = stem_of(path)
+    local is_own = name:sub(1, #stem) == stem and not name:find("^%w", #stem + 1)
+    if not lasting[path] and (is_module[path] or not is_own and lasting_count < MOST_LASTING) then
+      lasting[path], lasting_count = stamps[path], lasting_count + (is_module[path] and 0 or 1)
+    end
+  end
+  for path, stamp in pairs(lasting) do
+    stamps[path] = stamp
+  end
+  return stamps
 end
 
 return sources

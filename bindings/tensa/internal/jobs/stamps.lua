@@ -121,7 +121,9 @@ function Stamps:compare(batch, file)
   for _, input in ipairs(batch.inputs) do
     input.stamps, input.is_kept = {}, texts[1] == self.code and texts[at] ~= nil
     while texts[at + 1] and texts[at] ~= "" do
-      input.stamps[texts[at]] = texts[at + 1]
+      -- A row that old code made may be kept while its file is away, and must stay out of date.
+      local is_stale = texts[1] ~= self.code and texts[at + 1] ~= ""
+      input.stamps[texts[at]] = is_stale and "stale" or texts[at + 1]
       input.is_kept = input.is_kept and sources.stamp(texts[at]) == texts[at + 1]
       at = at + 2
     end

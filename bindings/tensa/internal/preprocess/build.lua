@@ -149,7 +149,8 @@ end
 function build.describe(self)
   local orientation = self.options.exif and "" or " exif=false"
   local backend = (self.options.backend or "pil") == "pil" and "" or " " .. self.options.backend
-  return self.name .. " " .. spell(self.pipeline.settings) .. orientation .. backend
+  local long = self.options.long == "keep" and "" or " long=" .. self.options.long
+  return self.name .. " " .. spell(self.pipeline.settings) .. orientation .. backend .. long
 end
 
 return build

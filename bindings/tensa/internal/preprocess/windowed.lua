@@ -35,7 +35,6 @@ end
 ---@param model tensa.internal.Windowed
 ---@return tensa.preprocess.Pipeline
 return function(settings, options, model)
-  settings.long = options.long ~= "keep" and options.long or nil
   -- A long clip brings the mask with it, whatever the config says.
   local function finish(outputs)
     local shape = outputs.attention_mask.shape
