@@ -1,4 +1,5 @@
 // Comparing whole tensors.
+#include "ops/operands.h"
 #include "ops/promotion.h"
 #include "ops/strings.h"
 #include "plan/expression.h"
@@ -10,7 +11,7 @@ typedef struct {
   tensa_expression *expression;
   tensa_status status;
   int count;
-  tensa_traced results[16];
+  tensa_traced results[24];
 } chain;
 
 static tensa_operand next_result(chain *steps) {
@@ -32,10 +33,12 @@ static tensa_operand number(double value) {
   return (tensa_operand){.source = TENSA_OPERAND_SCALAR, .scalar = tensa_real(value)};
 }
 
-static tensa_operand cast(chain *steps, const tensa_tensor *tensor, tensa_dtype dtype) {
+static tensa_operand cast(chain *steps, tensa_operand operand, tensa_dtype dtype) {
   tensa_traced input;
-  if (steps->status == TENSA_OK)
-    steps->status = tensa_trace_input(steps->expression, tensor, &input);
+  if (steps->status == TENSA_OK && operand.source == TENSA_OPERAND_TRACED)
+    input = *operand.traced;
+  else if (steps->status == TENSA_OK)
+    steps->status = tensa_trace_input(steps->expression, operand.tensor, &input);
   if (steps->status == TENSA_OK)
     steps->status =
         tensa_trace_cast(steps->expression, &input, dtype, false, &steps->results[steps->count]);
@@ -46,7 +49,7 @@ static tensa_operand cast(chain *steps, const tensa_tensor *tensor, tensa_dtype 
 static tensa_operand widen(chain *steps, tensa_operand operand) {
   if (operand.source != TENSA_OPERAND_TENSOR) return operand;
   tensa_dtype dtype = operand.tensor->dtype;
-  return cast(steps, operand.tensor,
+  return cast(steps, operand,
               is_wide_integer(dtype) ? TENSA_FLOAT64 : working_dtype(floating_dtype(dtype)));
 }
 
@@ -54,7 +57,7 @@ static tensa_operand widen(chain *steps, tensa_operand operand) {
 static tensa_operand as_read(chain *steps, tensa_operand operand, const tensa_operand *other) {
   bool wraps = operand.source == TENSA_OPERAND_TENSOR && operand.tensor->dtype == TENSA_UINT64 &&
                other->source == TENSA_OPERAND_LITERAL && other->tensor->dtype == TENSA_INT64;
-  return wraps ? cast(steps, operand.tensor, TENSA_INT64) : operand;
+  return wraps ? cast(steps, operand, TENSA_INT64) : operand;
 }
 
 static tensa_status all_true(const chain *steps, tensa_operand flags, bool *out) {
@@ -89,6 +92,19 @@ tensa_status tensa_equal(const tensa_operand operands[2], bool *out) {
   return all_true(&steps, next_result(&steps), out);
 }
 
+// True for two integers of one 64-bit dtype, which float64 could round to the same value.
+static bool are_long_integers(const tensa_operand operands[2]) {
+  tensa_dtype dtype = dtype_of_operand(operands);
+  return (dtype == TENSA_INT64 || dtype == TENSA_UINT64) && dtype == dtype_of_operand(&operands[1]);
+}
+
+static tensa_operand integer_distance(chain *steps, const tensa_operand operands[2]) {
+  tensa_operand high = apply(steps, TENSA_OP_MAXIMUM, operands[0], operands[1]);
+  tensa_operand low = apply(steps, TENSA_OP_MINIMUM, operands[0], operands[1]);
+  return cast(steps, cast(steps, apply(steps, TENSA_OP_SUBTRACT, high, low), TENSA_UINT64),
+              TENSA_FLOAT64);
+}
+
 tensa_status tensa_allclose(const tensa_operand operands[2], double rtol, double atol, bool *out) {
   if (has_string_operand(operands, 2)) return reject_strings();
   if (!(rtol >= 0 && atol >= 0))
@@ -97,8 +113,10 @@ tensa_status tensa_allclose(const tensa_operand operands[2], double rtol, double
   expression_start(&expression);
   chain steps = {.expression = &expression};
   tensa_operand a = widen(&steps, operands[0]), b = widen(&steps, operands[1]);
+  bool is_exact = are_long_integers(operands);
   tensa_operand distance =
-      apply_unary(&steps, TENSA_OP_ABS, apply(&steps, TENSA_OP_SUBTRACT, a, b));
+      is_exact ? integer_distance(&steps, operands)
+               : apply_unary(&steps, TENSA_OP_ABS, apply(&steps, TENSA_OP_SUBTRACT, a, b));
   // Adding a typed zero gives a Lua value the distance's dtype before its size is taken.
   tensa_operand zero = apply(&steps, TENSA_OP_MINIMUM, distance, number(0));
   tensa_operand size = apply_unary(&steps, TENSA_OP_ABS, apply(&steps, TENSA_OP_ADD, zero, b));
@@ -106,5 +124,6 @@ tensa_status tensa_allclose(const tensa_operand operands[2], double rtol, double
                                 apply(&steps, TENSA_OP_MULTIPLY, size, number(rtol)), number(atol));
   tensa_operand near = apply(&steps, TENSA_OP_LE, distance, allowed);
   near = apply(&steps, TENSA_OP_AND, near, apply_unary(&steps, TENSA_OP_ISFINITE, distance));
-  return all_true(&steps, apply(&steps, TENSA_OP_OR, near, apply(&steps, TENSA_OP_EQ, a, b)), out);
+  if (!is_exact) near = apply(&steps, TENSA_OP_OR, near, apply(&steps, TENSA_OP_EQ, a, b));
+  return all_true(&steps, near, out);
 }

@@ -40,10 +40,9 @@ static tensa_status mean(const reduction_job *job, tensa_dtype dtype, tensa_tens
 }
 
 // Two passes, because the sum of squares minus the square of the sum cancels.
-static tensa_status variance(const reduction_job *job, int64_t ddof, bool takes_root,
-                             tensa_tensor *out) {
+static tensa_status variance(const reduction_job *job, tensa_dtype dtype, int64_t ddof,
+                             bool takes_root, tensa_tensor *out) {
   tensa_expression *expression = job->expression;
-  tensa_dtype dtype = floating_dtype(job->input->dtype);
   step_id value = input_as(job, dtype);
   TENSA_SCOPED tensa_tensor centre = {0};
   TENSA_TRY(mean(job, working_dtype(dtype), &centre));
@@ -73,18 +72,24 @@ static bool needs_exact_values(const reduction_job *job, const tensa_reduction *
                                : is_wide_integer(dtype));
 }
 
+// A number is not rounded to a narrow float, in which even a count can overflow.
+static tensa_dtype result_basis(const reduction_job *job, const tensa_reduction *reduction) {
+  tensa_dtype dtype = job->input->dtype;
+  return reduction->is_number ? working_dtype(dtype) : dtype;
+}
+
 static tensa_status run_reducer(const reduction_job *job, const tensa_reduction *reduction,
                                 tensa_tensor *out) {
   if (reduction->ddof < 0)
     return TENSA_REJECT("ddof must not be negative, got %" PRId64, reduction->ddof);
   if (needs_exact_values(job, reduction)) return integer_statistic(job, reduction, out);
-  tensa_dtype dtype = job->input->dtype, floating = floating_dtype(dtype);
+  tensa_dtype dtype = result_basis(job, reduction), floating = floating_dtype(dtype);
   switch (reduction->reducer) {
     case TENSA_SUM: return fold_as(job, summed_dtype(dtype), TENSA_OP_ADD, out);
     case TENSA_PROD: return fold_as(job, summed_dtype(dtype), TENSA_OP_MULTIPLY, out);
     case TENSA_MEAN: return mean(job, floating, out);
-    case TENSA_VAR: return variance(job, reduction->ddof, false, out);
-    case TENSA_STD: return variance(job, reduction->ddof, true, out);
+    case TENSA_VAR: return variance(job, floating, reduction->ddof, false, out);
+    case TENSA_STD: return variance(job, floating, reduction->ddof, true, out);
     case TENSA_MIN: return extreme(job, TENSA_OP_MINIMUM, out);
     case TENSA_MAX: return extreme(job, TENSA_OP_MAXIMUM, out);
     case TENSA_ANY: return fold_as(job, TENSA_BOOL, TENSA_OP_MAXIMUM, out);

@@ -1,6 +1,6 @@
 """Runs each library in a process of its own, and prints the comparison as Markdown tables.
 
-The groups are movement, small, arithmetic, images, text, opencl and scaling.
+The groups are movement, small, cached, arithmetic, images, text, opencl and scaling.
 For a random sweep against NumPy, see `scripts/bench/run cliffs --help`, and for each array
 function, `scripts/bench/run functions --help`.
 """

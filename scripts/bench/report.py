@@ -40,7 +40,8 @@ def values_for(results: Results, target: Target) -> list[float]:
 
 
 def print_group(results: Results, group: str, libraries: list[str], columns: list[str]) -> None:
-    scale, unit, digits = (1e9, "ns", 0) if group == "small" else (1e3, "ms", 2)
+    units = {"small": (1e9, "ns", 0), "cached": (1e6, "µs", 1)}
+    scale, unit, digits = units.get(group, (1e3, "ms", 2))
     lines = []
     for row in results.group(group):
         times, figures = row.seconds, results.figures(row)
@@ -133,7 +134,8 @@ def print_report(results: Results) -> None:
         print(", ".join(f"{name} {version}" for name, version in results.versions.items()) + ".")
         print(f"A streaming copy moves {results.copy_rate / 1e9:.1f} GB/s.")
     large = ["vs fastest peer", f"vs {REUSED}", "of the limit"]
-    for group, columns in {"movement": large, "small": ["vs NumPy"], "arithmetic": large}.items():
+    groups = {"movement": large, "small": ["vs NumPy"], "cached": large[:1], "arithmetic": large}
+    for group, columns in groups.items():
         if results.group(group):
             print_group(results, group, ["tensa", *PEERS.values()], columns)
     if results.group("images"):

@@ -102,7 +102,7 @@ def load_workloads(folder: Path) -> list[Workload]:
     groups = tomllib.loads(Path(__file__).with_name("workloads.toml").read_text())
     for group, specs in groups.items():
         for spec in specs:
-            spec["tolerance"] = 1e-4 if group == "arithmetic" else 0
+            spec["tolerance"] = 1e-4 if group in ("arithmetic", "cached") else 0
             members = [group, *spec.get("also", []), *(["opencl"] if group == "movement" else [])]
             workloads += [Workload(member, spec, folder) for member in members]
     return workloads

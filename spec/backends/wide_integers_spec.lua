@@ -99,6 +99,10 @@ for name, f in zip("+ - * / // %".split(), [operator.add, operator.sub, operator
     end
   end)
 
+  it("are not rounded before a product with a table", function()
+    holds(tensor({ { SECONDS, SECONDS - 1 } }):matmul { 0.5, -0.5 }, "float32", { 0.5 })
+  end)
+
   it("are not rounded before a power or a periodic function", function()
     near(0.9999999 ^ 20000001, (0.9999999 ^ tensor(20000001)):item(), 2 ^ -23)
     near(SECONDS ^ 3.7, (tensor(SECONDS) ^ 3.7):item(), 2 ^ -23)
@@ -129,6 +133,13 @@ describe("comparisons of integers", function()
     assert.is_true(tensa.gt(SECONDS, 1700000000.5):item())
     assert.is_false(tensor({ SECONDS }):equal { 1.7e9 })
     assert.is_true(tensor({ -1 }, "uint64"):equal { -1 })
+  end)
+
+  it("within a tolerance see the last digits", function()
+    local t, options = tensor { NANOSECONDS, math.mininteger }, { rtol = 0, atol = 1.5 }
+    assert.same({ true, false }, { t:allclose(t + 1, options), t:allclose(t + 2, options) })
+    assert.is_false(t:allclose({ NANOSECONDS, math.maxinteger }, options))
+    holds(t:isclose(t + { 2, 1 }, options), "bool", { false, true })
   end)
 
   it("with a float tensor are exact", function()
@@ -221,6 +232,13 @@ describe("an integer that the default dtype would change", function()
     holds(tensor({ 20240001, 0.5 }, "float64"), "float64", { 20240001, 0.5 })
     holds(tensor({ 20240001 }, "float32"), "float32", { 20240000 })
     holds(tensor { 1 << 40, 0.5 }, "float32", { 2 ^ 40, 0.5 })
+  end)
+end)
+
+describe("a statistic of narrow floats", function()
+  it("is not rounded to them as a Lua number", function()
+    assert.equal(70000, tensa.ones({ 70000 }, "float16", check.device):sum())
+    assert.equal(1e6, tensor({ -1000, 1000 }, "float16"):var())
   end)
 end)
 

@@ -3,7 +3,7 @@ local process = require "spec.support.process"
 -- About 50 MB of Lua's own.
 local HEAP = "local heap = {} for i = 1, 50000 do heap[i] = (' '):rep(1000) .. i end "
 
-describe("beside a large heap, the collector", function()
+describe("beside a large heap, the collector #unsanitized", function()
   it("goes over it no more often for tensors than for other userdata", function()
     local output = process.run('collectgarbage "incremental" ' .. HEAP .. [[
       local cycles, counter = 0, {}

@@ -4,8 +4,8 @@ local process = require "spec.support.process"
 -- products exact, and random ones show how a product was split.
 local PRODUCTS = [[
   local g = tensa.random(1)
-  local a = g:integers(-9, 9, { 200, 72, 8 }, "int32")
-  local b = g:integers(-9, 9, { 200, 8, 72 }, "int32")
+  local a = g:integers(-9, 9, { 4000, 8, 8 }, "int32")
+  local b = g:integers(-9, 9, { 4000, 8, 8 }, "int32")
   local expected = a:matmul(b):cast "complex64"
   a, b = a:cast "complex64", b:cast "complex64"
   local x = g:normal { 700, 700 }

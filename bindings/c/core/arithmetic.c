@@ -147,6 +147,9 @@ static const tensa_tensor *check_factor(lua_State *L, int index) {
   for (tensa_kind kind = 0; kind <= TENSA_KIND_COMPLEX; kind++)
     dtypes[kind] =
         kind > tensa_dtypes[other->dtype].kind ? tensa_default_dtype(kind) : other->dtype;
+  // float32 would round wide integers before they were multiplied.
+  if (tensa_dtypes[other->dtype].kind == TENSA_KIND_INTEGER && tensa_dtypes[other->dtype].size >= 4)
+    dtypes[TENSA_KIND_FLOAT] = TENSA_FLOAT64;
   tensa_tensor *literal = push_literal_on(L, index, dtypes, tensa_device_of(other));
   if (tensa_element_count(&literal->shape) == 0) literal->dtype = other->dtype;
   return literal;
@@ -157,6 +160,11 @@ static int matmul(lua_State *L) {
   const tensa_tensor *left = check_factor(L, 1), *right = check_factor(L, 2);
   tensa_tensor *out = push_tensor(L);
   RUN(L, tensa_matmul(left, right, out));
+  const tensa_tensor *given = lua_istable(L, 1) ? right : lua_istable(L, 2) ? left : out;
+  if (out->dtype != TENSA_FLOAT64 || given->dtype == TENSA_FLOAT64) return 1;
+  tensa_tensor *rounded = push_tensor(L);
+  RUN(L, tensa_cast(out, TENSA_FLOAT32, false, rounded));
+  tensa_release(out);
   return 1;
 }
 

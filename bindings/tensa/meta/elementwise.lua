@@ -257,7 +257,7 @@ function methods.maximum(a, b) end
 ---@return tensa.Tensor
 function methods.complex(re, im) end
 
---- Limits each element to the range from `low` to `high`. One of them may be nil.
+--- Limits each element to the range from `low` to `high`. One of them may be nil, or infinite.
 --- ```lua
 --- print(tensa.range(1, 5):clamp(2, 4))
 --- --> {2, 2, 3, 4, 4}

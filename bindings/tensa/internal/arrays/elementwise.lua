@@ -14,6 +14,10 @@ local LARGEST = {
 local elementwise = {}
 
 local is_close = tensa.fuse(function(a, b, options)
+  if a.dtype == b.dtype and a.dtype:find "int64" then -- which float64 could round to one value
+    local distance = (a:maximum(b) - a:minimum(b)):cast "uint64"
+    return distance:le(b:cast "float64":abs() * options.rtol + options.atol)
+  end
   -- Integers would wrap when subtracted, and narrow floats would lose the tolerance.
   a, b = dtypes.as(a, dtypes.working(a.dtype)), dtypes.as(b, dtypes.working(b.dtype))
   local distance = (a - b):abs()
