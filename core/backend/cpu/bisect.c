@@ -1,4 +1,6 @@
 // Binary search for many values.
+#include <math.h>
+
 #include "backend/cpu/cpu.h"
 #include "backend/cpu/kernels/kernels.h"
 #include "formulas/suffix.h"

@@ -26,7 +26,7 @@ static int64_t F(place_of_nan)(const search_job *job) {
   int64_t low = job->right ? job->length : 0, high = job->length;
   while (low < high) {
     int64_t middle = low + (high - low) / 2;
-    if (sorted[middle] == sorted[middle])
+    if (!isnan((double)sorted[middle]))
       low = middle + 1;
     else
       high = middle;
@@ -44,7 +44,7 @@ static void F(search)(void *context, int64_t first, int64_t end) {
   for (; at + SEARCHES <= end; at += SEARCHES) F(search_together)(job, at, SEARCHES, false);
   for (; at < end; at++) F(search_together)(job, at, 1, job->right);
   for (at = first; at < end; at++)
-    if (values[at] != values[at]) job->positions[at] = F(place_of_nan)(job);
+    if (isnan((double)values[at])) job->positions[at] = F(place_of_nan)(job);
 }
 
 #undef T
