@@ -57,6 +57,7 @@ static inline float pow_float32(float a, float b) {
 static inline float atan2_float32(float y, float x) {
   float slope = divide_float32(y, x);
   if (!sign_of(x) && fabs(slope) < 0x1p-20F) return slope;
-  bool are_tiny = is_tiny(y) && is_tiny(x);
-  return atan2(are_tiny ? to_steps(y) : lifted(y), are_tiny ? to_steps(x) : lifted(x));
+  // The device's own function may make subnormals out of arguments that are merely small.
+  float scale = fabs(y) < 1 && fabs(x) < 1 ? 0x1p100F : 1;
+  return atan2(lifted(multiply_float32(y, scale)), lifted(multiply_float32(x, scale)));
 }
