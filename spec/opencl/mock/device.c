@@ -7,7 +7,7 @@ enum { MOST_DEVICES = 8 };
 static bool has(cl_device_id device, const char *word) {
   static cl_device_id seen[MOST_DEVICES];
   const char *words = getenv("MOCK_DRIVER");
-  if (!is_mocked("|")) return is_mocked(word);
+  if (!words || !strchr(words, '|')) return is_mocked(word);
   int position = 0;
   for (; seen[position] && seen[position] != device; position++) words = strchr(words, '|') + 1;
   seen[position] = device;
