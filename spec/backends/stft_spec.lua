@@ -90,7 +90,7 @@ describe("audio.stft", function()
     raises(samples, { center = 1 }, "center", "boolean")
     raises(samples, { n_fft = 11, center = false }, "n_fft (11)", "10 samples")
     raises(samples, { window = "kaiser" }, '"hann"', '"kaiser"')
-    raises(samples, { n_fft = 4, window = { 1, 1 } }, hold 4 real)
+    raises(samples, { n_fft = 4, window = { 1, 1 } }, "hold 4 real")
     if not check.on_cpu then
       raises(samples, { n_fft = 4, window = tensa.ones { 4 } }, check.device, "cpu")
     end

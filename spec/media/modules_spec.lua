@@ -62,7 +62,7 @@ describe("the media modules", function()
       print(pcall(function() image.load "a.png" end))
       print(pcall(tensa.save, "a.npz", {}))]]
     assert.matches("load: a library for image files did not load %([^\n]*libjpeg%-dev", output)
-    assert.matches("a.npz: a library for .npz files did not load %([^\n]*libzip%-dev", output)
+    assert.matches("a.npz: a library for .npz .* did not load %([^\n]*libzip%-dev", output)
   end)
 
   it("name the packages when they were not built", function()

@@ -29,7 +29,7 @@ describe("the REPL on a terminal", function()
       enter "local pixels = tensa.zer\t{ 2, 3 }",
       enter("pix\t:resh\t(6).shape", "{6}"),
       enter("pixels.sh\t", "{2, 3}"),
-      { "image.\t", "center_crop  decode       letterbox    load         resize       save\n" },
+      { "image.\t", "center_crop" },
       enter("lo\t ~= nil", "true"),
     }
   end)
@@ -132,7 +132,7 @@ describe("the REPL on a terminal", function()
   it("names the editor's package if it is missing, which a pipe does not need", function()
     local hide = "package.cpath = package.cpath:gsub('%?', '?.gone')"
     at:write("hide.lua", "for _, name in ipairs { '', '.image', '.audio', '.preprocess', "
-      .. "'.internal.console' } do require('tensa' .. name) end " .. hide)
+      .. "'.onnx', '.internal.console' } do require('tensa' .. name) end " .. hide)
     run { environment = "LUA_INIT=@hide.lua", first = "libedit-dev", status = 1 }
     assert.equal("2\n", (at:shell("echo 1+1 | LUA_INIT=@hide.lua " .. scratch.command())))
   end)

@@ -151,11 +151,13 @@ end
 --- A generator makes a new closure each time that a method is looked up, from the same upvalues.
 --- By the same token, what `tensa.fuse` returns counts as `tensa.fuse`.
 ---@param value any
----@param method function
+---@param method? function nil if its feature was not built
 ---@return boolean
 local function is_same_function(value, method)
   if rawequal(value, method) then return true end
-  if type(value) ~= "function" or debug.getinfo(method, "S").what ~= "C" then return false end
+  if type(value) ~= "function" or not method or debug.getinfo(method, "S").what ~= "C" then
+    return false
+  end
   for position = 1, debug.getinfo(method, "u").nups do
     local _, upvalue = debug.getupvalue(value, position)
     if not rawequal(upvalue, select(2, debug.getupvalue(method, position))) then return false end
