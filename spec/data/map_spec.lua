@@ -83,7 +83,26 @@ describe("data.map", function()
       module.count()
       return { module.size, lfs.attributes(path, "mode") }
     end))
+    assert.same({ 2 }, data.map({ 1 }, function() return require "spec.settings".size end))
     fails('spec.settings["size"]', data.map, { 1 }, function() module.size = 3 end)
+  end)
+
+  it("may require modules, and capture the functions of tensa's groups", function()
+    local det = tensa.linalg.det
+    local results = data.map({ 3 }, function(n)
+      return { require "tensa.image".load ~= nil, det(tensa.tensor({ { n } }, "float64")) }
+    end)
+    assert.is_true(results[1][1])
+    assert.near(3, results[1][2], 1e-6)
+  end)
+
+  it("never starts a module's file or generator afresh", function()
+    for name, held in pairs { log = io.tmpfile(), random = tensa.random(1) } do
+      local module = { [name] = held }
+      package.loaded.holder = module
+      fails("module." .. name .. " cannot go", data.map, { 1 }, function() return module.size end)
+    end
+    package.loaded.holder = nil
   end)
 
   it("runs processors, and maps within a map", function()

@@ -128,8 +128,11 @@ end
 ---@param environment table
 function Decoder:globals(environment)
   while not self:is_at_end() do
-    local _, name = self:take()
-    if self.list[self.position] == "refused" then
+    local tag, name = self:take()
+    if tag == "required" then
+      local module = self:value(name)
+      package.loaded[name] = package.loaded[name] or module
+    elseif self.list[self.position] == "refused" then
       getmetatable(environment).refusals[name] = select(2, self:take())
     else
       environment[name] = self:value(name)

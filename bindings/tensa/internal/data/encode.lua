@@ -108,13 +108,27 @@ local function global_value(environment, name)
   return value
 end
 
+--- The modules that some code may require go along, since the program may have changed them.
+---@param code string
+function Encoder:requirements(code)
+  for name in code:gmatch "[%w_./-]+" do
+    local module = package.loaded[name]
+    if self.names[module] and not self.names[module].is_builtin then
+      self:attempt(function()
+        self:put("required", name)
+        self:value(module)
+      end)
+    end
+  end
+end
+
 --- A function's code holds the names of the globals that it uses, but also those of fields. So a
 --- global that cannot be copied raises only if the function does use it.
 ---@param owner function
 ---@param environment table
 function Encoder:globals(owner, environment)
-  local done = { _G = true }
-  for name in string.dump(owner, true):gmatch "[%a_][%w_]*" do
+  local done, code = { _G = true }, string.dump(owner, true)
+  for name in code:gmatch "[%a_][%w_]*" do
     local value
     if not done[name] then
       done[name], value = true, global_value(environment, name)
@@ -126,6 +140,9 @@ function Encoder:globals(owner, environment)
         self:put("refused", cause)
       end
     end
+  end
+  if done.require then
+    self:requirements(code)
   end
   self:put "end"
 end
@@ -176,6 +193,19 @@ function Encoder:module(value, name)
   self:copy(value)
 end
 
+--- A module that holds C's own values can be loaded again instead. That is no way to get its file
+--- or its generator, since each worker would start those afresh.
+---@param value any
+---@param name tensa.data.Name
+---@return boolean is_copied
+function Encoder:try_module(value, name)
+  local cause = self:attempt(self.module, value, name)
+  if cause and (cause:find "a file$" or cause:find "a coroutine$" or cause:find "a random gen") then
+    error(cause, 0)
+  end
+  return not cause
+end
+
 local IS_PLAIN = { ["nil"] = true, boolean = true, number = true, string = true }
 
 ---@param value any
@@ -188,7 +218,7 @@ function Encoder:value(value)
   local name = self.names[value]
   if not name then
     self:copy(value)
-  elseif name.is_builtin or self:attempt(self.module, value, name) then
+  elseif name.is_builtin or not self:try_module(value, name) then
     self:put("named", table.concat(name.path, "\0"))
   end
 end

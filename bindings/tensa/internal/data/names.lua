@@ -19,12 +19,14 @@ local function is_written_in_c(value)
 end
 
 --- Programs add functions of their own to Lua's tables, and global variables are not a module's.
+--- Of Lua's own globals, only `require` is a closure.
 ---@param module string
 ---@param value any
 ---@return boolean
 local function belongs_to(module, value)
   if module == "_G" then
-    return type(value) == "function" and is_written_in_c(value) and not debug.getupvalue(value, 1)
+    return type(value) == "function" and is_written_in_c(value)
+      and (value == require or not debug.getupvalue(value, 1))
   end
   return not STANDARD[module] or is_written_in_c(value)
 end
@@ -62,8 +64,10 @@ return function()
       end
     end
   end
-  for key, value in pairs(require "tensa".tf) do
-    add(value, "tensa", "tf", key)
+  for group, functions in pairs(require "tensa") do
+    for key, value in next, type(functions) == "table" and functions or {} do
+      add(value, "tensa", group, key)
+    end
   end
   return names
 end
