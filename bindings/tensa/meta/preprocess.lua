@@ -10,6 +10,8 @@
 ---@field family? string such as `"clip"`, instead of the one that the config names
 ---@field backend? "pil"|"pil13"|"torchvision" whose images to match; `"pil"` if the class has it
 ---@field long? "keep"|"chunk"|"truncate" for audio beyond the model's window; `"keep"` by default
+---@field frames? integer how many to take from a video file, as by `video.load`; all by default
+---@field fps? number or how many for each second
 ---@field independent? boolean no row depends on the others in its batch, as in a job
 
 --- The options of `from_config`, with their defaults filled in.
@@ -21,7 +23,7 @@
 ---@field sample fun(input: tensa.Tensor): table the outputs for one image or clip, by name
 ---@field collate? table<string, tensa.data.Collate> `"stack"` by default
 ---@field finish? fun(batch: table): table a last step, on the collated outputs
----@field media? "image"|"audio" `"image"` by default
+---@field media? "image"|"audio"|"video" `"image"` by default
 ---@field mode? "rgb"|"rgba" of the images; `"rgb"` by default
 ---@field rate? integer of the clips; required for audio
 ---@field settings? table plain data that tells one job from another; the config by default

@@ -48,6 +48,7 @@ local function declare(parser)
   parser:option("--backend", "Whose images to match: pil, pil13 or torchvision."):argname "NAME"
   parser:option("--long", "For audio beyond the model's window: keep, chunk or truncate.")
     :argname "WHAT"
+  input.declare_count(parser, "--frames", "Take this many frames from each video (default: all).")
   parser:option("--field", "Tokenize this field of JSON Lines."):argname "NAME"
   input.declare_count(parser, "--max-length", "Cut a text to this many tokens.")
   parser:flag("--no-exif", "Do not turn photos upright.")
@@ -74,8 +75,8 @@ local function find_misuse(options)
   elseif not options.config and (options.family or options.backend or options.long
       or options.require[1]) then
     return "--family, --backend, --long and --require go with --config"
-  elseif not options.config and (options.field or options.max_length) then
-    return "--field and --max-length go with --config"
+  elseif not options.config and (options.field or options.max_length or options.frames) then
+    return "--field, --max-length and --frames go with --config"
   elseif options.script and (options.max_pixels or options.no_exif) then
     return "--max-pixels and --no-exif are for processors; a script gives them to image.load"
   elseif options.shard and is_one_file(options.output) then

@@ -47,7 +47,7 @@ local function make_processor(options)
     return build.preset(options.preset, given)
   end
   given.family, given.long, given.independent = options.family, options.long, true
-  given.backend = options.backend
+  given.backend, given.frames = options.backend, options.frames
   return build.from_config(options.config, given)
 end
 

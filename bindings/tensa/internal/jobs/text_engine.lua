@@ -70,7 +70,7 @@ end
 ---@param limits { size: integer, timeout?: number }
 ---@return tensa.jobs.Engine
 function text_engine.start(options, narrowing, limits)
-  for _, name in ipairs { "family", "backend", "long", "no_exif", "max_pixels" } do
+  for _, name in ipairs { "family", "backend", "long", "frames", "no_exif", "max_pixels" } do
     if options[name] then
       errors.fail("--%s is not for a tokenizer", (name:gsub("_", "-")))
     end

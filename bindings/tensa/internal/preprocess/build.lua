@@ -13,7 +13,7 @@ local build = {}
 
 local PRESET_OPTIONS = { "device", "exif", "max_pixels" }
 local CONFIG_OPTIONS = {
-  "family", "backend", "device", "exif", "max_pixels", "long", "independent",
+  "family", "backend", "device", "exif", "max_pixels", "long", "independent", "frames", "fps",
 }
 local DEFAULTS = { device = "cpu", exif = true, long = "keep", independent = false }
 local LONG = { keep = true, chunk = true, truncate = true }
@@ -35,6 +35,12 @@ local function read_options(given, names)
   if options.max_pixels ~= nil then
     checks.positive_integer(options.max_pixels, "max_pixels")
   end
+  if options.frames ~= nil then
+    checks.positive_integer(options.frames, "frames")
+    checks.expect(options.fps == nil, "fps", "left out if frames is given", options.fps)
+  elseif options.fps ~= nil then
+    checks.expect(type(options.fps) == "number" and options.fps > 0, "fps", "positive", options.fps)
+  end
   return options
 end
 
@@ -47,7 +53,8 @@ local function read_pipeline(result)
   checks.expect(type(pipeline.sample) == "function", "sample", "a function", pipeline.sample)
   checks.expect(pipeline.finish == nil or type(pipeline.finish) == "function", "finish",
     "a function", pipeline.finish)
-  checks.expect(media.known[pipeline.media], "media", '"image" or "audio"', pipeline.media)
+  checks.expect(media.known[pipeline.media], "media", '"image", "audio" or "video"',
+    pipeline.media)
   if pipeline.media == "audio" then
     pipeline.rate = checks.positive_integer(pipeline.rate, "rate")
   end
@@ -102,6 +109,22 @@ local function follow_both(for_images, for_audio, options)
   return self
 end
 
+--- The options `frames` and `fps` are for the video, and `exif` and `max_pixels` for the images.
+---@param config tensa.preprocess.Config
+---@param family tensa.internal.Family for video
+---@param options tensa.preprocess.RecipeOptions
+---@return tensa.internal.Processor
+local function follow_with_video(config, family, options)
+  local video_options = read_options(
+    { device = options.device, frames = options.frames, fps = options.fps }, CONFIG_OPTIONS)
+  local is_read, for_video = pcall(config.of_video, config, family.name)
+  options.frames, options.fps = nil, nil
+  local self = errors.within(config.path, follow_config, config, nil, options)
+  self.for_video = not is_read and for_video
+    or select(2, pcall(errors.within, for_video.path, follow_config, for_video, nil, video_options))
+  return self
+end
+
 ---@param path any
 ---@param given any
 ---@return tensa.internal.Processor
@@ -109,7 +132,13 @@ function build.from_config(path, given)
   local options = read_options(given, CONFIG_OPTIONS)
   local family = options.family ~= nil and families.named(options.family) or nil
   local config, for_audio = configs.read(path)
-  if for_audio and family then
+  local is_known, own = pcall(families.of_config, config)
+  local for_video = not family and is_known and families.for_video(own.name)
+  if family and family.is_video then
+    config = config:of_video(is_known and (families.for_video(own.name) or own).name or family.name)
+  elseif for_video and not for_audio and not options.independent then
+    return follow_with_video(config, for_video, options)
+  elseif for_audio and family then
     config = family == select(2, pcall(families.of_config, for_audio)) and for_audio or config
   elseif for_audio and not options.independent then
     return follow_both(config, for_audio, options)
@@ -150,7 +179,10 @@ function build.describe(self)
   local orientation = self.options.exif and "" or " exif=false"
   local backend = (self.options.backend or "pil") == "pil" and "" or " " .. self.options.backend
   local long = self.options.long == "keep" and "" or " long=" .. self.options.long
+  local frames, fps = self.options.frames, self.options.fps
+  local sampling = (frames or fps) and " " .. spell { frames = frames, fps = fps } or ""
   return self.name .. " " .. spell(self.pipeline.settings) .. orientation .. backend .. long
+    .. sampling
 end
 
 return build

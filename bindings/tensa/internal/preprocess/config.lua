@@ -22,7 +22,7 @@ local IMAGE_KEYS = { "image_processor_type", "do_convert_rgb", "do_rescale", "do
 
 local DESCRIPTIVE_KEYS = {
   "auto_map", "feature_extractor_type", "image_processor_type", "processor_class",
-  "tokenizer_class", "transformers_version",
+  "tokenizer_class", "transformers_version", "video_processor_type",
 }
 
 ---@param text string
@@ -95,6 +95,10 @@ local function read_folder(folder)
     values = read_json(path)
   end
   if not values then
+    path = folder .. "/video_preprocessor_config.json"
+    values = read_json(path)
+  end
+  if not values then
     path = folder .. "/config.json"
     values = read_json(path)
     if not is_timm(values) then
@@ -147,6 +151,28 @@ end
 ---@return table
 function Config:of_model()
   return read_json((self.path:match "^.*/" or "") .. "config.json") or {}
+end
+
+--- The same model's settings for video, from where transformers looks, or else a copy of these.
+---@param class string if they name none
+---@return tensa.preprocess.Config
+function Config:of_video(class)
+  local folder, name = self.path:match "^(.-)([^/]*)$"
+  local path, found = self.path, nil
+  if name == "processor_config.json" then
+    found = (read_json(path) or {}).video_processor
+  end
+  if not found and (name == "processor_config.json" or name == "preprocessor_config.json") then
+    path = folder .. "video_preprocessor_config.json"
+    found = read_json(path)
+  end
+  local values = { video_processor_type = class }
+  for key, value in pairs(type(found) == "table" and found or self.values) do
+    values[key] = value
+  end
+  values.image_processor_type, values.feature_extractor_type = nil, nil
+  path = found and path or self.path
+  return setmetatable({ path = path, values = values, was_read = {} }, Config)
 end
 
 --- Fills in the keys that are missing, though not those that are null.

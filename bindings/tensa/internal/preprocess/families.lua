@@ -9,6 +9,7 @@ local errors = require "tensa.internal.errors"
 ---@field models string the values of `model_type` that imply it
 ---@field class? string of a built-in image processor, without "ImageProcessor"
 ---@field note? string
+---@field is_video? boolean
 
 local RECIPES = "tensa.internal.preprocess.recipes."
 
@@ -18,6 +19,13 @@ local RECIPES = "tensa.internal.preprocess.recipes."
 local function family(name, models)
   local function recipe(...) return require(RECIPES .. name)(...) end
   return { name = name, recipe = recipe, models = models }
+end
+
+---@param model string
+---@return tensa.internal.Family
+local function video_family(model)
+  local function recipe(...) return require "tensa.internal.preprocess.video"[model](...) end
+  return { name = model .. "video", recipe = recipe, models = "", is_video = true }
 end
 
 local families = {}
@@ -36,6 +44,8 @@ local known = {
   family("whisper", "whisper"),
   family("wav2vec2", "wav2vec2 wav2vec2-conformer data2vec-audio hubert sew sew-d unispeech "
     .. "unispeech-sat wavlm"),
+  video_family "qwen2vl",
+  video_family "videomae",
 }
 
 local PRESETS = { "imagenet", "yolo", "caffe" }
@@ -86,7 +96,7 @@ end
 ---@return string
 local function plain(name)
   name = name:gsub("Fast$", ""):gsub("Pil$", "")
-  name = name:gsub("ImageProcessor$", ""):gsub("FeatureExtractor$", "")
+  name = name:gsub("ImageProcessor$", ""):gsub("FeatureExtractor$", ""):gsub("Processor$", "")
   return (name:lower():gsub("[_-]", ""))
 end
 
@@ -129,6 +139,7 @@ function families.of_config(config)
     errors.fail "auto_map names the model's own Python code, which is not supported"
   end
   local class = config:get "image_processor_type" or config:get "feature_extractor_type"
+    or config:get "video_processor_type"
   class = class or configs.is_timm(config.values) and "TimmWrapperImageProcessor"
   local model = class and {} or config:of_model()
   class = class or model.image_processor_type
@@ -139,6 +150,13 @@ function families.of_config(config)
     errors.fail "neither it nor a config.json beside it names a class or a model_type"
   end
   return serving(model.model_type) or unsupported("model_type", model.model_type)
+end
+
+--- Of an image family whose models take video too.
+---@param name string
+---@return tensa.internal.Family|nil
+function families.for_video(name)
+  return find(name, function(row) return row.name == name .. "video" end)
 end
 
 ---@param name any

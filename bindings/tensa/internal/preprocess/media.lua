@@ -31,6 +31,16 @@ local function as_color(img, pipeline)
     or img
 end
 
+---@param frames tensa.Tensor
+---@return tensa.Tensor
+local function as_frames(frames)
+  if frames.dtype ~= "uint8" or frames.ndim ~= 4 or frames.size == 0 or frames.shape[4] ~= 3 then
+    errors.fail("a video must be uint8 {frames, height, width, 3} and not empty, got %s {%s}",
+      frames.dtype, table.concat(frames.shape, ", "))
+  end
+  return frames
+end
+
 local media = {}
 
 ---@type table<string, tensa.internal.Medium>
@@ -56,6 +66,17 @@ media.known = {
     read_options = function(processor) return { rate = processor.pipeline.rate } end,
     from_tensor = arguments.samples,
     blank = function(size) return { 4000 * size }, "float32" end,
+  },
+  video = {
+    noun = "video",
+    kinds = { video = true },
+    options = { "frames", "fps" },
+    module = "video",
+    read_options = function(processor)
+      return { frames = processor.options.frames, fps = processor.options.fps }
+    end,
+    from_tensor = as_frames,
+    blank = function(size) return { 2 * size, 112 * size, 336 - 112 * size, 3 }, "uint8" end,
   },
 }
 

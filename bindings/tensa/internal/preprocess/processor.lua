@@ -16,6 +16,7 @@ local types = require "tensa.internal.types"
 ---@field medium tensa.internal.Medium
 ---@field options tensa.preprocess.RecipeOptions
 ---@field for_audio? tensa.internal.Processor|string of a model that takes both; or why it has none
+---@field for_video? tensa.internal.Processor|string likewise
 
 local processor = {}
 
@@ -158,14 +159,14 @@ local function empty_batch(self)
   return outputs
 end
 
---- The first input decides, where a model takes both images and audio.
+--- The first input decides, where a model takes images and also audio or video.
 ---@param self tensa.internal.Processor
 ---@param first any
 ---@return tensa.internal.Processor
 local function for_medium_of(self, first)
-  local is_audio = checks.is_tensor(first) and first.ndim == 1 or type(first) == "string"
-    and media.known.audio.kinds[require "tensa.internal.data.walk".medium(first)]
-  local chosen = is_audio and self.for_audio or self
+  local kind = type(first) == "string" and require "tensa.internal.data.walk".medium(first)
+  local is_audio = checks.is_tensor(first) and first.ndim == 1 or media.known.audio.kinds[kind]
+  local chosen = kind == "video" and self.for_video or is_audio and self.for_audio or self
   return type(chosen) == "table" and chosen or error(chosen, 0)
 end
 
@@ -173,7 +174,7 @@ processor.metatable = {
   __name = "tensa.processor",
   __metatable = "tensa.processor",
   __call = errors.public("processor", function(self, inputs, rate)
-    if self.for_audio then
+    if self.for_audio or self.for_video then
       self = for_medium_of(self, type(inputs) == "table" and inputs[1] or inputs)
     end
     local tasks = as_tasks(self, inputs)
