@@ -4,12 +4,20 @@
 #include "ops/mixed.h"
 #include "ops/promotion.h"
 
+// As in `x:gt(0)`, where the floats' own dtype holds the integer.
+static bool is_held_exactly(const tensa_operand *integer, const tensa_operand *floats) {
+  if (integer->source != TENSA_OPERAND_SCALAR || is_weak(floats)) return false;
+  int64_t largest = INT64_C(1) << tensa_dtypes[dtype_of_operand(floats)].precision;
+  return integer->scalar.integer >= -largest && integer->scalar.integer <= largest;
+}
+
 // The side of the integers, or -1 if ordinary promotion loses nothing.
 static int find_integers(const tensa_operand *operands) {
   for (int side = 0; side < 2; side++) {
     const tensa_operand *other = &operands[1 - side];
     tensa_kind kind = kind_of_operand(other);
     if (kind_of_operand(&operands[side]) > TENSA_KIND_INTEGER) continue;
+    if (kind == TENSA_KIND_FLOAT && is_held_exactly(&operands[side], other)) return -1;
     if (is_weak(other) ? kind <= TENSA_KIND_FLOAT : kind == TENSA_KIND_FLOAT) return side;
   }
   return -1;

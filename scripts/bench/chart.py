@@ -8,6 +8,7 @@ from results import Results
 
 GROUPS = {
     "movement": "Movement",
+    "cached": "One image, in the cache",
     "small": "Small calls",
     "arithmetic": "Arithmetic",
     "images": "Images",

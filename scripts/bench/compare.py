@@ -7,6 +7,7 @@ function, `scripts/bench/run functions --help`.
 
 import argparse
 import json
+import os
 import sys
 import tempfile
 from dataclasses import replace
@@ -20,6 +21,7 @@ from timing import HERE, output_of, time_tensa
 from workloads import Workload, load_workloads
 
 LABELS = {**PEERS, "reused": REUSED, "cuda": CUDA}
+TENSORFLOW_PYTHON = os.environ.get("TENSA_TENSORFLOW_PYTHON", sys.executable)
 
 PRINT_DEVICE_NAME = """
 local tensa = require "tensa"
@@ -49,7 +51,8 @@ class Bench:
     def time_peer(self, library: str, titles: list[str], rows: dict[str, Row]) -> None:
         print(f"timing {LABELS[library]}", file=sys.stderr)
         arguments = [library, self.options.seconds, self.folder, *titles]
-        report = json.loads(output_of(sys.executable, HERE / "time_peer.py", *arguments))
+        python = TENSORFLOW_PYTHON if library == "tensorflow" else sys.executable
+        report = json.loads(output_of(python, HERE / "time_peer.py", *arguments))
         if library in PEERS:
             self.results.versions[PEERS[library]] = report["version"]
         for title, seconds in report["seconds"].items():

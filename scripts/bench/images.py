@@ -12,6 +12,20 @@ from timing import HERE, best_seconds, output_of, run_tensa
 
 PHOTO_COUNT, LARGE_COUNT = 64, 16
 
+OWN_FUNCTION = f"""
+local data, image = require "tensa.data", require "tensa.image"
+local mean = tensa.tensor({{ 0.48145466, 0.4578275, 0.40821073 }}):reshape(3, 1, 1)
+local std = tensa.tensor({{ 0.26862954, 0.26130258, 0.27577711 }}):reshape(3, 1, 1)
+local normalize = tensa.fuse(function(x) return (x:cast "float32" / 255 - mean) / std end)
+local size = {{ shortest_edge = 224, filter = "bicubic", crop = {{ 224, 224 }} }}
+local loader = data.loader(tensa.range(0, {PHOTO_COUNT - 1}), function(number)
+  return normalize(image.resize(image.load(number .. ".jpg"), size):permute(3, 1, 2))
+end, {{ batch_size = {PHOTO_COUNT} }})
+local function one_batch()
+  for batch in loader:epoch() do return batch end
+end
+"""
+
 FRESH_LUA = """
 local clip = require "tensa.preprocess".from_config "clip.json"
 require "tensa".save("tensa.npy", clip "0.jpg".pixel_values)
@@ -56,9 +70,11 @@ def check(folder: Path, peer: str, tolerance: float) -> None:
 
 
 def time_warm(rows: list[Row], folder: Path, device: str, seconds: float) -> None:
-    resize, batch, patches = rows
+    resize, batch, own, patches = rows
 
-    def compare(row: Row, setup: str, statement: str, peers: dict[str, float], model: str = "clip") -> None:
+    def compare(
+        row: Row, setup: str, statement: str, peers: dict[str, float], model: str = "clip"
+    ) -> None:
         arguments = [setup, f"result = {statement}", "tensa.npy", "x=frame.npy"]
         row.keep("tensa", run_tensa(folder, device, seconds, *arguments).seconds)
         for peer, tolerance in peers.items():
@@ -81,6 +97,7 @@ def time_warm(rows: list[Row], folder: Path, device: str, seconds: float) -> Non
         "clip(paths).pixel_values",
         {"transformers, PIL": 0, "transformers, default": 0.04, "torchvision, threads": 0.04},
     )
+    compare(own, OWN_FUNCTION, "one_batch()", {"torchvision, threads": 0.04})
     compare(
         patches,
         "local qwen = require 'tensa.preprocess'.from_config('qwen.json', { device = x.device })\n"
@@ -108,10 +125,11 @@ def measure_images(folder: Path, device: str, seconds: float, rounds: int) -> li
     make_inputs(folder)
     resize = Row("images", "resize u8 1080p to 256 high, bicubic")
     batch = Row("images", f"{PHOTO_COUNT} JPEGs of 500 x 375 to CLIP input")
+    own = Row("images", "the same steps, as a function in data.loader")
     patches = Row("images", f"{LARGE_COUNT} JPEGs of 1280 x 960 to Qwen2-VL input")
     fresh = Row("images", "one photo, fresh process")
     for _ in range(rounds):
         print("timing images", file=sys.stderr)
-        time_warm([resize, batch, patches], folder, device, seconds)
+        time_warm([resize, batch, own, patches], folder, device, seconds)
         time_fresh(fresh, folder, seconds)
-    return [resize, batch, patches, fresh]
+    return [resize, batch, own, patches, fresh]

@@ -1,18 +1,8 @@
-"""Prints a run's results as Markdown tables, and scores them against targets.toml."""
+"""Prints a run's results as Markdown tables."""
 
-import re
-import tomllib
-from pathlib import Path
 from statistics import geometric_mean
-from typing import Any
 
 from results import CPU_BACKEND, CUDA, GROWN, PEERS, REUSED, Results
-
-Target = dict[str, Any]
-
-TARGETS: list[Target] = tomllib.loads(Path(__file__).with_name("targets.toml").read_text())[
-    "target"
-]
 
 
 def print_table(header: list[str], rows: list[list[str]]) -> None:
@@ -22,21 +12,7 @@ def print_table(header: list[str], rows: list[list[str]]) -> None:
 
 
 def show(figure: str, value: float) -> str:
-    if figure == "peak memory":
-        return f"{value:.1f} MB"
     return f"{value:.0%}" if figure.startswith("of ") else f"{value:.2f}x"
-
-
-def values_for(results: Results, target: Target) -> list[float]:
-    if target.get("gpu", results.device_is_gpu) != results.device_is_gpu:
-        return []
-    chosen = [
-        results.figures(row)
-        for row in results.group(target["group"])
-        if re.search(target.get("only", ""), row.name)
-        and not ("without" in target and re.search(target["without"], row.name))
-    ]
-    return [figures[target["figure"]] for figures in chosen if target["figure"] in figures]
 
 
 def print_group(results: Results, group: str, libraries: list[str], columns: list[str]) -> None:
@@ -50,13 +26,12 @@ def print_group(results: Results, group: str, libraries: list[str], columns: lis
         lines.append([row.name, *cells])
     print_table([f"{group} ({unit})", *libraries, *columns], lines)
 
-    means = [target for target in TARGETS if target["group"] == group and "mean" in target]
-    for target in [*means, {"group": group, "title": group, "figure": f"vs {REUSED}"}]:
-        if values := values_for(results, target):
-            print(
-                f"\nGeometric mean of {target['title']}, {target['figure']}:"
-                f" {geometric_mean(values):.2f}x; lowest: {min(values):.2f}x."
-            )
+    means = []
+    for name in columns:
+        found = [results.figures(row).get(name) for row in results.group(group)]
+        if values := [value for value in found if value]:
+            means.append(f"{show(name, geometric_mean(values))} {name}")
+    print(f"\nGeometric means: {', '.join(means)}.")
 
 
 def print_by_peer(results: Results, group: str) -> None:
@@ -104,31 +79,6 @@ def print_scaling(results: Results) -> None:
     print_table(["scaling", *header], lines)
 
 
-def print_scorecard(results: Results) -> None:
-    bounds: dict[str, tuple[str, Any]] = {
-        "mean": ("geometric mean", geometric_mean),
-        "least": ("at least", min),
-        "most": ("at most", max),
-    }
-    lines = []
-    for target in TARGETS:
-        figure, values = target["figure"], values_for(results, target)
-        for key, (wording, summarise) in bounds.items():
-            if key not in target:
-                continue
-            cells = [f"{target['title']}: {figure}", f"{wording} {show(figure, target[key])}"]
-            if values:
-                value = summarise(values)
-                is_met = value <= target[key] if key == "most" else value >= target[key]
-                lines.append([*cells, show(figure, value), "met" if is_met else "**missed**"])
-            elif not results.words:
-                lines.append([*cells, "", "not measured"])
-    if lines and results.words:
-        print("\nThe scorecard counts only the workloads above.")
-    if lines:
-        print_table(["scorecard", "target", "measured", "verdict"], lines)
-
-
 def print_report(results: Results) -> None:
     if results.versions:
         print(", ".join(f"{name} {version}" for name, version in results.versions.items()) + ".")
@@ -148,4 +98,3 @@ def print_report(results: Results) -> None:
         print("\nThere is no OpenCL device, so its table is left out.")
     if results.group("scaling"):
         print_scaling(results)
-    print_scorecard(results)

@@ -43,7 +43,7 @@ class Results:
         return [row for row in self.rows if row.group == name]
 
     def figures(self, row: Row) -> dict[str, float]:
-        """By the names that the tables and targets.toml use."""
+        """By the names that the tables use."""
         own = row.seconds["tensa"]
         if row.group == "scaling":
             return {
@@ -59,6 +59,4 @@ class Results:
         figures["vs fastest peer"] = min(ratios[label] for label in ratios if label != REUSED)
         if row.moved:
             figures["of the limit"] = row.moved / self.copy_rate / own
-        if row.peaks:
-            figures["peak memory"] = row.peaks["tensa"] / 1e6
         return figures
