@@ -133,7 +133,7 @@ end
 ---@param rule tensa.data.Rule
 ---@return tensa.Tensor
 function collate.unpadded(batch, row, shape, rule)
-  local index = { row }
+  local index = { row } ---@type any[]
   for axis, size in ipairs(shape) do
     index[axis + 1] = size == 0 and { 2, 1 } or rule.side == "left" and { -size, -1 } or { 1, size }
   end

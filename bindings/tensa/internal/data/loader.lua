@@ -42,9 +42,10 @@ end
 local function deliver(outputs, is_lone, options)
   for name in pairs(options.collate) do
     if outputs[name] == nil then
+      local names = collate.names { outputs } ---@type any
       errors.fail("collate has a rule for %s, but the outputs are %s",
         name == collate.LONE and "a tensor that comes alone" or errors.show(name),
-        errors.show_some(collate.names { outputs } --[=[@as string[] ]=]))
+        errors.show_some(names))
     end
   end
   local device = options.device

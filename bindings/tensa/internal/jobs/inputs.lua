@@ -144,7 +144,7 @@ function Inputs:batches(size)
   return function()
     local inputs = {}
     while #inputs < math.min(size, left) do
-      local path, key, index, is_by_extension = ENTRY:unpack(next_entry())
+      local path, key, index, is_by_extension = ENTRY:unpack(next_entry() --[[@as string]])
       if self.chosen == self.all or is_by_extension == 1 then
         inputs[#inputs + 1] = {
           path = path, key = key ~= "" and key or nil, index = index > 0 and index or nil,

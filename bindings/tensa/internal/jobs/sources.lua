@@ -68,7 +68,7 @@ end
 ---@return any ...
 function sources.of(action, ...)
   known_modules = known_modules or start_watching()
-  local found, results, arguments = {}, nil, table.pack(...)
+  local found, results, arguments = {}, table.pack(), table.pack(...)
   reading = found
   local log = system.log_reads(function()
     results = table.pack(pcall(action, table.unpack(arguments, 1, arguments.n)))
@@ -91,7 +91,7 @@ function sources.of(action, ...)
     paths[#paths + 1] = path
   end
   table.sort(paths, types.precedes)
-  return paths, table.unpack(results --[[@as table]], 1, results.n)
+  return paths, table.unpack(results, 1, results.n)
 end
 
 ---@param path string
