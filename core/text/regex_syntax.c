@@ -48,7 +48,8 @@ static tensa_status translate_escape(utf8_text rest, bool in_class, builder *out
     return put(out, "}");
   }
   // The whole of \p{L}, whose brace must not be taken for the end of a count.
-  if (rest.length > 2 && rest.bytes[2] == '{' && memchr("pPx", rest.bytes[1], 3))
+  bool takes_braces = rest.bytes[1] == 'p' || rest.bytes[1] == 'P' || rest.bytes[1] == 'x';
+  if (rest.length > 2 && rest.bytes[2] == '{' && takes_braces)
     while (*used < rest.length && rest.bytes[*used - 1] != '}') ++*used;
   return builder_put(out, text_part(rest, 0, *used), (span){0});
 }

@@ -36,7 +36,7 @@ def source_lines() -> list[str]:
 
 
 def characters(rng: random.Random) -> str:
-    """Neighbours in a block, without those that are newer than Debian 12's PCRE2."""
+    """Neighbours in a block, without those that Python's Unicode has not assigned."""
     start = rng.randrange(*rng.choice(BLOCKS))
     codes = [start + rng.randrange(48) for _ in range(rng.randint(1, 6))]
     text = "".join(chr(code) for code in codes if not 0xD800 <= code < 0xE000)

@@ -15,6 +15,11 @@ from transformers import AutoTokenizer
 
 TEXTS, PAIRS = source_lines()[:300:5], source_lines()[301:600:5]
 QUESTIONS = [text[:20] for text in TEXTS]
+# Leaves the tokenizer in T, and tells whether it gives token_type_ids.
+LOAD = """(function()
+  T = require "tensa.text".tokenizer %s
+  return tensa.tensor(T "".token_type_ids ~= nil)
+end)()"""
 WINDOWS = {"return_overflowing_tokens": True}
 
 
@@ -53,9 +58,7 @@ def main() -> None:
         folder = snapshot_download(model, allow_patterns="*.json")
         tokenizer = AutoTokenizer.from_pretrained(folder)
         tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
-        expressions = [
-            f"(function() T = require 'tensa.text'.tokenizer {lua_string(folder)} return tensa.tensor(T '' .token_type_ids ~= nil) end)()"
-        ]
+        expressions = [LOAD % lua_string(folder)]
         expected = [np.array("token_type_ids" in tokenizer(""))]
         for texts, own, options in CASES:
             for name, value in tokenizer(texts, padding=True, **options).items():

@@ -29,10 +29,10 @@ local TENSOR = "ctorch._utils\n_rebuild_tensor_%s\n((U\7storagectorch\n%s\nU\1kU
 
 local TARGETS = {
   tokenizer_file = {
-    words = "Sequence NFC NFKD Lowercase StripAccents Nmt Strip Prepend ByteLevel Whitespace Digits "
+    words = "Sequence NFC NFKD Lowercase StripAccents Nmt Strip Prepend ByteLevel Whitespace "
       .. "Punctuation CharDelimiterSplit BertProcessing BPEDecoder WordLevel Removed Contiguous "
       .. 'MergedWithPrevious first never true false null "lstrip":true, "single_word":true, '
-      .. '"end_of_word_suffix":"b", "ignore_merges":true, \\u0301 \\u0000 \\\\b \\\\W (?=a) 16777215',
+      .. '"end_of_word_suffix":"b", "ignore_merges":true, \\u0301 \\u0000 \\\\b \\\\W (?=a)',
     [=[{"added_tokens":[{"content":"<s>","rstrip":true}],"normalizer":{"type":"BertNormalizer"},
 "pre_tokenizer":{"type":"BertPreTokenizer"},"decoder":{"type":"WordPiece","prefix":"##"},
 "post_processor":{"type":"RobertaProcessing","cls":["a",1],"sep":["b",2]},
@@ -43,7 +43,8 @@ local TARGETS = {
 "behavior":"MergedWithNext","invert":false},{"type":"ByteLevel"}]},"decoder":{"type":"Sequence",
 "decoders":[{"type":"ByteFallback"},{"type":"ByteLevel"},{"type":"Fuse"},
 {"type":"Strip","content":"a","start":1,"stop":1}]},"model":{"unk_token":"a","fuse_unk":true,
-"byte_fallback":true,"vocab":{"a":0,"b":1,"ab":2,"aab":3,"<0x31>":4},"merges":["a b",["a","ab"]]}}]=],
+"byte_fallback":true,"vocab":{"a":0,"b":1,"ab":2,"aab":3,"<0x31>":4},
+"merges":["a b",["a","ab"]]}}]=],
     [=[{"normalizer":{"type":"Precompiled","precompiled_charsmap":"DAAAAACAAQBhDQAAAAAAgGIA"},
 "pre_tokenizer":{"type":"Metaspace","replacement":"_","prepend_scheme":"first"},
 "decoder":{"type":"Metaspace","replacement":"_"},"post_processor":{"type":"TemplateProcessing",

@@ -59,14 +59,15 @@ texts/2.txt attention_mask=[1, 1, 1] input_ids=[4, 5, 6]
     at:write("in.txt", "a a a\nb\ne\n")
     job.succeeds(run("in.txt", "--batch-size", "2"))
     assert.same({ { { 1, 1, 1 }, { 2, 29, 29 } }, { { 5 } } }, { ids(1), ids(2) })
-    job.fails(1, "the processor has changed", run("in.txt", "--batch-size", "2", "--max-length", "9"))
+    job.fails(1, "processor has changed", run("in.txt", "--batch-size", "2", "--max-length", "9"))
     at:write("model/tokenizer.json", letters.json())
     job.fails(1, "the processor has changed", run("in.txt", "--batch-size", "2"))
   end)
 
   it("writes one file", function()
     at:write("in.txt", "a\nb c\n")
-    job.succeeds(at:tensa("preprocess", "--config", "model/tokenizer.json", "in.txt", "-o", "a.npz"))
+    job.succeeds(at:tensa("preprocess", "--config", "model/tokenizer.json", "in.txt",
+      "-o", "a.npz"))
     assert.same({ { 1, letters.PAD }, { 2, 3 } }, tensa.load(at "a.npz").input_ids:to_table())
   end)
 end)

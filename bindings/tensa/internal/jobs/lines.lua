@@ -53,7 +53,7 @@ end
 
 --- A file that cannot be read is one input, which fails.
 ---@param path string
----@param add fun(key?: string, index?: integer) takes a line's number, and its first byte's position
+---@param add fun(key?: string, index?: integer) takes a line's number, and where it starts
 function Lines:list(path, add)
   if JSON_EXTENSIONS[walk.extension(path)] and not self.is_json then
     errors.fail("%s is JSON Lines; say which field has the text, as in --field text", path)

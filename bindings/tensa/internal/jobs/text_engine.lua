@@ -92,7 +92,8 @@ function text_engine.start(options, narrowing, limits)
       lines = Lines.new(options.field ~= nil),
     },
     batch_size = BATCH_SIZE, rules = rules, files = {}, narrowing = narrowing,
-    pool = pools.new(limits, text_engine.start_worker, tokenizer, options.field, options.max_length),
+    pool = pools.new(limits, text_engine.start_worker, tokenizer, options.field,
+      options.max_length),
   }
 end
 
