@@ -41,7 +41,10 @@ end
 ---@return table<string, tensa.Tensor>
 local function run(tokenizer, texts, max_length)
   local ok, result = pcall(tokenizer --[[@as function]], texts, { max_length = max_length })
-  return ok and result or error(errors.without("tokenizer", result), 0)
+  if not ok then
+    error(errors.without("tokenizer", result), 0)
+  end
+  return result
 end
 
 --- Runs in each worker.

@@ -1,7 +1,7 @@
 --- Finds a model's preprocessing config, and hands out its settings with their types checked.
-local disk = require "tensa.internal.disk"
 local errors = require "tensa.internal.errors"
 local features = require "tensa.internal.features"
+local model_files = require "tensa.internal.model_files"
 local types = require "tensa.internal.types"
 
 ---@class tensa.preprocess.Config
@@ -11,8 +11,7 @@ local types = require "tensa.internal.types"
 local Config = {}
 Config.__index = Config
 
-local NO_SUCH_FILE, IS_A_FOLDER = 2, 21
-local MOST_BYTES, PIECE_BYTES = 100000000, 100000
+local MOST_BYTES = 100000000
 local MOST_SHOWN = 8 -- entries of a list or an object, and half as many at each level below
 
 -- Where a processor_config.json keeps the config of its images or audio.
@@ -29,7 +28,6 @@ local DESCRIPTIVE_KEYS = {
 ---@return table
 local function decode(text)
   local json = features.load "json"
-  text = text:gsub("^\u{FEFF}", "")
   -- A null must not look like a missing key: it switches a step off, where that takes the default.
   local values = json.decode(text, true)
   if not text:find "^%s*{" then
@@ -38,30 +36,12 @@ local function decode(text)
   return values
 end
 
----@param file file*
----@return string
-local function read_text(file)
-  local pieces = {}
-  for piece in file:lines(PIECE_BYTES) do
-    pieces[#pieces + 1] = piece
-    if #pieces * PIECE_BYTES > MOST_BYTES then
-      errors.fail("a config has at most %d bytes", MOST_BYTES)
-    end
-  end
-  return table.concat(pieces)
-end
-
 ---@param path string
 ---@return table|nil values nil if there is no such file, or if it is a folder
 ---@return boolean|nil is_folder
 local function read_json(path)
-  local file <close>, message, code = disk.open_stream(path)
-  if file then
-    return (errors.within(path, decode, errors.within(path, read_text, file)))
-  elseif code ~= NO_SUCH_FILE and code ~= IS_A_FOLDER then
-    errors.fail("%s", message)
-  end
-  return nil, code == IS_A_FOLDER
+  local text, is_folder = model_files.read(path, "a config", MOST_BYTES)
+  return text and errors.within(path, decode, text), is_folder
 end
 
 ---@param values table|nil

@@ -1,14 +1,13 @@
 --- Finds a model's tokenizer.json, and reads what transformers keeps beside it.
 local checks = require "tensa.internal.checks"
-local disk = require "tensa.internal.disk"
 local errors = require "tensa.internal.errors"
 local features = require "tensa.internal.features"
 local json = require "tensa.internal.files.json"
+local model_files = require "tensa.internal.model_files"
 
 local load = {}
 
-local NO_SUCH_FILE, IS_A_FOLDER = 2, 21
-local MOST_BYTES, PIECE_BYTES = 1 << 28, 1 << 20
+local MOST_BYTES = 1 << 28
 
 -- Where a class of transformers differs from the plain one: what its name has before "Tokenizer".
 local GIVES_TYPE_IDS = {
@@ -17,36 +16,10 @@ local GIVES_TYPE_IDS = {
 }
 local PADS_LEFT = { CodeLlama = true, Cohere = true, Gemma = true, Llama = true, XLNet = true }
 
----@param file file*
----@return string
-local function read_all(file)
-  local pieces = {}
-  for piece in file:lines(PIECE_BYTES) do
-    pieces[#pieces + 1] = #pieces == 0 and piece:gsub("^\u{FEFF}", "") or piece
-    if #pieces * PIECE_BYTES > MOST_BYTES then
-      errors.fail("a tokenizer's file has at most %d bytes", MOST_BYTES)
-    end
-  end
-  return table.concat(pieces)
-end
-
----@param path string
----@return string|nil text nil if there is no such file, or if it is a folder
----@return boolean|nil is_folder
-local function read_file(path)
-  local file <close>, message, code = disk.open_stream(path)
-  if file then
-    return (errors.within(path, read_all, file))
-  elseif code ~= NO_SUCH_FILE and code ~= IS_A_FOLDER then
-    errors.fail("%s", message)
-  end
-  return nil, code == IS_A_FOLDER
-end
-
 ---@param path string
 ---@return table
 local function read_config(path)
-  local text = read_file(path)
+  local text = model_files.read(path, "a config", MOST_BYTES)
   local config = text and errors.within(path, json.decode, text) or {}
   checks.expect(type(config) == "table", path, "a JSON object", config)
   return config
@@ -113,10 +86,10 @@ end
 function load.with_sources(path)
   checks.expect(type(path) == "string" and not path:find "\0", "the path", "a string", path)
   local compiled = features.load "tokenizer"
-  local text, is_folder = read_file(path)
+  local text, is_folder = model_files.read(path, "a tokenizer", MOST_BYTES)
   if is_folder then
     path = path:gsub("/*$", "/tokenizer.json", 1)
-    text = read_file(path)
+    text = model_files.read(path, "a tokenizer", MOST_BYTES)
   end
   if not text then
     errors.fail("%s: no such file%s", path,
