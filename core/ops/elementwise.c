@@ -28,7 +28,7 @@ static tensa_status find_shape_and_device(const tensa_operand *operands, int cou
 static tensa_status find_dtype(tensa_op op, const tensa_operand *operands, int first,
                                tensa_dtype *out) {
   const tensa_op_traits *traits = &tensa_ops[op];
-  tensa_dtype common = TENSA_BOOL, dtypes[3];
+  tensa_dtype common = TENSA_BOOL, dtypes[3] = {0};
   bool has_integers = false;
   for (int i = first; i < traits->arity; i++) {
     dtypes[i] = dtype_of_operand(&operands[i]);

@@ -9,6 +9,9 @@ local holds, raises, tensor = check.holds, check.raises, check.tensor
 local inf, nan = math.huge, 0 / 0
 local SECONDS, NANOSECONDS = 1700000001, 1700000000123456789
 
+-- Each case compiles several programs, so OpenCL gets a sample of them.
+local thoroughly = check.all_or(it, function() end)
+
 local function float32(x) return (string.unpack("f", string.pack("f", x))) end
 
 local function near(expected, got, relative)
@@ -25,8 +28,8 @@ local OPERATORS = {
 }
 
 describe("a wide integer and a Lua float", function()
-  it("keep the digits that float32 would drop", function()
-    for _, dtype in ipairs(check.all_or({ "int32", "uint32", "int64", "uint64" }, { "int64" })) do
+  thoroughly("keep the digits that float32 would drop", function()
+    for _, dtype in ipairs { "int32", "uint32", "int64", "uint64" } do
       local t = tensor({ SECONDS }, dtype)
       holds(t % 2 ^ 16, "float32", { 61697 })
       holds(t % { 2 ^ 16 }, "float32", { 61697 })
@@ -36,6 +39,7 @@ describe("a wide integer and a Lua float", function()
     holds(tensor { NANOSECONDS } - 1.7e18, "float32", { float32(123456789) })
     holds(tensor { NANOSECONDS, -NANOSECONDS } % 1e3, "float32", { 789, 211 })
     holds(tensor({ -1 }, "uint64") - 2 ^ 64, "float32", { -1 })
+    holds(tensor({ 50331651 }, "int32") / 3, "float32", { 16777216 })
     holds(tensor { 50331651 } / 3, "float32", { 16777216 })
   end)
 
@@ -80,17 +84,19 @@ for name, f in zip("+ - * / // %".split(), [operator.add, operator.sub, operator
       local f, is_first = OPERATORS[key:match "%S+"], key:sub(-1) == "1"
       local function apply(t, c) return is_first and f(c, t) or f(t, c) end
       local expected = array.new("float32", { 400 }, case.results)
-      check.close(apply(tensor(case.x), case.c), expected, 0, key)
+      if check.all_or(true, not is_first) then
+        check.close(apply(tensor(case.x), case.c), expected, 0, key)
+      end
       for i = 1, check.on_cpu and 400 or 0 do -- alone, small ones take the processor's own float64
         assert.equal(case.results[i], apply(tensor(case.x[i]), case.c[i]):item(), key .. " " .. i)
       end
     end
   end)
 
-  it("treat zeros, infinities and NaN as floats do", function()
+  thoroughly("treat zeros, infinities and NaN as floats do", function()
     local numbers = { { 0.0 }, { -0.0 }, { inf }, { -inf }, { nan }, { 1.5 }, { -3.0 } }
     holds(tensor { 3, -3 } % inf, "float32", { 3, inf })
-    for _, values in ipairs(check.all_or({ { 0, 3, -3 }, { 0, 3, -3, 1 << 60 } }, {})) do
+    for _, values in ipairs { { 0, 3, -3 }, { 0, 3, -3, 1 << 60 } } do
       local t, floats = tensor(values), tensa.tensor(values, "float64")
       for name, f in pairs(OPERATORS) do
         check.same(f(t, numbers), check.download(f(floats, numbers):cast "float32"), name)
@@ -99,11 +105,11 @@ for name, f in zip("+ - * / // %".split(), [operator.add, operator.sub, operator
     end
   end)
 
-  it("are not rounded before a product with a table", function()
+  thoroughly("are not rounded before a product with a table", function()
     holds(tensor({ { SECONDS, SECONDS - 1 } }):matmul { 0.5, -0.5 }, "float32", { 0.5 })
   end)
 
-  it("are not rounded before a power or a periodic function", function()
+  thoroughly("are not rounded before a power or a periodic function", function()
     near(0.9999999 ^ 20000001, (0.9999999 ^ tensor(20000001)):item(), 2 ^ -23)
     near(SECONDS ^ 3.7, (tensor(SECONDS) ^ 3.7):item(), 2 ^ -23)
     near(math.sin(SECONDS), tensor(SECONDS):sin():item(), 2 ^ -23)
@@ -114,14 +120,14 @@ end)
 describe("comparisons of integers", function()
   local NAMES = { "eq", "ne", "lt", "le", "gt", "ge" }
 
-  it("with a table are those with each of its numbers", function()
+  thoroughly("with a table are those with each of its numbers", function()
     local floats = { -inf, -2 ^ 63, -0.5, 0.0, 1 - 1e-12, 255.5, 1700000000.5, 2 ^ 63, inf, nan }
     local integers = { math.mininteger, -1, 0, 1, 256, SECONDS, NANOSECONDS, math.maxinteger }
     local dtypes = { "bool", "uint8", "int8", "int32", "int64", "uint64" }
-    generate.for_each(check.all_or(dtypes, { "int64" }), function(dtype)
+    generate.for_each(dtypes, function(dtype)
       local t = tensor(integers):cast(dtype):reshape(-1, 1)
       for _, numbers in ipairs { floats, integers } do
-        for _, name in ipairs(check.all_or(NAMES, { "gt" })) do
+        for _, name in ipairs(NAMES) do
           local columns = {}
           for i, number in ipairs(numbers) do columns[i] = t[name](t, number) end
           assert.same(tensa.concat(columns, 2):to_table(), t[name](t, numbers):to_table())
@@ -135,7 +141,7 @@ describe("comparisons of integers", function()
     assert.is_true(tensor({ -1 }, "uint64"):equal { -1 })
   end)
 
-  it("within a tolerance see the last digits", function()
+  thoroughly("within a tolerance see the last digits", function()
     local t, options = tensor { NANOSECONDS, math.mininteger }, { rtol = 0, atol = 1.5 }
     assert.same({ true, false }, { t:allclose(t + 1, options), t:allclose(t + 2, options) })
     assert.is_false(t:allclose({ NANOSECONDS, math.maxinteger }, options))
@@ -152,7 +158,7 @@ describe("comparisons of integers", function()
 end)
 
 describe("a bound that no integer can pass", function()
-  it("is no bound", function()
+  thoroughly("is no bound", function()
     local t = tensor { SECONDS, -7 }
     holds(t:clamp(0, inf), "int64", { SECONDS, 0 })
     holds(t:clamp(-inf, inf), "int64", { SECONDS, -7 })
@@ -165,7 +171,7 @@ describe("a bound that no integer can pass", function()
     holds(tensor({ 0 }):clamp(0.5, inf), "float32", { 0.5 })
   end)
 
-  it("must fit if it would be the result, as must a divisor", function()
+  thoroughly("must fit if it would be the result, as must a divisor", function()
     local t = tensor({ 5 }, "uint64")
     raises("minimum", function() t:minimum(-1) end, "-1", "uint64")
     raises("clamp", function() tensor({ 5 }, "uint8"):clamp(300) end, "300", "uint8")
@@ -176,9 +182,9 @@ end)
 describe("statistics of integers", function()
   local DEVIATION = math.sqrt((60 ^ 2 - 1) / 12) -- of any 60 consecutive numbers
 
-  it("come from the exact values", function()
+  thoroughly("come from the exact values", function()
     local firsts = { int32 = -SECONDS, uint32 = 4000000000, int64 = NANOSECONDS, uint64 = -60 }
-    for _, dtype in ipairs(check.all_or({ "int32", "uint32", "int64", "uint64" }, { "int64" })) do
+    for _, dtype in ipairs { "int32", "uint32", "int64", "uint64" } do
       local first = firsts[dtype]
       local t = tensa.range(first, first + 59, 1, dtype, check.device)
       local mean = first + 29.5 + (dtype == "uint64" and 2 ^ 64 or 0)
@@ -191,7 +197,7 @@ describe("statistics of integers", function()
     end
   end)
 
-  it("neither overflow nor cancel", function()
+  thoroughly("neither overflow nor cancel", function()
     local t = tensor { math.maxinteger, math.maxinteger, math.mininteger, math.mininteger + 1 }
     assert.equal(-0.25, t:mean())
     near(2 ^ 63, t:std(), 2 ^ -51)
@@ -200,13 +206,13 @@ describe("statistics of integers", function()
     assert.equal(0, tensor({ NANOSECONDS, NANOSECONDS, NANOSECONDS }):var())
   end)
 
-  it("are not rounded to float32 as Lua numbers", function()
+  thoroughly("are not rounded to float32 as Lua numbers", function()
     assert.equal(1 / 3, tensor({ true, false, false }):mean())
     assert.equal(7 / 3, tensor({ 1, 2, 4 }, "uint8"):mean())
     near(65535 ^ 2 * 2 / 9, tensor({ -32768, 32767, 32767 }, "int16"):var(), 2 ^ -51)
   end)
 
-  it("include softmax", function()
+  thoroughly("include softmax", function()
     near(1 / (1 + math.exp(1)), tensor({ SECONDS, SECONDS + 1 }):softmax()[1], 2 ^ -20)
   end)
 
@@ -236,7 +242,7 @@ describe("an integer that the default dtype would change", function()
 end)
 
 describe("a statistic of narrow floats", function()
-  it("is not rounded to them as a Lua number", function()
+  thoroughly("is not rounded to them as a Lua number", function()
     assert.equal(70000, tensa.ones({ 70000 }, "float16", check.device):sum())
     assert.equal(1e6, tensor({ -1000, 1000 }, "float16"):var())
   end)

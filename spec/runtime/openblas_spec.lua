@@ -12,7 +12,10 @@ local PRODUCTS = [[
   tensa.threads(1)
   local alone = x:matmul(x)
   tensa.threads(4)
-  for _ = 1, 60 do assert(a:matmul(b):equal(expected), "a product is wrong") end
+  for _ = 1, 60 do
+    local product <close> = a:matmul(b)
+    assert(product:equal(expected), "a product is wrong")
+  end
   assert(x:matmul(x):equal(alone), "a product depends on the threads")
   io.write(io.open("/proc/self/status"):read("a"):match "Threads:%s*(%d+)", " ")
   io.write(io.open("/proc/self/maps"):read("a"):match "openblas%-(%a+)")
