@@ -224,10 +224,10 @@ static const binding input_methods[] = {
 };
 
 static const binding output_methods[] = {
-    {"write", write_text, 0},   {"write_tensor", write_tensor, 0},
-    {"as_input", as_input, 0},  {"finish", end_output, FINISH},
-    {"commit", end_output, COMMIT},      {"is_committed", is_committed, 0},
-    {"close", close_output, 0}, {0},
+    {"write", write_text, 0},       {"write_tensor", write_tensor, 0},
+    {"as_input", as_input, 0},      {"finish", end_output, FINISH},
+    {"commit", end_output, COMMIT}, {"is_committed", is_committed, 0},
+    {"close", close_output, 0},     {0},
 };
 
 static const binding functions[] = {

@@ -151,9 +151,7 @@ static inline void scatter(char *out, const char *in, grid to, int64_t rows, int
 }
 
 // In bytes: a core's own two data caches, and the last, which it shares.
-extern struct cache_sizes {
-  int64_t first, second, last;
-} cpu_caches;
+extern struct cache_sizes { int64_t first, second, last; } cpu_caches;
 
 // Beside its input, a result this large will have left the cache before anything reads it.
 static inline bool is_worth_streaming(int64_t bytes) {
