@@ -45,6 +45,11 @@ local t, a = generate.dense("int32", { 3, 77 })
 check.result(t:sort(2), array.along(a, 2, "int32", sorted))
 check.result(t:take(check.tensor { 77, 1 }, 2), array.select(a, { [2] = { 77, 1 } }))
 
+check.holds(check.tensor { { 2.0, 3 }, { 4, 5 } }:cumprod(1), "float32", { { 2, 3 }, { 8, 15 } })
+check.holds(check.tensor { 3, 0, 3, 1 }:bincount(), "int64", { 1, 1, 0, 2 })
+local tens = check.tensor { 10, 20, 30 }
+check.holds(tens:searchsorted(check.tensor { 5, 25, 35 }), "int64", { 1, 3, 4 })
+
 local counting = check.counting({ 5000 }, "int32")
 counting[counting:gt(2)] = check.counting({ 4998 }, "int32")
 check.holds(counting[counting:gt(4996)], "int32", { 4997, 4998 })
