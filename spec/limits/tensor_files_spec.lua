@@ -94,6 +94,12 @@ describe("a tensor file, in 2 GB, #capped", function()
     refuses_header("not enough memory", '{"a":[' .. ("{},"):rep(1000):rep(10000) .. "{}]}")
   end)
 
+  it("raises if a string in its header is too much", function()
+    at:write("a.safetensors", scratch.safetensors('{"a":"' .. ("x"):rep(1000):rep(70000) .. '"}'))
+    capped.command_refuses(at, "not enough memory",
+      "ulimit -v 200000; " .. scratch.command("info", "a.safetensors"))
+  end)
+
   it("nests JSON at most 2048 deep", function()
     refuses_header("depth", '{"a":' .. ("["):rep(1000000))
     local lists = ("["):rep(2048) .. ("]"):rep(2048)
