@@ -68,6 +68,9 @@ add("quirk/streamed-flac", flac[:22] + bytes(4) + flac[26:], flac)
 id3v1, id3v2 = b"TAG" + bytes(125), b"ID3\3\0\0\0\0\x10\0" + bytes(2048)
 for kind, clean in {"wav": wav, "flac": flac, "vorbis": vorbis, "mp3": mp3}.items():
     add(f"quirk/tagged-{kind}", id3v2 + clean + id3v1, clean)
+flagged = b"\4\0\x10\0\0\0\x10"
+add("quirk/footer-mp3", b"ID3" + flagged + bytes(16) + b"3DI" + flagged + mp3, mp3)
+add("quirk/stray-footer-flag-mp3", b"ID3" + flagged + bytes(16) + mp3, mp3)
 add("quirk/padded-mp3", id3v2 + bytes(700) + mp3 + bytes(3000), mp3)
 add("quirk/stray-bytes-mp3", id3v2 + b"rest of a tag" + mp3, mp3)
 mp3_format = chunk(b"fmt ", struct.pack("<HHIIHH", 0x55, 2, RATE, 16000, 1, 0))

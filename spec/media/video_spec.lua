@@ -78,6 +78,11 @@ describe("with FFmpeg,", function()
       end
     end)
 
+    it("calls an absurd size corrupt, and not a lack of memory", function()
+      local bytes = files:read "video/h264.mp4"
+      raises({ "corrupt" }, video.decode, patch(bytes, bytes:find "stss" + 8, "\x30\0\0\0"))
+    end)
+
     it("opens no other file", function()
       local movie = files:path "video/h264.ts"
       for _, list in ipairs {

@@ -15,13 +15,14 @@ static const format_set audio_formats = {
 
 // Taggers put these before any format, and some pad them with zeros that they do not count.
 static tensa_status skip_id3_tags(media_file *file) {
-  enum { FLAGS_AT = 5, SIZE_AT = 6, HEADER_SIZE = 10, HAS_FOOTER = 0x10 };
+  enum { SIZE_AT = 6, HEADER_SIZE = 10 };
   uint8_t buffer[HEADER_SIZE];
   for (byte_span tag; tag = media_peek(file, 0, buffer, HEADER_SIZE), HAS_AT(tag, 0, "ID3");) {
     int64_t size = 0;
     for (size_t at = SIZE_AT; at < HEADER_SIZE; at++) // seven bits in each byte
       size = size << 7 | (int64_t)(unsigned_at(tag, at, 1, false) & 0x7f);
-    if (unsigned_at(tag, FLAGS_AT, 1, false) & HAS_FOOTER) size += HEADER_SIZE;
+    byte_span footer = media_peek(file, HEADER_SIZE + size, buffer, HEADER_SIZE);
+    if (HAS_AT(footer, 0, "3DI")) size += HEADER_SIZE; // the flag that announces it may be wrong
     media_narrow(file, HEADER_SIZE + size, INT64_MAX);
     while (media_read(file, buffer, 1) == 1 && buffer[0] == 0) media_narrow(file, 1, INT64_MAX);
     file->position = 0;

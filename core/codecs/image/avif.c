@@ -2,8 +2,11 @@
 // libavif interpolates.
 #include <avif/avif.h>
 
+#include "base/integers.h"
 #include "codecs/image/codec.h"
 #include "io/printable.h"
+
+enum { USUAL_PIXELS = 1 << 24 };
 
 static tensa_status check_call(const avifDecoder *decoder, avifResult result) {
   if (result == AVIF_RESULT_OK) return TENSA_OK;
@@ -34,6 +37,9 @@ static tensa_status read_avif(avifDecoder *decoder, byte_span file,
   TENSA_TRY(check_call(decoder, avifDecoderParse(decoder)));
   const avifImage *image = decoder->image;
   TENSA_TRY(check_pixel_limit(image->height, image->width, options));
+  // The AV1 stream states its size a second time, and its decoder allocates by that.
+  int64_t allowance = 2 * (int64_t)image->height * image->width + USUAL_PIXELS;
+  decoder->imageSizeLimit = (uint32_t)smaller(allowance, decoder->imageSizeLimit);
   TENSA_TRY(check_call(decoder, avifDecoderNextImage(decoder)));
   bool is_wide = image->depth > 8 && options->dtype == TENSA_UINT16;
   TENSA_TRY(allocate_pixels(image->height, image->width, decoder->alphaPresent ? 4 : 3,

@@ -63,7 +63,7 @@ tensa_status convert_frame(frame_converter *converter, const stream_reader *read
   converter->scaler = sws_getCachedContext(converter->scaler, frame->width, frame->height,
                                            frame->format, converter->width, converter->height,
                                            AV_PIX_FMT_RGB24, SWS_BICUBIC, NULL, NULL, NULL);
-  if (!converter->scaler) return check_ffmpeg(reader, AVERROR(errno == ENOMEM ? ENOMEM : EINVAL));
+  if (!converter->scaler) return check_ffmpeg(reader, AVERROR(ENOMEM));
   state_colors(converter->scaler, frame);
   uint8_t *planes[4] = {tensa_host_data(&converter->stored)};
   int strides[4] = {(int)converter->stored.strides[0]};

@@ -1,4 +1,5 @@
 // Opening a stream so that FFmpeg reads only the given bytes, and prints nothing.
+#include <errno.h>
 #include <pthread.h>
 
 #include "codecs/video/stream_reader.h"
@@ -27,7 +28,9 @@ static void take_over_log(void) { av_log_set_callback(note_complaint); }
 
 tensa_status check_ffmpeg(const stream_reader *reader, int result) {
   if (result >= 0) return TENSA_OK;
-  if (result == AVERROR(ENOMEM)) return OUT_OF_MEMORY();
+  // FFmpeg gives this code also for an absurd size in a file, for which it asks for no memory.
+  if (result == AVERROR(ENOMEM) && errno == ENOMEM) return OUT_OF_MEMORY();
+  if (result == AVERROR(ENOMEM)) result = AVERROR_INVALIDDATA;
   return BAD_FILE(
       "the %s is truncated, corrupt or of an unsupported kind: %s",
       av_get_media_type_string(reader->type),
@@ -111,6 +114,7 @@ tensa_status open_stream_reader(stream_reader *reader) {
       .reached = AV_NOPTS_VALUE,
   };
   open_reader = reader;
+  errno = 0;
   TENSA_TRY(open_container(reader));
   TENSA_TRY(describe_streams(reader));
   return open_decoder(reader);

@@ -76,7 +76,7 @@ tensa_status read_packet(stream_reader *reader) {
 }
 
 static tensa_status forgive_if_last(stream_reader *reader, int result) {
-  if (result == AVERROR(ENOMEM)) return OUT_OF_MEMORY();
+  if (result == AVERROR(ENOMEM)) return check_ffmpeg(reader, result);
   if (!reader->has_ended) TENSA_TRY(read_packet(reader));
   if (!reader->has_ended) return check_ffmpeg(reader, result);
   avcodec_send_packet(reader->decoder, NULL);
