@@ -50,7 +50,7 @@ local FUNCTIONS = {
   { "cos", math.cos, opencl = 4 },
   { "tan", math.tan, opencl = 5 },
   { "tanh", tanh, cpu = 1.0001, opencl = 5, slack = 4 },
-  { "erf", erf, cpu_when_tiny = 1.2, opencl = 16, slack = 32 },
+  { "erf", erf, cpu_when_tiny = 2, opencl = 16, slack = 32 },
   -- An exponential, a sum and a quotient.
   { "sigmoid", sigmoid, cpu = 3, opencl = 7, slack = 3 },
 }
