@@ -34,7 +34,7 @@ TOLERANCE = 2e-5  # times the largest value, where that is a level and not a nor
 SINGLES = ["wide", "tall", "tiny", "rgba", "strip", "square"]
 PAIRED = ["SuperGlue", "LightGlue", "EfficientLoFTR"]
 
-RECORD, PAGE = "image_classes.tsv", Path("docs/image-processors.md")
+RECORD, PAGE = "image_classes.tsv", Path("docs/processors.md")
 HEADING = """<!-- Written by scripts/compare/image_classes.py --record. -->
 
 # Image processors

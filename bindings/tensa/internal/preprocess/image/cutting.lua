@@ -63,8 +63,9 @@ function cutting.stack(tiles, normalize)
   return normalize and normalize(stacked) or stacked
 end
 
---- `order` spells a patch's axes: channel, time, y and x. Along time the image repeats `frames`
---- times. With `merge`, the patches come in blocks of that many down and across.
+--- `order` spells a patch's axes: y and x, with the channel first or after them, and perhaps
+--- time, along which the image repeats `frames` times.
+--- With `merge`, the patches come in blocks of that many down and across.
 ---@alias tensa.internal.Patching
 ---| { height: integer, width?: integer, order: string, merge?: integer, frames?: integer }
 
@@ -82,13 +83,11 @@ function cutting.patches(img, how)
       height * merge, width * merge)
   end
   local down, across = rows // (height * merge), columns // (width * merge)
-  local axes, shape = { 1, 4, 2, 5 }, { down * across * merge * merge }
-  for letter in how.order:gmatch "[cyx]" do
-    axes[#axes + 1] = ({ y = 3, x = 6, c = 7 })[letter]
-    shape[#shape + 1] = ({ y = height, x = width, c = 3 })[letter]
-  end
-  local blocks = img:reshape(down, merge, height, across, merge, width, 3)
-  return blocks:permute(axes):reshape(shape), down * merge, across * merge
+  local patches = img:reshape(down, merge, height, across, merge, width, 3)
+    :permute(1, 4, 2, 5, 3, 6, 7):reshape(-1, height, width, 3)
+  -- Two copies, each with long runs, take less than half as long as one with short runs.
+  patches = how.order:find "^c" and patches:permute(1, 4, 2, 3):clone() or patches
+  return patches, down * merge, across * merge
 end
 
 --- Repeats patches through time, normalises them, and makes each a row.
