@@ -64,6 +64,11 @@ def summarize(expected: Array, got: Array, dtype: str = "") -> str:
     return f"{kind} {' '.join(f'{value:.7g}' for value in values)}"
 
 
+def versions_of(*modules: Any) -> str:
+    names = [f"{module.__name__} {module.__version__.split('+')[0]}" for module in modules]
+    return ", ".join(names).replace("PIL", "Pillow")
+
+
 def record(name: str, versions: str, rows: Sequence[Sequence[str]]) -> None:
     heading = f"# Recorded from {versions} by scripts/compare/{Path(sys.argv[0]).name}."
     Path("spec/recorded", name).write_text("\n".join([heading, *map("\t".join, rows), ""]))

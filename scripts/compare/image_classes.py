@@ -10,21 +10,18 @@ import tempfile
 import tomllib
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import PIL
-import timm
 import torch
-import torchvision
 import transformers
-from common import PILLOW, Array, record, run_tensa, summarize
+from common import PILLOW, Array, run_tensa, summarize
 from PIL import Image
 from safetensors.torch import load_file
 from transformers.image_processing_backends import TorchvisionBackend
 from transformers.models.auto.image_processing_auto import IMAGE_PROCESSOR_MAPPING_NAMES
+from verdicts import Verdict, write_down
 
 Settings = dict[str, Any]
 Outputs = dict[str, torch.Tensor]
@@ -33,21 +30,6 @@ SETTINGS = tomllib.loads(Path(__file__).with_name("image_settings.toml").read_te
 TOLERANCE = 2e-5  # times the largest value, where that is a level and not a normalised one
 SINGLES = ["wide", "tall", "tiny", "rgba", "strip", "square"]
 PAIRED = ["SuperGlue", "LightGlue", "EfficientLoFTR"]
-
-RECORD, PAGE = "image_classes.tsv", Path("docs/processors.md")
-HEADING = """<!-- Written by scripts/compare/image_classes.py --record. -->
-
-# Image processors
-
-tensa has {count} of the {total} image processors in transformers. Each was compared, in the number of
-cases below, with {versions}.
-For a class that is not supported, `preprocess.register` adds a [family of your own](preprocessing.md#your-own-family).
-
-A class's name here leaves out `ImageProcessor`, and its first backend is tensa's default.
-
-| Class | Backends | Cases | Largest difference | `model_type` | Limits |
-|---|---|---|---|---|---|
-"""
 
 # Reads a case from each line, and answers with an error, or an empty line once it has saved.
 RUNNER = """
@@ -140,8 +122,12 @@ def own_settings(name: str, cls: Any) -> list[Settings]:
     for names, rows in SETTINGS["own"].items():
         if name in names.split():
             return list(rows)
-    sizes = {key: getattr(cls(**required(name)), key, None) for key in ["size", "crop_size", "pad_size"]}
-    return [{key: {k: v // 4 for k, v in dict(size).items()} for key, size in sizes.items() if size}]
+    sizes = {
+        key: getattr(cls(**required(name)), key, None) for key in ["size", "crop_size", "pad_size"]
+    }
+    return [
+        {key: {k: v // 4 for k, v in dict(size).items()} for key, size in sizes.items() if size}
+    ]
 
 
 def required(name: str) -> Settings:
@@ -164,18 +150,9 @@ def cases(name: str, cls: Any) -> Iterator[tuple[Settings, str, bool]]:
             yield {**required(name), **own[0], **settings}, pictures, False
 
 
-@dataclass
-class Verdict:
-    models: list[str] = field(default_factory=list)
-    classes: dict[str, str] = field(default_factory=dict)  # by backend
-    compared: int = 0
-    refused: int = 0
-    worst: float = 0
-    faults: list[str] = field(default_factory=list)
-    rows: list[list[str]] = field(default_factory=list)
-
-
-def compare(name: str, verdict: Verdict, tensa: Tensa, images: dict[str, Image.Image], note: str) -> None:
+def compare(
+    name: str, verdict: Verdict, tensa: Tensa, images: dict[str, Image.Image], note: str
+) -> None:
     for backend, class_name in verdict.classes.items():
         cls, seen = getattr(transformers, class_name), set()
         for settings, pictures, is_needed in cases(name, cls):
@@ -223,42 +200,13 @@ def built_in() -> dict[str, str]:
     return dict(line.split("\t") for line in lines)
 
 
-def old_rows(path: Path, separator: str) -> dict[str, list[list[str]]]:
-    """By class, so that recording some classes keeps the others."""
-    rows: dict[str, list[list[str]]] = {}
-    for line in path.read_text().splitlines() if path.exists() else []:
-        cells = [cell.strip() for cell in line.removeprefix("|").removesuffix("|").split(separator)]
-        rows.setdefault(cells[0], []).append(cells)
-    return rows
-
-
-def write_down(verdicts: dict[str, Verdict], notes: dict[str, str]) -> None:
-    versions = f"transformers {transformers.__version__}, torchvision {torchvision.__version__}"
-    versions += f", timm {timm.__version__} and Pillow {PIL.__version__}"
-    recorded, listed = old_rows(Path("spec/recorded", RECORD), "\t"), old_rows(PAGE, "|")
-    table = []
-    for name, verdict in verdicts.items():
-        cells = ["not supported", "", ""]
-        if verdict.rows and not verdict.faults:
-            worst = f"{verdict.worst:.0e}".replace("e-0", "e-") if verdict.worst else "0"
-            cells = [", ".join(verdict.classes), str(verdict.compared), worst]
-            recorded[name] = verdict.rows
-        elif verdict.faults or name not in notes:
-            recorded.pop(name, None)
-        elif name in recorded:
-            cells = listed[name][0][1:4]
-        table.append([name, *cells, ", ".join(sorted(verdict.models)), notes.get(name, "")])
-    record(RECORD, versions, [row for name in verdicts for row in recorded.get(name, [])])
-    count = sum(name in recorded for name in verdicts)
-    heading = HEADING.format(count=count, total=len(verdicts), versions=versions)
-    PAGE.write_text(heading + "".join(f"| {' | '.join(cells)} |\n" for cells in table))
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("classes", nargs="*", help="such as Qwen2VL; all by default")
     parser.add_argument("--device", default="cpu")
-    parser.add_argument("--record", action="store_true", help="rewrite the specs' data and the page")
+    parser.add_argument(
+        "--record", action="store_true", help="rewrite the specs' data and the page"
+    )
     options = parser.parse_args()
     if options.record and PILLOW != "pillow":
         parser.error("--record needs Pillow 12")
@@ -274,8 +222,15 @@ def main() -> None:
             compare(name, verdict, tensa, images, notes[name])
             if not verdict.rows and not verdict.faults:
                 verdict.faults.append("transformers raised in every case")
-            counts = f"{verdict.compared} right, {verdict.refused} refused, {len(verdict.faults)} wrong"
-            print(f"{name}: {counts}, worst {verdict.worst:.2g}", *verdict.faults[:6], sep="\n  ", flush=True)
+            counts = (
+                f"{verdict.compared} right, {verdict.refused} refused, {len(verdict.faults)} wrong"
+            )
+            print(
+                f"{name}: {counts}, worst {verdict.worst:.2g}",
+                *verdict.faults[:6],
+                sep="\n  ",
+                flush=True,
+            )
             if options.record:
                 write_down(verdicts, notes)
     if any(verdict.faults for verdict in verdicts.values()):

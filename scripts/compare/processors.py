@@ -12,6 +12,7 @@ from PIL import Image, ImageOps
 from torchvision.models import ResNet50_Weights
 from transformers import AutoImageProcessor
 
+
 def upright(path: Path) -> Image.Image:
     return ImageOps.exif_transpose(Image.open(path)).convert("RGB")
 
@@ -41,9 +42,7 @@ def yolo(img: Image.Image) -> Array:
     height, width = round(img.height * scale), round(img.width * scale)
     top, left = (640 - height) // 2, (640 - width) // 2
     boxed = np.full((640, 640, 3), 114, np.float32)
-    boxed[top : top + height, left : left + width] = cv2.resize(
-        np.asarray(img), (width, height)
-    )
+    boxed[top : top + height, left : left + width] = cv2.resize(np.asarray(img), (width, height))
     return (boxed / 255).transpose(2, 0, 1)
 
 

@@ -1,4 +1,4 @@
-"""Compares image.resize with Pillow, torchvision, OpenCV and TensorFlow, on noise of many shapes."""
+"""Compares image.resize with Pillow, torchvision, OpenCV and TensorFlow, on noise."""
 
 import argparse
 from collections.abc import Callable

@@ -11,7 +11,7 @@ import PIL
 import torch
 import torchvision
 import torchvision.transforms.functional as F
-from common import PILLOW, Array, Score, difference, record, run_tensa, summarize
+from common import PILLOW, Array, Score, difference, record, run_tensa, summarize, versions_of
 from PIL import Image
 from torchvision import ops
 from torchvision.transforms import InterpolationMode, RandAugment
@@ -162,8 +162,7 @@ def main() -> None:
             if are_kept[i]:
                 rows.append([name, cases[i][1], summarize(cases[i][2], results[i])])
     if options.record and not score.has_failed:
-        versions = f"torchvision {torchvision.__version__} and Pillow {PIL.__version__}"
-        record("transforms.tsv", versions, rows)
+        record("transforms.tsv", versions_of(torchvision, PIL), rows)
     score.finish()
 
 

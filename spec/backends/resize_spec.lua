@@ -1,4 +1,5 @@
 local image = require "tensa.image"
+local recorded = require "spec.support.recorded"
 local reference = require "spec.preprocess.reference"
 local tensa = require "tensa"
 
@@ -59,6 +60,19 @@ describe("image.resize", function()
       each_shape("float32", { filter = filter }, reference.pillow_floats, "float32", 2e-4)
     end)
   end
+
+  it("gives what torchvision and Pillow 13 gave", function()
+    local globals, count = { image = image }, 0
+    function globals.picture(...) return recorded.picture(...):to(device) end
+    for _, row in ipairs(recorded.rows "transforms.tsv") do
+      if row[1]:find "^resize" then
+        local result = assert(load("return " .. row[2], nil, "t", globals))()
+        assert.same({ true }, { pcall(recorded.check, row[3], result) }, row[2])
+        count = count + 1
+      end
+    end
+    assert.is_true(count > 10)
+  end)
 
   it("gives OpenCV's bytes", function()
     each_shape("uint8", { convention = "opencv" }, reference.opencv)

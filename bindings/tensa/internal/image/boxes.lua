@@ -25,7 +25,7 @@ end
 
 ---@param value any
 ---@param what string
----@return tensa.Tensor floats, so that areas neither overflow nor round
+---@return tensa.Tensor floats so that areas neither overflow nor round
 local function check_boxes(value, what)
   local tensor = numbers(value, what)
   if tensor.ndim == 1 and tensor.size == 0 then

@@ -124,7 +124,7 @@ local function read(path)
   local function new(part)
     return part and setmetatable({ path = path, values = part, was_read = {} }, Config)
   end
-  return new(nested(values) or values), new(audio_part(values))
+  return new(nested(values) or values), new(audio_part(values --[[@as table]]))
 end
 
 --- The model's own config.json, beside this file. Empty if there is none.

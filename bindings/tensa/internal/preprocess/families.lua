@@ -10,6 +10,7 @@ local errors = require "tensa.internal.errors"
 ---@field class? string of a built-in image processor, without "ImageProcessor"
 ---@field note? string
 ---@field is_video? boolean
+---@field key? string its name without case or underscores
 
 local RECIPES = "tensa.internal.preprocess.recipes."
 
@@ -100,11 +101,22 @@ local function plain(name)
   return (name:lower():gsub("[_-]", ""))
 end
 
+---@param name any
+---@param is_audio? boolean some models have an image class and an audio class under one name
+---@return tensa.internal.Family|nil
+local function called(name, is_audio)
+  local wanted = type(name) == "string" and plain(name)
+  return find(name, function(row)
+    row.key = row.key or plain(row.name)
+    return row.key == wanted and not (is_audio and row.class)
+  end)
+end
+
 --- The latest of a name wins, so a built-in family can be replaced.
 ---@param name string
 ---@param recipe tensa.preprocess.Recipe
 function families.register(name, recipe)
-  local row = find(name, function(row) return plain(row.name) == plain(name) end)
+  local row = called(name)
   if row then
     row.recipe, row.class = recipe, nil
   else
@@ -116,18 +128,7 @@ end
 ---@param name any
 ---@return tensa.internal.Family
 function families.named(name)
-  return find(name, function(row) return plain(row.name) == plain(name) end) or serving(name)
-    or unsupported("family", name)
-end
-
---- Some models have an image processor and a feature extractor for audio, under one name.
----@param class any
----@param is_audio boolean
----@return tensa.internal.Family
-local function of_class(class, is_audio)
-  return find(class, function(row)
-    return plain(row.name) == plain(class) and not (is_audio and row.class)
-  end) or unsupported("class", class)
+  return called(name) or serving(name) or unsupported("family", name)
 end
 
 --- Looks where transformers does, in the same order.
@@ -145,7 +146,7 @@ function families.of_config(config)
   class = class or model.image_processor_type
   if class then
     local is_audio = config.values.sampling_rate and not config:get "image_processor_type"
-    return of_class(class, is_audio)
+    return called(class, is_audio) or unsupported("class", class)
   elseif not model.model_type then
     errors.fail "neither it nor a config.json beside it names a class or a model_type"
   end
@@ -164,7 +165,7 @@ end
 function families.preset(name)
   for _, preset in ipairs(PRESETS) do
     if preset == name then
-      return require(RECIPES .. name)
+      return (require(RECIPES .. name))
     end
   end
   local message = "unknown preset %s; the presets are %s"

@@ -4,6 +4,9 @@ local errors = require "tensa.internal.errors"
 local plain = require "tensa.internal.preprocess.image.plain"
 local settings = require "tensa.internal.preprocess.image.settings"
 
+---@alias tensa.internal.ClassRecipe
+---| fun(config: tensa.preprocess.Config, options: any, class: any): table|function
+
 ---@alias tensa.internal.Adjustment
 ---| fun(plan: tensa.internal.ImageSteps, config: tensa.preprocess.Config, options: any)
 
@@ -16,7 +19,7 @@ local settings = require "tensa.internal.preprocess.image.settings"
 ---@field lacks? string[] usual steps that it has not, and which therefore must be off
 ---@field rewrite? fun(config: tensa.preprocess.Config) legacy spellings, before the defaults
 ---@field note? string a limit, for the page of supported classes
----@field recipe? fun(config: tensa.preprocess.Config, options: table, class: any): table else plain
+---@field recipe? tensa.internal.ClassRecipe the plain one by default
 ---@field fits? string[] for the plain recipe: see there
 ---@field adjust? tensa.internal.Adjustment
 

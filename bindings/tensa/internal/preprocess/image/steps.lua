@@ -22,7 +22,7 @@ local CONVENTIONS = { pil = "pillow", pil13 = "pillow13", torchvision = "torchvi
 function steps.resizer(filter, options)
   local convention = CONVENTIONS[options.backend]
   return function(img, height, width, more)
-    if height < 1 or width < 1 then
+    if height < 1 or width < 1 or img.size == 0 then
       errors.fail("an image of %d x %d would become %d x %d; each side must be at least 1",
         img.shape[1], img.shape[2], height, width)
     end

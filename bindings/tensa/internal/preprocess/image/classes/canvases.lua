@@ -53,7 +53,7 @@ end
 local function llava_next(config, options, class)
   local resize, normalize = steps.of(config, options)
   local size = settings.size(config, "size", { "shortest_edge", "stretch" })
-  local height, width = size.height or size.shortest_edge, size.width or size.shortest_edge
+  local height, width = sizes.fits[size.fit](1, 1, size) -- of the thumbnail
   local crop = config:get "crop_size" and settings.extent(config, "crop_size")
   local cut = any_resolution(config, "image_grid_pinpoints", crop and crop.height or height, resize)
   local scales, crops = config:flag "do_resize", config:flag "do_center_crop"

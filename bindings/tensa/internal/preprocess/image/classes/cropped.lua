@@ -1,4 +1,5 @@
 --- Classes that keep the middle of an image.
+local errors = require "tensa.internal.errors"
 local plain = require "tensa.internal.preprocess.image.plain"
 local settings = require "tensa.internal.preprocess.image.settings"
 local steps = require "tensa.internal.preprocess.image.steps"
@@ -97,7 +98,7 @@ classes.PoolFormer = {
     if not (to and config:get "crop_pct") then
       return
     elseif to.height == to.width then
-      local edge = settings.before_crop(config, to.shortest_edge or to.height)
+      local edge = settings.before_crop(config, to.shortest_edge or to.height --[[@as integer]])
       plan.resize = { fit = "shortest_edge", shortest_edge = edge, filter = to.filter }
     else
       to.height = settings.before_crop(config, to.height)
@@ -145,6 +146,9 @@ classes.Perceiver = {
         height = math.floor(part.height / whole.height * math.min(height, width)),
         width = math.floor(part.width / whole.width * math.min(height, width)),
       }
+      if math.min(crop.height, crop.width) < 1 then
+        errors.fail("an image of %d x %d is too small to crop", height, width)
+      end
       return resize(img, height, width, steps.centered(height, width, crop, options))
     end
   end,

@@ -109,7 +109,8 @@ local function as_vilt(plan, config)
   if not plan.resize then
     return
   end
-  local short, unit = plan.resize.shortest_edge, settings.side(config, "size_divisor")
+  local short = plan.resize.shortest_edge --[[@as integer]]
+  local unit = settings.side(config, "size_divisor")
   local longest = math.floor(1333 / 800 * short)
   function plan.resize.rule(height, width)
     local long = short / math.min(height, width) * math.max(height, width)

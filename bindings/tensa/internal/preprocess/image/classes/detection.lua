@@ -151,8 +151,9 @@ classes.Eomt = {
     end
     local function sample(img)
       local height, width = sizes.fits.both_edges(img.shape[1], img.shape[2], to)
-      local planes = steps.planes(resize(img, height, width, pads and steps.in_corner(
-        math.max(height, to.shortest_edge), math.max(width, to.longest_edge or to.shortest_edge))))
+      local canvas = steps.in_corner(math.max(height, to.shortest_edge),
+        math.max(width, to.longest_edge or to.shortest_edge))
+      local planes = steps.planes(resize(img, height, width, pads and canvas or nil))
       if not splits then
         return { pixel_values = normalize(planes) }
       end

@@ -105,6 +105,7 @@ local function idefics3(config, options)
   local size = config:flag "do_resize"
     and settings.size(config, "size", { "longest_edge", "stretch" })
   local side = settings.size(config, "max_image_size", { "longest_edge" }).longest_edge
+  ---@cast side integer
   local splits, masks = config:flag "do_image_splitting", config:flag "do_pad"
   local tells = config:flag "return_row_col_info"
   local function sample(img)

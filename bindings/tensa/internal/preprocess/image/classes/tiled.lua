@@ -140,8 +140,8 @@ classes.Lfm2Vl = {
     local function sample(img)
       local height, width = table.unpack(img.shape)
       local rows, columns = sizes.at_least(side, sizes.snap(sizes.round, unit, height, width))
-      local is_split = choices and #choices > 1 and rows * columns > largest
-      local grid = is_split and grids.closest(choices, tile.height * tile.width, height, width)
+      local grid = choices and #choices > 1 and rows * columns > largest
+        and grids.closest(choices, tile.height * tile.width, height, width)
       local tiles = grid and cutting.over_grid(img, grid, tile, resize) or {}
       height, width = sizes.within_budget(unit, budget, height, width, unit)
       if #tiles == 0 or #tiles > 1 and has_thumbnail then

@@ -22,6 +22,7 @@ describe("as recorded from torchvision and Pillow,", function()
     groups[row[1]] = groups[row[1]] or {}
     table.insert(groups[row[1]], row)
   end
+  groups["resize as torchvision"], groups["resize as pillow13"] = nil, nil -- in resize_spec.lua
   for name, rows in pairs(groups) do
     it(name, function()
       for _, row in ipairs(rows) do
