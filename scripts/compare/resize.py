@@ -74,7 +74,8 @@ def main() -> None:
         options: str, images: list[Array], reference: Callable[..., Array], tolerance: float = 0
     ) -> None:
         calls = [
-            f"image.resize(input({i}), {{height = {height}, width = {width}, {options}}})"
+            f"image.resize(input({i}), {{height = {height}, width = {width}, {options},"
+            " layout = 'hwc'})"
             for i, (_, _, height, width) in enumerate(shapes)
         ]
         expected = [reference(x, *shape[2:]) for x, shape in zip(images, shapes, strict=True)]
