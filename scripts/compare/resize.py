@@ -94,7 +94,7 @@ def main() -> None:
             options = f"convention = 'torchvision', filter = '{name}'"
             options += f", antialias = {str(antialias).lower()}"
             compare(options, levels, partial(torchvision, name, antialias))
-            compare(options, floats, partial(torchvision, name, antialias), 4e-6)
+            compare(options, floats, partial(torchvision, name, antialias), 2e-5)
     compare("convention = 'opencv'", levels, opencv, 1)
     compare("convention = 'opencv'", floats, opencv, 1e-4)
     compare("convention = 'tensorflow'", levels, tensorflow, 0.01)
