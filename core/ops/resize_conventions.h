@@ -32,9 +32,9 @@ enum { FILTER_COUNT = TENSA_LANCZOS + 1, BITS_THAT_FIT = 0 };
 typedef struct {
   // By filter; NULL where the tool has none.
   tap_rule *antialiased[FILTER_COUNT], *aliased[FILTER_COUNT];
+  int32_t (*to_fixed_point)(double weight, int bits);
   // Weights for bytes have this many bits after the point, or as many as fit in an int16.
   int weight_bits;
-  int32_t (*to_fixed_point)(double weight, int bits);
   // For the first and second pass. Each rounds, so their order shows.
   resize_formula for_bytes[2], for_floats;
   bool (*goes_down_first)(const resized_axis *rows, const resized_axis *columns);
