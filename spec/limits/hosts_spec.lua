@@ -18,7 +18,13 @@ describe("the host", function()
       local libraries = debug.getregistry()._CLIBS
       local _ = pcall(require "tensa.audio".load, "missing.wav"), require "tensa.internal.disk"
       collectgarbage "stop"
-      getmetatable(libraries).__gc(libraries)
+      if _VERSION == "Lua 5.4" then
+        getmetatable(libraries).__gc(libraries)
+      else -- each library is unloaded when its own entry is collected
+        collectgarbage() -- runs the finalizers while their code is there
+        for key in pairs(libraries) do libraries[key] = nil end
+        collectgarbage()
+      end
       io.write(io.open "/proc/self/maps":read "a")
       os.exit(true)]] }
     assert.matches("libsoxr", output, 1, true)
