@@ -1,4 +1,4 @@
-/* tensa's C API, for programs that host Lua 5.4. Tensors cross as DLPack tensors.
+/* tensa's C API, for programs that host Lua. Tensors cross as DLPack tensors.
  *
  * No function raises a Lua error. Those that return a status give LUA_OK, or else push a message
  * and give an error code, as lua_pcall does. Each may use four spare slots of the stack. */
