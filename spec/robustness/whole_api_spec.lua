@@ -10,7 +10,7 @@ local ALL = tostring(math.maxinteger)
 local ON_OPENCL = {
   "tensa.tensor", "tensa.to", "tensa.get", "tensa.set", "tensa.clone", "tensa.sum", "tensa.cumsum",
   "tensa.sort", "tensa.take", "tensa.nonzero", "tensa.load", "tensa.save", "tensa.synchronize",
-  "image.letterbox",
+  "tensa.cumprod", "tensa.bincount", "tensa.searchsorted", "image.letterbox",
 }
 
 local WITH_LEAKY = { "tensa.load", "tensa.save", "writer:commit", "audio.load", "audio.decode" }
