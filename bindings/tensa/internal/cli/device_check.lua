@@ -61,7 +61,7 @@ return function(device)
     local _, fault = pcall(compare, sample, device.id)
     failed = failed + (fault and 1 or 0)
     local verdict = fault and ("FAILED  %s: %s"):format(sample.name, fault)
-    terminal.print(terminal.plain(verdict or "ok      " .. sample.name))
+    terminal.print(terminal.plain(verdict or ("ok      " .. sample.name)))
     terminal.flush()
   end
   terminal.print(("%d passed, %d failed"):format(#samples.list - failed, failed))
