@@ -126,12 +126,17 @@ print(a == b)]])
     assert.same({ "a", "string", '"Hi," he said', '"x"' },
       load('a\tb\n"Hi," he said\t1\n"x"\t2', nil, "x.tsv")[1])
     assert.same({ { "a", "string" }, { "b", "string" } }, load "a,b\n")
+    assert.same({ "a", "float64", 1.234, 1.5 }, load "a;b\n1,234;2.5\n1,5;2.5"[1])
+    assert.same({ "<OPEN>", "int64", 2 }, load "<DATE>,<OPEN>\n1,2"[2])
+    assert.same({ "0", "int64", 5 }, load ",0,1\n0,5,6"[2])
+    assert.same({ { "a", "float64", "nan", 1, 2 } }, load 'a\n""\n1\n2')
   end)
 
   it("names what is ambiguous, and takes an option that settles it", function()
     for _, case in ipairs {
       { "a;b,c\n1;2,3", "both commas and semicolons", { delimiter = ";" }, { "a", "int64", 1 } },
       { "a;b\n1.234;x", 'points in column "a"', { decimal = "," }, { "a", "int64", 1234 } },
+      { "a;b\n1,234;2.5", 'commas in column "a"', { decimal = "." }, { "a", "string", "1,234" } },
       { "a\tb\n3,14\tx", 'commas in column "a"', { decimal = "." }, { "a", "string", "3,14" } },
       { "a\n1,5\n2,5", 'commas in column "a"', { decimal = "," }, { "a", "float64", 1.5, 2.5 } },
       { "1,2\n3,4", "line 1 has numbers", { header = false }, { "column_1", "int64", 1, 3 } },
@@ -140,6 +145,14 @@ print(a == b)]])
       { "A, B\n\na,b\n1,2", "line 1 could be a title", { header = 3 }, { "a", "int64", 1 } },
       { "A, B\na,b\n1,2", "line 1 could be a title", { header = 2 }, { "a", "int64", 1 } },
       { "A\n\na\n1\n2", "line 1 could be a title", { header = 3 }, { "a", "int64", 1, 2 } },
+      { "A\na\n1\n2", "line 1 could be a title", { header = 2 }, { "a", "int64", 1, 2 } },
+      { "A,\nB,\na,b\nx,y", "line 1 could be a title", { header = 3 }, { "a", "string", "x" } },
+      { "A,B,\na,b,c\n1,2,3", "line 1 could be a title", { header = 2 }, { "a", "int64", 1 } },
+      { "A,,\na,b,\n1,2,x", "line 1 could be a title", { header = 2 }, { "a", "int64", 1 } },
+      { "x,,1\ny,2,3", "line 1 has numbers", { header = false },
+        { "column_1", "string", "x", "y" } },
+      { "x,1,2\ny,,3", "line 1 has numbers", { header = false },
+        { "column_1", "string", "x", "y" } },
       { "a\nx, y\nz, w", "line 2 could be the names", { delimiter = "\t" },
         { "a", "string", "x, y", "z, w" } },
       { 'a,b\n"x,1', "line 2 opens a quote", { quotes = false }, { "a", "string", '"x' } },

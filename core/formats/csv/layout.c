@@ -13,6 +13,7 @@ typedef struct {
   int64_t width;   // its cells
   int64_t filled;  // those up to the last that is not blank
   int64_t numbers; // those that are numbers
+  int64_t texts;   // those that are neither numbers nor empty
   bool follows_blank, is_spaced;
 } record;
 
@@ -40,6 +41,7 @@ static tensa_status read_record(csv_cursor *cursor, record *out, int64_t *inner_
     if (csv_is_blank(&cell)) continue;
     out->filled = out->width;
     out->numbers += is_number(&cell);
+    out->texts += cell.length > 0 && !is_number(&cell);
     out->is_spaced &= out->width == 1 || cell.follows_space;
     *inner_quotes += !cell.is_quoted && memchr(cell.bytes, '"', cell.length);
   }
@@ -166,15 +168,38 @@ static bool may_be_title(const sample *taken, int at) {
          (is_after_gap(taken, at + 1) || (header->is_spaced && !next->is_spaced));
 }
 
+// A spreadsheet pads its notes with empty cells, so they look like a header that lacks some names.
+static bool may_be_padded_note(const sample *taken, int at, int full) {
+  const record *line = &taken->records[at];
+  return at < full && line->width == taken->width &&
+         (line->filled == 1 ||
+          (taken->records[full].numbers == 0 && has_more_numbers_below(taken, full)));
+}
+
+// In a single column, two lines of text above nothing but numbers.
+static bool may_top_one_name(const sample *taken) {
+  int numbers = 0;
+  for (int at = 2; at < taken->count; at++) numbers += taken->records[at].numbers > 0;
+  return taken->width == 1 && taken->records[1].texts > 0 && numbers > 1 &&
+         numbers == taken->count - 2;
+}
+
+// A row may lack a number that the next one has. But pandas leaves its index without a name.
+static bool is_like_next(const sample *taken, int at) {
+  const record *line = &taken->records[at], *next = line + 1;
+  return at + 1 < taken->count &&
+         (line->numbers == next->numbers ||
+          (line->texts == next->texts && *line->start != taken->delimiter));
+}
+
 static tensa_status find_header(const csv_cursor *cursor, const sample *taken, int *out) {
   int full = first_full(taken), at = is_below_title(taken, full) ? full : 0;
   const record *header = &taken->records[at];
-  bool is_like_next = at + 1 < taken->count && header->numbers == header[1].numbers;
-  if (header->numbers > 0 && (header->numbers == header->filled || is_like_next))
+  if (header->numbers > 0 && (header->numbers == header->filled || is_like_next(taken, at)))
     return reject_header(cursor, header, "has numbers, so it could be a row or the names");
   if (may_be_one_column(taken, at))
     return reject_header(cursor, header, "could be the names below a title, or a row of text");
-  if (may_be_title(taken, at))
+  if (may_be_title(taken, at) || may_be_padded_note(taken, at, full) || may_top_one_name(taken))
     return reject_header(cursor, header, "could be a title or the names");
   *out = at;
   return TENSA_OK;

@@ -46,13 +46,14 @@ static tensa_status choose_decimal(const table_survey *survey, bool file_needs_p
   char given = survey->options->decimal;
   bool has_semicolons = survey->cursor.delimiter == ';';
   column->decimal = (char)(given ? given : needs_comma(column) ? ',' : '.');
-  bool is_unclear =
-      has_semicolons ? differs_by_mark(column) && !file_needs_point : needs_comma(column);
-  if (given || !is_unclear) return TENSA_OK;
+  bool doubts_points = has_semicolons && differs_by_mark(column) && !file_needs_point;
+  bool doubts_commas =
+      needs_comma(column) && (!has_semicolons || (file_needs_point && !column->has_decimal_comma));
+  if (given || !(doubts_points || doubts_commas)) return TENSA_OK;
   return TENSA_FAIL(TENSA_FILE_ERROR,
                     "the %s in column \"%s\" may or may not mark decimals; pass decimal = \",\" or "
                     "\".\"",
-                    has_semicolons ? "points" : "commas",
+                    doubts_points ? "points" : "commas",
                     printable(tensa_string_bytes(name), tensa_string_length(name)).text);
 }
 
@@ -82,7 +83,7 @@ static tensa_status make_columns(table_survey *survey, csv_table *out) {
   bool has_points = false, has_commas = false;
   for (int64_t at = 0; at < count; at++) {
     has_points |= needs_point(&survey->columns[at]);
-    has_commas |= needs_comma(&survey->columns[at]);
+    has_commas |= needs_comma(&survey->columns[at]) && survey->columns[at].has_decimal_comma;
   }
   tensa_string *names = tensa_host_data(&out->names);
   for (int64_t at = 0; at < count; at++) {

@@ -30,6 +30,13 @@ static tensa_status read_header(table_survey *survey, csv_cursor *cursor) {
   return TENSA_OK;
 }
 
+static bool has_decimal_comma(const csv_cell *cell) {
+  const char *comma = memchr(cell->bytes, ',', cell->length);
+  if (!comma) return false;
+  const char *first = cell->bytes + strspn(cell->bytes, " +-");
+  return *first == '0' || comma - first > 3 || strspn(comma + 1, "0123456789") != 3;
+}
+
 static void survey_cell(const csv_cell *cell, bool tries_comma, column_survey *column) {
   bool is_text = column->with_point & CELL_TEXT;
   int kind = is_text ? CELL_TEXT : cell_kind(cell, '.');
@@ -37,6 +44,7 @@ static void survey_cell(const csv_cell *cell, bool tries_comma, column_survey *c
   if (tries_comma && !(column->with_comma & CELL_TEXT)) {
     kind = cell_kind(cell, ',');
     column->with_comma |= kind;
+    column->has_decimal_comma = column->has_decimal_comma || has_decimal_comma(cell);
   }
   column->filled += kind != 0;
 }

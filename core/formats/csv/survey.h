@@ -9,6 +9,7 @@ typedef struct {
   int with_point, with_comma; // the kinds of its cells, under each decimal mark
   int64_t filled;             // cells that are not empty
   char decimal;               // the mark that is chosen
+  bool has_decimal_comma;     // one that could not group thousands
 } column_survey;
 
 typedef struct {

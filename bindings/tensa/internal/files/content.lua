@@ -23,8 +23,9 @@ function content.is_binary_or_markup(file)
   if start:find "[\0-\8]" or start:find "^\x89" or start:find "^\xff\xd8" then
     return not (description:find "UTF%-16" or description:find "unknown")
   end
-  local markup = start:find "^%s*<[!?%a]" or description:find "JSON" or description:find "LFS"
-  return markup ~= nil
+  local has_names_in_brackets = start:find "^<[%w_ ]+>[,;|\t]" -- as price histories do
+  local has_tag = not has_names_in_brackets and start:find "^%s*<[!?%a]"
+  return (has_tag or description:find "JSON" or description:find "LFS") ~= nil
 end
 
 --- Opens a file that starts as its format does, and hands it to `read`, whose result then owns it.
