@@ -50,10 +50,10 @@ describe("a PyTorch file", function()
 
   local function copy(name) return at:write(name, recorded(name)) end
 
-  -- In the old format, without storages.
-  local function pickled(operations)
+  -- In the old format.
+  local function pickled(operations, keys, storages)
     return at:write("x.pt", "\x80\2\x8a\n\x6c\xfc\x9c\x46\xf9\x20\x6a\xa8\x50\x19.K\1.}."
-      .. operations .. ".].")
+      .. operations .. ".]" .. (keys or "") .. "." .. (storages or ""))
   end
 
   local function rezip(name, change)
@@ -87,6 +87,31 @@ with zipfile.ZipFile(%q) as old, zipfile.ZipFile("x.pt", "w", zipfile.ZIP_DEFLAT
     assert.same({ 1, 4 }, tensors["model.turned"].strides)
     file:get "model.tied":set(1, 2, -1)
     assert.same(BASE, file:get "model.tied":to_table())
+  end)
+
+  it("reads a matrix a few times for all of its columns, and not once for each", function()
+    local rows, count = 4000, 100
+    local matrix = tensa.range(1, rows * count):cast "int32":reshape(rows, count)
+    local columns = {}
+    for column = 1, count do
+      columns[column] = "ctorch._utils\n_rebuild_tensor_v2\n((U\7storagectorch\nIntStorage\n"
+        .. ("U\1kU\3cpuJ%stQK%sJ%s\x85K%s\x85tR"):format(("<i4"):pack(matrix.size),
+          string.char(column - 1), ("<i4"):pack(rows), string.char(count))
+    end
+    local path = pickled("](" .. table.concat(columns) .. "e", "U\1ka",
+      ("<i8"):pack(matrix.size) .. matrix:to_bytes())
+    local function bytes_read()
+      local counts <close> = assert(io.open "/proc/self/io")
+      return tonumber(counts:read "a":match "rchar: (%d+)")
+    end
+    local file <close>, before = tensa.open(path), bytes_read()
+    for _, name in ipairs(file:keys()) do
+      local expected = matrix:permute(2, 1)[tonumber(name) + 1]
+      file:get(name):assign(0)
+      assert.is_true(file:get(name):equal(expected), name)
+    end
+    assert.equal(count, #file:keys())
+    assert.is_true(bytes_read() - before < 3 * 4 * matrix.size)
   end)
 
   it("holds every dtype, or one bare tensor", function()

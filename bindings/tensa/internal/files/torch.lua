@@ -16,12 +16,14 @@ local torch = {}
 
 local ZIP, OLD_FORMAT = "^PK\3\4", "^\x80[\2-\5].-\x8a\n\x6c\xfc\x9c\x46"
 local FIRST_READ_BYTES = 1 << 16
+local MOST_SPREAD = 8 -- stored elements that are read for each of a tensor's own
 
 ---@class tensa.torch.Container
 ---@field root any
 ---@field pickle_bytes integer
 ---@field read fun(key: string, spec: tensa.TensorSpec, offset: integer): tensa.Tensor
 ---@field close fun()
+---@field window? { id: string, start: integer, elements: tensa.Tensor } the last that was read
 
 --- The old format does not say where its pickles end, so the start is read in growing lengths.
 ---@param read fun(length: integer): string
@@ -110,19 +112,60 @@ local function read_old_format(file, limit)
 end
 
 ---@param container tensa.torch.Container
+local function drop_window(container)
+  local _ <close> = container.window and container.window.elements
+  container.window = nil
+end
+
+--- Each column of a matrix spans nearly all of it. So that it is not read once for every column,
+--- a window of three spans is kept for the next tensor.
+---@param container tensa.torch.Container
+---@param tensor tensa.torch.Tensor
+---@param id string of the storage, as this dtype
+---@param count integer of its elements
+---@return tensa.Tensor
+local function gather(container, tensor, id, count)
+  local window, first, span = container.window, tensor.first, tensor.span
+  if not window or window.id ~= id or first < window.start
+    or first + span > window.start + window.elements.size then
+    drop_window(container)
+    local start = math.max(first - span, 0)
+    local spec = { dtype = tensor.dtype, shape = { math.min(3 * span, count - start) } }
+    local elements = container.read(tensor.storage.key, spec, start * tensor.element_bytes)
+    window = { id = id, start = start, elements = elements }
+    container.window = window
+  end
+  local skipped = first - window.start
+  local view <close> = strided.view(window.elements, skipped, tensor.shape, tensor.strides)
+  return view:clone()
+end
+
+---@param tensor tensa.torch.Tensor
+---@return boolean
+local function is_mostly_gaps(tensor)
+  local elements = 1.0
+  for _, size in ipairs(tensor.shape) do
+    elements = elements * size
+  end
+  return tensor.span > MOST_SPREAD * elements
+end
+
+---@param container tensa.torch.Container
 ---@param tensor tensa.torch.Tensor
 ---@param shared? table<string, tensa.Tensor>
 ---@return tensa.Tensor
 local function read_view(container, tensor, shared)
   local storage, dtype, size = tensor.storage, tensor.dtype, tensor.element_bytes
+  local id, count = dtype .. " " .. storage.key, storage.count * storage.element_bytes // size
   if tensor.span == 0 then
     return tensa.zeros(tensor.shape, dtype --[[@as tensa.Dtype]])
+  elseif not shared and is_mostly_gaps(tensor) then
+    return gather(container, tensor, id, count)
   elseif not shared then
     local spec = { dtype = dtype, shape = { tensor.span } }
     local part <close> = container.read(storage.key, spec, tensor.first * size)
     return strided.view(part, 0, tensor.shape, tensor.strides)
   end
-  local id, count = dtype .. " " .. storage.key, storage.count * storage.element_bytes // size
   shared[id] = shared[id] or container.read(storage.key, { dtype = dtype, shape = { count } }, 0)
   return strided.view(shared[id], tensor.first, tensor.shape, tensor.strides)
 end
@@ -149,7 +192,10 @@ local function new_source(container, stem)
     read = function(name, shared)
       return errors.about_tensor(name, read_tensor, container, tensors[name], shared)
     end,
-    close = container.close,
+    close = function()
+      drop_window(container)
+      container.close()
+    end,
   }
 end
 
