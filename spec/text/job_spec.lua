@@ -50,6 +50,11 @@ texts/2.txt attention_mask=[1, 1, 1] input_ids=[4, 5, 6]
     assert.same({ { 1 } }, ids(1))
   end)
 
+  it("does not take lines that end with CR for one line", function()
+    at:write("in.txt", "a\rb\rc\r")
+    job.fails(3, "in.txt: its lines end with CR alone", run "in.txt")
+  end)
+
   it("resumes, follows a changed file, and refuses another tokenizer", function()
     at:write("in.txt", "a\nb c\nd\n")
     job.succeeds(run("in.txt", "--batch-size", "2"))

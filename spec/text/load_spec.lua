@@ -35,6 +35,7 @@ describe("text.tokenizer", function()
 
   it("gives token_type_ids to the models that take them", function()
     assert.truthy(load({}, { tokenizer_class = "BertTokenizerFast" }) "a".token_type_ids)
+    assert.truthy(load({}, { tokenizer_class = "DPRContextEncoderTokenizer" }) "a".token_type_ids)
     assert.is_nil(load({}, { tokenizer_class = "DistilBertTokenizer" }) "a".token_type_ids)
     assert.is_nil(load({}, { model_input_names = { "input_ids" } }) "a".token_type_ids)
   end)

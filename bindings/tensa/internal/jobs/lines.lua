@@ -13,7 +13,7 @@ local Lines = {}
 Lines.__index = Lines
 
 local JSON_EXTENSIONS = { jsonl = true, ndjson = true }
-local HEAD_BYTES = 256
+local HEAD_BYTES = 4096
 
 ---@param is_json boolean
 ---@return tensa.jobs.Lines
@@ -34,8 +34,11 @@ end
 local function open(path)
   do -- A pipe could not be read a second time.
     local regular <close> = disk.open(path)
-    if regular:read_start(HEAD_BYTES):find "\0" then
+    local start = regular:read_start(HEAD_BYTES)
+    if start:find "\0" then
       errors.fail "it has zero bytes, as UTF-16 and compressed files do; save it as UTF-8 text"
+    elseif start:find "\r[^\r\n]" and not start:find "\n" then
+      errors.fail "its lines end with CR alone; save it with LF or CRLF"
     end
   end
   local file, cause = disk.open_stream(path)

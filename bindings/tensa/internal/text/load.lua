@@ -11,8 +11,9 @@ local MOST_BYTES = 1 << 28
 
 -- Where a class of transformers differs from the plain one: what its name has before "Tokenizer".
 local GIVES_TYPE_IDS = {
-  Bert = true, ConvBert = true, Deberta = true, DebertaV2 = true, Electra = true, FNet = true,
-  LayoutLM = true, MobileBert = true, SqueezeBert = true,
+  Bert = true, ConvBert = true, Deberta = true, DebertaV2 = true, DPRContextEncoder = true,
+  DPRQuestionEncoder = true, Electra = true, FNet = true, LayoutLM = true, MobileBert = true,
+  SqueezeBert = true,
 }
 local PADS_LEFT = { CodeLlama = true, Cohere = true, Gemma = true, Llama = true, XLNet = true }
 
