@@ -26,8 +26,9 @@ end
 
 local lines = {}
 for line in io.lines(path) do
-  lines[#lines + 1] = line:find "%S" and line:gsub("\r$", "") or nil
+  lines[#lines + 1] = line:find "%S" and line:gsub("^\u{FEFF}", ""):gsub("\r$", "") or nil
 end
+assert(#lines > 0, path .. " has no text")
 
 local embeddings = tensa.stack(data.map(lines, embed)) -- on every core, with one copy of the model
 if saved then tensa.save(saved, embeddings) end

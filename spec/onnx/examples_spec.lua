@@ -45,7 +45,7 @@ describe("the example that", function()
       nodes = { { "Gather", "last_hidden_state", "words", "input_ids" } },
       outputs = { { "last_hidden_state", "float32", -1, -1, 2 } },
     })
-    at:write("lines.txt", "tax\r\n\r\nkitten\r\nsomething\r\ncat tax\r\n")
+    at:write("lines.txt", "\u{FEFF}tax\r\n\r\nkitten\r\nsomething\r\ncat tax\r\n")
     assert.same({ "0.800  kitten\n0.707  cat tax\n0.000  tax\n", "", 0 },
       { at:tensa(EXAMPLES .. "semantic_search.lua", ".", "lines.txt", "cat") })
   end)
