@@ -58,6 +58,24 @@ describe("an audio family", function()
     end)
   end
 
+  for class, least in pairs { SeamlessM4T = 560, Speech2Text = 560, Parakeet = 320 } do
+    it("refuses a clip too short for " .. class .. " to standardise", function()
+      local process = from(('{"feature_extractor_type": "%sFeatureExtractor"}'):format(class))
+      assert.is_true(process(synthetic(least), 16000).input_features:isfinite():all())
+      for _, count in ipairs { 1, least - 1 } do
+        assert.error_matches(function() process(synthetic(count), 16000) end,
+          ("it has %d samples, and two frames need %d"):format(count, least))
+      end
+    end)
+  end
+
+  it("refuses silence for Speech2Text, unless it leaves the variance alone", function()
+    local config = '{"feature_extractor_type": "Speech2TextFeatureExtractor", "normalize_vars": %s}'
+    assert.error_matches(function() from(config:format(true))(tensa.zeros(4000), 16000) end,
+      "as in a silent clip")
+    assert.is_true(from(config:format(false))(tensa.zeros(400), 16000).input_features:eq(0):all())
+  end)
+
   it("shrinks a long clip for CLAP's fusion, and takes a window from each third", function()
     local config = '{"feature_extractor_type": "ClapFeatureExtractor", "max_length_s": %d}'
     local clip = synthetic(4 * 48000)

@@ -1,5 +1,6 @@
 --- What the audio recipes share: settings, padding and masks.
 local audio = require "tensa.audio"
+local errors = require "tensa.internal.errors"
 local tensa = require "tensa"
 
 ---@class tensa.internal.SpeechSettings
@@ -14,6 +15,8 @@ local speech = {}
 -- Far beyond any model, and small enough that a config cannot ask for endless work.
 speech.LONGEST_WINDOW, speech.LONGEST_FRAME, speech.MOST_BANDS = 1 << 26, 8192, 1024
 local HIGHEST_RATE, LARGEST_SPECTRUM = 1 << 24, 1 << 27
+
+speech.TWO_KALDI_FRAMES = 400 + 160 -- in samples
 
 ---@param config tensa.preprocess.Config
 ---@return tensa.internal.SpeechSettings
@@ -96,6 +99,16 @@ function speech.fbank(rate, bands, window)
   }
   return function(clip)
     return audio.spectrogram(clip, framing):maximum(2 ^ -23):log():transpose() -- float32's epsilon
+  end
+end
+
+--- One frame has no spread to divide by, so transformers gives NaN for it.
+---@param clip tensa.Tensor
+---@param least integer samples in two frames
+function speech.check_two_frames(clip, least)
+  if #clip < least then
+    errors.fail("the clip is too short to standardise: it has %d samples, and two frames need %d",
+      #clip, least)
   end
 end
 

@@ -27,6 +27,7 @@ return function(config)
   }
 
   return speech.padded(settings, "input_features", function(clip)
+    speech.check_two_frames(clip, 2 * settings.hop_length)
     local emphasized = clip - settings.preemphasis * clip:pad { { 1, 0 } }:slice { 1, -2 }
     local x = (audio.spectrogram(emphasized, framing) + 2 ^ -24):log():transpose()
     x = x:slice { 1, #clip // settings.hop_length } -- the last frame counts as padding

@@ -11,6 +11,7 @@ return function(config)
   local fbank = speech.fbank(settings.rate, settings.bands, "povey")
 
   return speech.padded(settings, "input_features", function(clip)
+    speech.check_two_frames(clip, speech.TWO_KALDI_FRAMES)
     local x = fbank(clip * 32768) -- Kaldi reads 16-bit integers
     x = (x - x:mean(1)) / (x:var(1, { ddof = 1 }) + 1e-7):sqrt()
     local odd = #x % 2
