@@ -79,6 +79,13 @@ describe("array functions", function()
     holds(tensor({ 3, 200 }, "uint8"):isin { -56, 259, 3 }, "bool", { true, false })
   end)
 
+  it("interpolate between Lua values without rounding them first", function()
+    local times = { 1700000001, 1700000002 }
+    holds(tensa.interp({ 1700000001.25 }, times, tensor { 0.0, 8 }), "float32", { 2 })
+    holds(tensor({ 2048 }, "float16"):interp({ 2047, 2049 }, { 0, 8 }), "float16", { 4 })
+    holds(tensor({ 1 }, "float16"):interp({ 0, 4 }, { 0, 2 ^ 17 }), "float16", { 2 ^ 15 })
+  end)
+
   it("stay in range on the way to a result that is", function()
     holds(tensor({ 3 * 2 ^ 100, 3 * 2 ^ -140 }):hypot { 4 * 2 ^ 100, 4 * 2 ^ -140 }, "float32",
       { 5 * 2 ^ 100, 5 * 2 ^ -140 })
@@ -111,6 +118,7 @@ describe("array functions", function()
     raises("repeat", function() tensa["repeat"](x, { 1, -1 }, 1) end, "negative")
     raises("histogram", function() tensor({ 1, nan }):histogram() end, "not finite")
     raises("histogram", function() x:histogram { 2, 1 } end, "rising")
+    raises("meshgrid", function() tensa.meshgrid(x[1], { 1, 2 }) end, "must be a tensor")
     raises("interp", function() x:interp({ 2, 1 }, { 0, 1 }) end, "xp", "rising")
     raises("tensordot", function() x:tensordot(x, 1) end, "{3} and {2}")
     raises("einsum", function() tensa.einsum("ij,jk", x, x) end, "j has the sizes 3 and 2")

@@ -45,8 +45,9 @@ end
 ---@return tensa.Tensor ...
 function creation.meshgrid(...)
   local count = select("#", ...)
-  local has_options = count > 0 and type((select(count, ...))) == "table"
-  local options = arguments.options(has_options and select(count, ...) or nil, { "indexing" })
+  local last = select(math.max(count, 1), ...)
+  local has_options = type(last) == "table" and rawget(last, 1) == nil
+  local options = arguments.options(has_options and last or nil, { "indexing" })
   local swaps = arguments.choice(options.indexing or "xy", "indexing", { xy = true, ij = false })
   local shape, grids = {}, {}
   for at = 1, has_options and count - 1 or count do

@@ -125,7 +125,8 @@ local function even_edges(values, count, range)
     low, high = values:min() + 0.0, values:max() + 0.0
   end
   if math.abs(high - low) * 0 ~= 0 then
-    errors.fail("the range from %g to %g is not finite; give one as the option range", low, high)
+    errors.fail(range and "the range is not finite"
+      or "the values' range is not finite, as with a NaN; give one as the option range")
   end
   if low == high then low, high = low - 0.5, high + 0.5 end
   local dtype = dtypes.is_exact(values.dtype) and "float64" or values.dtype
@@ -189,13 +190,20 @@ end)
 function statistics.interp(x, xp, fp, given)
   local options = arguments.options(given, { "left", "right" })
   local like = arguments.first_tensor(x, xp, fp)
-  x, xp = arguments.operand(x, like, "x"), arguments.operand(xp, like, "xp")
-  fp = arguments.operand(fp, tensa.zeros(0, dtypes.floating(like.dtype), like.device), "fp")
+  local dtype = dtypes.floating(like.dtype)
+  -- Lua values are not rounded to 16 bits, and places do not take the dtype of `fp`.
+  local function read(value, beside, what)
+    local wide = dtypes.is_exact(beside) and beside or dtypes.working(beside)
+    return arguments.operand(value, tensa.zeros(0, wide, like.device), what)
+  end
+  local of_places = arguments.first_tensor(x, xp).dtype
+  x, xp = read(x, of_places, "x"), read(xp, of_places, "xp")
+  if checks.is_tensor(fp) then dtype = dtypes.promote(dtype, dtypes.floating(fp.dtype)) end
+  fp = read(fp, dtype, "fp")
   check_rising(xp, "xp")
   if fp.ndim ~= 1 or #fp ~= #xp then
     errors.fail("fp must have the shape of xp, {%d}, got %s", #xp, arguments.show_shape(fp))
   end
-  local dtype = dtypes.promote(dtypes.floating(like.dtype), dtypes.floating(fp.dtype))
   local working = dtypes.promote(dtypes.working(x.dtype), dtypes.working(xp.dtype))
   working = dtypes.promote(working, dtypes.part(dtypes.working(dtype)))
   x, xp = dtypes.as(x, working), dtypes.as(xp, working)
