@@ -17,7 +17,8 @@ static int die_on_interrupt(lua_State *L) {
 }
 
 static lua_Integer nanoseconds(struct timespec time) {
-  return (lua_Integer)((uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec);
+  uint64_t wrapped = (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+  return (lua_Integer)wrapped;
 }
 
 static int seconds(lua_State *L) {

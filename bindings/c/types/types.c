@@ -44,12 +44,8 @@ __attribute__((visibility("default"))) int luaopen_tensa_internal_types(lua_Stat
 
 int luaopen_tensa_internal_types(lua_State *L) {
   static const binding functions[] = {
-      {"device_id", device_id, 0},
-      {"is_float", is_float, 0},
-      {"is_freed", is_freed, 0},
-      {"unfilled", unfilled, 0},
-      {"precedes", precedes, 0},
-      {0},
+      {"device_id", device_id, 0}, {"is_float", is_float, 0}, {"is_freed", is_freed, 0},
+      {"unfilled", unfilled, 0},   {"precedes", precedes, 0}, {0},
   };
   return open_private_module(L, functions);
 }

@@ -34,7 +34,7 @@
 ---@field hop_length? integer `win_length // 4` by default
 ---@field window? tensa.audio.Window `"hann"` by default
 ---@field periodic? boolean `false` makes a named window symmetric
----@field center? "reflect"|"zeros"|false how half a frame is added at each end; the first by default
+---@field center? "reflect"|"zeros"|false adds half a frame at each end; the first by default
 ---@field remove_dc? boolean subtracts each frame's mean
 ---@field preemphasis? number then subtracts this much of the sample before, within each frame
 ---@field filters? tensa.Tensor turns bins into bands, as `mel_filters` does

@@ -75,7 +75,7 @@ function readers:module(name)
   local value = self:value()
   self.watch = watch
   if watch and type(value) == "table" then
-    watch:table(value, name)
+    watch:entries(value, name)
   end
   return value
 end
@@ -88,7 +88,7 @@ function readers:table(id)
     result[key] = self:value()
   end
   if self.watch then
-    self.watch:table(result, self.variable)
+    self.watch:entries(result, self.variable)
   end
   -- A finalizer may release what lies outside Lua, such as a folder, so only the original has it.
   local metatable = self:value()
@@ -168,7 +168,7 @@ return function(list, watch)
   local self = { list = list, position = 1, objects = {}, environments = {}, watch = watch }
   local value = setmetatable(self, Decoder):value "the function"
   for _, environment in pairs(watch and self.environments or {}) do
-    self.watch:table(environment)
+    self.watch:entries(environment)
   end
   return value
 end

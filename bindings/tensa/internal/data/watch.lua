@@ -30,7 +30,7 @@ end
 
 ---@param watched table
 ---@param variable? string without one, the table holds the globals
-function Watch:table(watched, variable)
+function Watch:entries(watched, variable)
   local first = {}
   for key, value in next, watched do
     first[key] = value
