@@ -70,7 +70,7 @@ local index = {
     .. 'local video = require "tensa.video"\n'
     .. 'local augment = require "tensa.augment"\n'
     .. 'local onnx = require "tensa.onnx"\n'
-    .. 'local text = require "tensa.text"\n'
+    .. 'local text = require "tensa.text"\nlocal data = require "tensa.data"\n'
     .. 'local audio = require "tensa.audio"\nlocal preprocess = require "tensa.preprocess"\n```',
 }
 

@@ -22,7 +22,7 @@ local image = require "tensa.image"
 local augment = require "tensa.augment"
 local preprocess = require "tensa.preprocess"
 local device, folder = ...
-local function picture(...) return require "spec.support.recorded".picture(...):to(device) end
+local function drawing(...) return require "spec.support.recorded".drawing(...):to(device) end
 local function input(i) return tensa.load(("%s/in%d.npy"):format(folder, i), {device = device}) end
 local function output(i, t) tensa.save(("%s/out%d.npy"):format(folder, i), t) end
 """

@@ -36,8 +36,8 @@ RUNNER = """
 local tensa, cases = require "tensa", require "spec.preprocess.cases"
 local folder, device = ...
 for line in io.lines() do
-  local backend, pictures = line:match "(%S+) (.*)"
-  local ok, result = pcall(cases.run, folder .. "/config.json", backend, pictures, device)
+  local backend, sources = line:match "(%S+) (.*)"
+  local ok, result = pcall(cases.run, folder .. "/config.json", backend, sources, device)
   if ok then tensa.save(folder .. "/out.safetensors", result) end
   print(ok and "" or (result:gsub("\\n", " ")))
   io.flush()
@@ -54,11 +54,11 @@ class Tensa:
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
         )
 
-    def run(self, config: Settings, backend: str, pictures: str) -> Outputs | str:
+    def run(self, config: Settings, backend: str, sources: str) -> Outputs | str:
         assert self.process.stdin and self.process.stdout
         (self.folder / "config.json").write_text(json.dumps(config))
         backend = "pil13" if (backend, PILLOW) == ("pil", "pillow13") else backend
-        print(backend, pictures, file=self.process.stdin, flush=True)
+        print(backend, sources, file=self.process.stdin, flush=True)
         answer = self.process.stdout.readline() or sys.exit("tensa has stopped")
         return answer.strip() or load_file(self.folder / "out.safetensors")
 
@@ -135,19 +135,19 @@ def required(name: str) -> Settings:
 
 
 def cases(name: str, cls: Any) -> Iterator[tuple[Settings, str, bool]]:
-    """Settings, pictures, and whether tensa must take them."""
+    """Settings, images, and whether tensa must take them."""
     own = own_settings(name, cls)
     pairs = ["wide tall", "rgba tiny"] if name in PAIRED else []
-    for pictures in pairs or ["wide", "tall", "tiny", "rgba"]:
-        yield required(name), pictures, True
+    for sources in pairs or ["wide", "tall", "tiny", "rgba"]:
+        yield required(name), sources, True
     for settings in own:
-        for pictures in pairs or [*SINGLES, "tall rgba", "wide wide"]:
-            yield {**required(name), **settings}, pictures, True
+        for sources in pairs or [*SINGLES, "tall rgba", "wide wide"]:
+            yield {**required(name), **settings}, sources, True
     for key in SETTINGS["nulls"]:
         yield {**required(name), **own[0], key: None}, (pairs or ["wide"])[0], False
     for settings in SETTINGS["everywhere"]:
-        for pictures in pairs[:1] or ["wide", "tall rgba"][: 1 + ("do_pad" in settings)]:
-            yield {**required(name), **own[0], **settings}, pictures, False
+        for sources in pairs[:1] or ["wide", "tall rgba"][: 1 + ("do_pad" in settings)]:
+            yield {**required(name), **own[0], **settings}, sources, False
 
 
 def compare(
@@ -155,28 +155,28 @@ def compare(
 ) -> None:
     for backend, class_name in verdict.classes.items():
         cls, seen = getattr(transformers, class_name), set()
-        for settings, pictures, is_needed in cases(name, cls):
-            expected = reference(cls, settings, [images[picture] for picture in pictures.split()])
+        for settings, sources, is_needed in cases(name, cls):
+            expected = reference(cls, settings, [images[drawing] for drawing in sources.split()])
             if expected is None:
                 continue
             config = {"image_processor_type": f"{name}ImageProcessor", **settings}
-            got = tensa.run(config, backend, pictures)
-            if isinstance(got, str) and (not is_needed or pictures == "strip" and "strip" in note):
+            got = tensa.run(config, backend, sources)
+            if isinstance(got, str) and (not is_needed or sources == "strip" and "strip" in note):
                 verdict.refused += 1
                 continue
-            gap = got if isinstance(got, str) else gap_between(got, expected, " " in pictures)
+            gap = got if isinstance(got, str) else gap_between(got, expected, " " in sources)
             if isinstance(gap, str) or isinstance(got, str):
-                verdict.faults.append(f"{backend} {pictures} {settings}: {gap}")
+                verdict.faults.append(f"{backend} {sources} {settings}: {gap}")
                 continue
             verdict.compared += 1
             verdict.worst = max(verdict.worst, gap)
             text = json.dumps(settings, separators=(",", ":"))
             is_default = settings == required(name)
             first = "wide tall" if name in PAIRED else "wide" if is_default else "tall rgba"
-            if is_needed and (pictures == first or pictures == "wide wide") and text not in seen:
+            if is_needed and (sources == first or sources == "wide wide") and text not in seen:
                 seen.add(text)
                 if not is_default or backend == next(iter(verdict.classes)):
-                    verdict.rows.append([name, backend, text, pictures, *summaries(expected, got)])
+                    verdict.rows.append([name, backend, text, sources, *summaries(expected, got)])
 
 
 def transformers_classes() -> dict[str, Verdict]:
@@ -212,7 +212,7 @@ def main() -> None:
         parser.error("--record needs Pillow 12")
     warnings.simplefilter("ignore")
     transformers.logging.set_verbosity_error()
-    codes = [f"require 'spec.preprocess.cases'.picture '{name}'" for name in SINGLES]
+    codes = [f"require 'spec.preprocess.cases'.drawing '{name}'" for name in SINGLES]
     images = dict(zip(SINGLES, map(Image.fromarray, run_tensa(codes, "cpu")), strict=True))
     verdicts, notes = transformers_classes(), built_in()
     with tempfile.TemporaryDirectory() as folder:

@@ -31,8 +31,8 @@ def tensa_value(code: str) -> Array:
 
 
 def on_pillow(transform: Callable[..., Any], img: Array, *args: Any, **options: Any) -> Array:
-    picture = Image.fromarray(img[..., 0] if img.shape[2] == 1 else img)
-    return np.atleast_3d(np.asarray(transform(picture, *args, **options)))
+    drawing = Image.fromarray(img[..., 0] if img.shape[2] == 1 else img)
+    return np.atleast_3d(np.asarray(transform(drawing, *args, **options)))
 
 
 def warps(x: str, img: Array) -> Iterator[Case]:
@@ -116,30 +116,30 @@ def boxes() -> Iterator[Case]:
         kept = ops.batched_nms(xyxy, ranks, torch.arange(1, 201) % 3, limit)
         code = f"image.nms({corners}, {scores}, {limit}, {{classes = tensa.range(1, 200) % 3}})"
         yield "nms", code, kept.numpy() + 1, 0
-    planes = torch.from_numpy(tensa_value("picture(64, 70)")).permute(2, 0, 1)
+    planes = torch.from_numpy(tensa_value("drawing(64, 70)")).permute(2, 0, 1)
     for width in [1, 3]:
         drawn = draw_bounding_boxes(planes, xyxy[:9], colors=(1, 2, 3), width=width)
         options = f"colors = {{{{1, 2, 3}}}}, width = {width}"
-        code = f"image.draw_boxes(picture(64, 70), {corners}[{{{{1, 9}}}}], {{{options}}})"
+        code = f"image.draw_boxes(drawing(64, 70), {corners}[{{{{1, 9}}}}], {{{options}}})"
         yield "draw_boxes", code, drawn.permute(1, 2, 0).numpy(), 0
 
 
 def all_cases() -> Iterator[tuple[Case, bool]]:
     """With whether to record each."""
-    pictures = [f"picture({height}, {width})" for height, width in SIZES] + ["picture(20, 31, 1)"]
-    for x in pictures:
+    sources = [f"drawing({height}, {width})" for height, width in SIZES] + ["drawing(20, 31, 1)"]
+    for x in sources:
         img = tensa_value(x)
         for group in [warps, colors, resizes]:
             for at, case in enumerate(group(x, img)):
-                is_tall_resize = x == pictures[2] and "pillow" in case[0]
-                yield case, is_tall_resize or x == pictures[0] and (group is colors or at % 5 == 2)
+                is_tall_resize = x == sources[2] and "pillow" in case[0]
+                yield case, is_tall_resize or x == sources[0] and (group is colors or at % 5 == 2)
     # Here a weight on the border, before its neighbour is added to it, decides the precision.
     options = "height = 200, width = 40, filter = 'bicubic', convention = 'torchvision'"
-    code = f"image.resize(picture(201, 40), {{{options}, antialias = false}})"
-    planes = torch.from_numpy(tensa_value("picture(201, 40)")).permute(2, 0, 1)
+    code = f"image.resize(drawing(201, 40), {{{options}, antialias = false}})"
+    planes = torch.from_numpy(tensa_value("drawing(201, 40)")).permute(2, 0, 1)
     result = resize(planes, [200, 40], MODES["bicubic"], antialias=False).permute(1, 2, 0)
     yield ("resize as torchvision", code, result.numpy(), 0), True
-    pale = "picture(37, 52, 3, true)"
+    pale = "drawing(37, 52, 3, true)"
     yield from ((case, True) for case in [*rand_augment(pale, tensa_value(pale)), *boxes()])
     every = "tensa.range(0, (1 << 24) - 1, 1, 'int32', device):reshape(4096, 4096, 1)"
     every = f"({every} >> {{0, 8, 16}} & 255):cast 'uint8'"

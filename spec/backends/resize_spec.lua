@@ -63,7 +63,7 @@ describe("image.resize", function()
 
   it("gives what torchvision and Pillow 13 gave", function()
     local globals, count = { image = image }, 0
-    function globals.picture(...) return recorded.picture(...):to(device) end
+    function globals.drawing(...) return recorded.drawing(...):to(device) end
     for _, row in ipairs(recorded.rows "transforms.tsv") do
       if row[1]:find "^resize" then
         local result = assert(load("return " .. row[2], nil, "t", globals))()

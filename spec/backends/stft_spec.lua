@@ -8,7 +8,8 @@ local function agrees(samples, options, expected)
   assert.same({ "complex64", check.device, { #expected, #expected[1] }, true },
     { spectra.dtype, spectra.device, spectra.shape, spectra:is_contiguous() })
   local error_size = (spectra:to "cpu" - tensa.tensor(expected, "complex128")):abs():max()
-  assert.is_true(error_size < 2e-5, tostring(error_size))
+  local largest = tensa.tensor(expected, "complex128"):abs():max()
+  assert.is_true(error_size <= 5e-6 * largest, tostring(error_size)) -- the manual's bound
 end
 
 describe("audio.stft", function()

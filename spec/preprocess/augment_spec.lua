@@ -24,7 +24,7 @@ end
 
 describe("tensa.augment", function()
   it("depends only on the generator, and leaves its input alone", function()
-    local img = recorded.picture(30, 40)
+    local img = recorded.drawing(30, 40)
     local function run(seed)
       local random = tensa.random(seed)
       local x = augment.color_jitter(augment.flip(img, random), random)
@@ -34,7 +34,7 @@ describe("tensa.augment", function()
     end
     assert.equal(run(1), run(1))
     assert.not_equal(run(1), run(2))
-    assert.is_true(img:equal(recorded.picture(30, 40)))
+    assert.is_true(img:equal(recorded.drawing(30, 40)))
   end)
 
   it("crops within the scale and ratio, anywhere in the image", function()
@@ -121,7 +121,7 @@ describe("tensa.augment", function()
   end)
 
   it("names what is wrong", function()
-    local img, random = recorded.picture(8, 8), tensa.random(1)
+    local img, random = recorded.drawing(8, 8), tensa.random(1)
     local batch, labels = img:expand_dims(1), tensa.tensor { 3 }
     raises("augment.flip: the generator must be from tensa.random", augment.flip, img)
     raises("probability must be from 0 to 1", augment.erase, img, random, { probability = 2 })

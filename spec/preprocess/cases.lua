@@ -1,4 +1,4 @@
--- Runs a case of scripts/compare/image_classes.py: a config, a backend, and pictures by name.
+-- Runs a case of scripts/compare/image_classes.py: a config, a backend, and images by name.
 local preprocess = require "tensa.preprocess"
 local recorded = require "spec.support.recorded"
 
@@ -10,9 +10,9 @@ local SHAPES = {
 }
 local made = {}
 
-function cases.picture(name)
+function cases.drawing(name)
   if not made[name] then
-    made[name] = recorded.picture(table.unpack(SHAPES[name]))
+    made[name] = recorded.drawing(table.unpack(SHAPES[name]))
     made[name][{ { 1, #made[name] // 10 } }] = 255 -- a margin, for the classes that cut it off
   end
   return made[name]
@@ -21,7 +21,7 @@ end
 function cases.run(path, backend, names, device)
   local inputs = {}
   for name in names:gmatch "%S+" do
-    inputs[#inputs + 1] = cases.picture(name)
+    inputs[#inputs + 1] = cases.drawing(name)
   end
   return preprocess.from_config(path, { backend = backend, device = device })(inputs)
 end

@@ -43,7 +43,7 @@ describe("the image class", function()
 
   it("of any kind gives a job each input's own values", function()
     tensa.threads(1)
-    local tall, tiny = cases.picture "tall", cases.picture "rgba"
+    local tall, tiny = cases.drawing "tall", cases.drawing "rgba"
     for class, rows in pairs(ROWS) do
       local row = rows[#rows]
       local processor = preprocess.from_config(write(class, row[3]), { independent = true })

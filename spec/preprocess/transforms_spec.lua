@@ -5,7 +5,7 @@ local tensa = require "tensa"
 
 local device = os.getenv "TENSA_TEST_DEVICE" or "cpu"
 
-local function picture(...) return recorded.picture(...):to(device) end
+local function drawing(...) return recorded.drawing(...):to(device) end
 
 local function raises(fragment, f, ...)
   local succeeded, message = pcall(f, ...)
@@ -15,7 +15,7 @@ end
 
 describe("as recorded from torchvision and Pillow,", function()
   local globals = {
-    tensa = tensa, image = image, augment = augment, picture = picture, device = device,
+    tensa = tensa, image = image, augment = augment, drawing = drawing, device = device,
   }
   local groups = {}
   for _, row in ipairs(recorded.rows "transforms.tsv") do
@@ -35,14 +35,14 @@ end)
 
 describe("the transforms of an image", function()
   it("give a copy even when they change nothing", function()
-    local img = picture(5, 6, 1)
+    local img = drawing(5, 6, 1)
     for _, result in ipairs {
       image.adjust(img, {}), image.grayscale(img), image.affine(img), image.blur(img, 1),
     } do
       assert.is_true(result:equal(img))
       result:assign(0)
     end
-    assert.is_true(img:equal(picture(5, 6, 1)))
+    assert.is_true(img:equal(drawing(5, 6, 1)))
   end)
 
   it("move a mask's labels unchanged, and floats unrounded", function()
@@ -55,7 +55,7 @@ describe("the transforms of an image", function()
   end)
 
   it("name what is wrong", function()
-    local img = picture(5, 6)
+    local img = drawing(5, 6)
     raises("image.rotate: the angle must be a finite number", image.rotate, img, 0 / 0)
     raises("looks like channels first; permute it", image.rotate, img:permute(3, 1, 2), 5)
     raises("value must be a number, or one for each", image.rotate, img, 5, { value = { 1, 2 } })
@@ -71,7 +71,7 @@ describe("boxes", function()
   it("may be none", function()
     assert.same({ 0 }, image.nms({}, {}, 0.5).shape)
     assert.same({ 0, 1 }, image.box_iou({}, { { 0, 0, 1, 1 } }).shape)
-    assert.is_true(image.draw_boxes(picture(5, 6), {}):equal(picture(5, 6)))
+    assert.is_true(image.draw_boxes(drawing(5, 6), {}):equal(drawing(5, 6)))
   end)
 
   it("of small integers do not overflow", function()
@@ -89,6 +89,6 @@ describe("boxes", function()
     raises("image.nms: the scores must have shape {1}", image.nms, box, { 1, 2 }, 0.5)
     raises("must have shape {count, 4}, got {4}", image.box_iou, box[1], box)
     raises("the new format must be one of xyxy", image.convert_boxes, box, "xywh")
-    raises("box 1 must be", image.draw_boxes, picture(5, 6), box)
+    raises("box 1 must be", image.draw_boxes, drawing(5, 6), box)
   end)
 end)

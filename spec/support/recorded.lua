@@ -1,4 +1,4 @@
--- The pictures on which scripts/compare runs other tools, and the results that it recorded.
+-- The images on which scripts/compare runs other tools, and the results that it recorded.
 local sha256 = require "tensa.internal.sha256"
 local tensa = require "tensa"
 
@@ -7,7 +7,7 @@ local recorded = {}
 local SAMPLES, TOLERANCE = 12, 2e-5
 
 -- Ramps that wrap round into hard edges, under some noise. No level is under 20 in a pale one.
-function recorded.picture(height, width, channels, is_pale)
+function recorded.drawing(height, width, channels, is_pale)
   local y = tensa.range(1, height):reshape(-1, 1, 1)
   local x, channel = tensa.range(1, width):reshape(-1, 1), tensa.range(1, channels or 3)
   local noise = tensa.random(height * width):integers(0, 40, { height, width, #channel })
