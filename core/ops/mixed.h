@@ -22,8 +22,8 @@ tensa_status emit_wide_arithmetic(tensa_expression *expression, tensa_op op,
 // True for a function of wide integers that would magnify the rounding of its operands to float32.
 bool needs_float64(tensa_op op, const tensa_operand *operands);
 
-// True for a weak bound of minimum, maximum or clamp that has an infinity on its open side, and is
-// otherwise whole. It leaves integers as they are.
+// True for a weak bound of a minimum, maximum or clamp that has an infinity on its open side, and
+// is otherwise whole. It leaves integers as they are.
 bool is_open_bound(tensa_op op, const tensa_operand *operands, int index);
 
 // How weak operand `index` of `op` becomes an element.

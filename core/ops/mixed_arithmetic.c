@@ -77,7 +77,8 @@ bool needs_float64(tensa_op op, const tensa_operand *operands) {
 // -1 for a lower bound, 1 for an upper one, and 0 for any other operand.
 static int bound_side(tensa_op op, int index) {
   if (op == TENSA_OP_CLAMP && index > 0) return index == 1 ? -1 : 1;
-  return op == TENSA_OP_MAXIMUM ? -1 : op == TENSA_OP_MINIMUM;
+  if (op == TENSA_OP_MAXIMUM || op == TENSA_OP_FMAX) return -1;
+  return op == TENSA_OP_MINIMUM || op == TENSA_OP_FMIN;
 }
 
 bool is_open_bound(tensa_op op, const tensa_operand *operands, int index) {

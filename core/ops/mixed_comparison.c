@@ -4,11 +4,15 @@
 #include "ops/mixed.h"
 #include "ops/promotion.h"
 
-// As in `x:gt(0)`, where the floats' own dtype holds the integer.
-static bool is_held_exactly(const tensa_operand *integer, const tensa_operand *floats) {
-  if (integer->source != TENSA_OPERAND_SCALAR || is_weak(floats)) return false;
+// As in `x:gt(0)` or `x:gt {1, 2, 3}`, where the floats' own dtype holds the integers.
+static bool is_held_exactly(const tensa_operand *integers, const tensa_operand *floats) {
+  if (!is_weak(integers) || is_weak(floats)) return false;
   int64_t largest = INT64_C(1) << tensa_dtypes[dtype_of_operand(floats)].precision;
-  return integer->scalar.integer >= -largest && integer->scalar.integer <= largest;
+  for (int64_t at = 0, count = count_numbers(integers); at < count; at++) {
+    int64_t integer = number_at(integers, at).integer;
+    if (integer < -largest || integer > largest) return false;
+  }
+  return true;
 }
 
 // The side of the integers, or -1 if ordinary promotion loses nothing.

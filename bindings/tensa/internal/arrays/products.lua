@@ -52,9 +52,10 @@ end
 ---@param b tensa.Operand
 ---@return any
 function products.dot(a, b)
+  local given = b -- as Lua floats, it does not round the integers that it meets
   a, b = factors(a, b)
-  if a.ndim == 0 or b.ndim == 0 then return dtypes.deliver(a * b) end
-  if b.ndim <= 2 then return dtypes.deliver(a:matmul(b)) end
+  if a.ndim == 0 or b.ndim == 0 then return dtypes.deliver(a * given) end
+  if b.ndim <= 2 then return dtypes.deliver(a:matmul(given)) end
   return products.tensordot(a, b, { -1, -2 })
 end
 
