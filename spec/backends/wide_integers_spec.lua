@@ -106,6 +106,7 @@ for name, f in zip("+ - * / // %".split(), [operator.add, operator.sub, operator
   end)
 
   thoroughly("are not rounded before a product with a table", function()
+    holds(tensor({ { SECONDS, SECONDS - 1 } }):tensordot({ 0.5, -0.5 }, 1), "float32", { 0.5 })
     holds(tensor({ { SECONDS, SECONDS - 1 } }):matmul { 0.5, -0.5 }, "float32", { 0.5 })
     assert.equal(0.5, tensor({ SECONDS, SECONDS - 1 }):dot { 0.5, -0.5 })
   end)

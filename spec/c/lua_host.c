@@ -3,6 +3,7 @@
 // Usage: lua5.4 [-e CODE | -l MODULE]... [SCRIPT [ARG...]]
 #include <lauxlib.h>
 #include <lualib.h>
+#include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -49,9 +50,24 @@ static int run(lua_State *L) {
   return 0;
 }
 
+static lua_State *running;
+
+static void raise_interrupt(lua_State *L, lua_Debug *event) {
+  (void)event;
+  lua_sethook(L, NULL, 0, 0);
+  luaL_error(L, "interrupted!");
+}
+
+static void on_interrupt(int number) {
+  (void)number;
+  lua_sethook(running, raise_interrupt, LUA_MASKCOUNT, 1);
+}
+
 int main(int argc, char **argv) {
   lua_State *L = luaL_newstate();
   if (!L) return EXIT_FAILURE;
+  running = L;
+  sigaction(SIGINT, &(struct sigaction){.sa_handler = on_interrupt}, NULL);
   lua_pushcfunction(L, add_traceback);
   lua_pushcfunction(L, run);
   lua_pushinteger(L, argc);

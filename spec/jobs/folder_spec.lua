@@ -23,7 +23,7 @@ describe("a job's folder", function()
     at:write("s.lua", "local square = (function() " .. job.SQUARES .. " end)()" .. [[
       return function(path)
         if path == "20" and os.remove "armed" then
-          os.execute [=[timeout 60 sh -c 'until test -e out/.stamps/5; do sleep 0.01; done'
+          os.execute [=[timeout 60 sh -c 'until test -e out/.stamps/6; do sleep 0.01; done'
             kill -KILL $(cat pid); sleep 5]=]
         end
         return square(path)

@@ -102,11 +102,25 @@ describe("a forked child", function()
     local output = run [[
       require "tensa".threads(3)
       run(WORK .. FILES)
+      collectgarbage() -- ends the processor's workers
       local status = table.pack(rig.fork())
       run(WORK .. FILES)
       print(status.n == 0 and "child" or status[2] .. " " .. status[3])
     ]]
     assert.equal("child\nexit 0\n", output)
+  end)
+
+  -- It has to abandon its copy of the parent's workers, which a leak check would report.
+  it("starts workers of its own for a processor that its parent has used #unsanitized", function()
+    local output = run [[
+      local tensa, caffe = require "tensa", require "tensa.preprocess".preset "caffe"
+      local images = tensa.zeros({ 3, 2, 2, 3 }, "uint8")
+      tensa.threads(2)
+      caffe(images)
+      rig.fork()
+      print(#caffe(images).pixel_values)
+    ]]
+    assert.equal("3\n3\n", output)
   end)
 
   -- The driver's threads allocate at any time, and GCC's AddressSanitizer leaves the lock that one

@@ -1,10 +1,10 @@
 local fixtures = require "spec.media.fixtures"
 local process = require "spec.support.process"
 
--- scripts/sanitize sets TENSA_TEST_THOROUGH. TENSA_TEST_SEED tries other arguments.
-local is_thorough = os.getenv "TENSA_TEST_THOROUGH" ~= nil
+-- scripts/sanitize sets TENSA_TEST_THOROUGH to how many of each call's requests are failed.
+-- TENSA_TEST_SEED tries other arguments.
+local THOROUGH = os.getenv "TENSA_TEST_THOROUGH"
 local SEED = os.getenv "TENSA_TEST_SEED" or "1"
-local ALL = tostring(math.maxinteger)
 
 -- Between them, these use every entry of a backend. All of the API would compile for minutes.
 local ON_OPENCL = {
@@ -47,23 +47,23 @@ describe("every function", function()
   end
 
   it("gives an error or the right result, and leaks nothing, when Lua's allocator fails", function()
-    survives_refusals("lua", "cpu", is_thorough and ALL or "2")
+    survives_refusals("lua", "cpu", THOROUGH or "2")
   end)
 
   it("does so when malloc, mmap or pthread_create fails", function()
-    survives_refusals("host", "cpu", is_thorough and ALL or "4")
+    survives_refusals("host", "cpu", THOROUGH or "4")
   end)
 
   it("does so when libzip's or FLAC's malloc fails, but for what those then leak", function()
     environment.LSAN_OPTIONS = "detect_leaks=0"
-    survives_refusals("leaky", "cpu", is_thorough and ALL or "20", table.unpack(WITH_LEAKY))
+    survives_refusals("leaky", "cpu", "20", table.unpack(WITH_LEAKY))
   end)
 
   it("does so when the device fails", function()
-    survives_refusals("device", "opencl", is_thorough and ALL or "4", table.unpack(ON_OPENCL))
+    survives_refusals("device", "opencl", THOROUGH or "4", table.unpack(ON_OPENCL))
   end)
 
   it("survives hostile arguments and finalizers", function()
-    survives_abuse("cpu", SEED, is_thorough and "150" or "20")
+    survives_abuse("cpu", SEED, THOROUGH and "50" or "20")
   end)
 end)

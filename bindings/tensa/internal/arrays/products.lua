@@ -23,6 +23,7 @@ end
 ---@param paired? integer|(integer|integer[])[]
 ---@return any
 function products.tensordot(a, b, paired)
+  local given = b
   a, b = factors(a, b)
   if type(paired) ~= "table" then
     local count = arguments.count(paired, "the number of axes", 2)
@@ -43,7 +44,12 @@ function products.tensordot(a, b, paired)
     errors.fail("the summed axes of %s and %s differ in size: {%s} and {%s}",
       arguments.show_shape(a), arguments.show_shape(b), sizes_a, sizes_b)
   end
-  local product = axes.grouped(a, kept_a, summed_a):matmul(axes.grouped(b, summed_b, kept_b))
+  local right = axes.grouped(b, summed_b, kept_b) ---@type tensa.Operand
+  if type(given) == "table" and a.dtype ~= b.dtype and b.dtype == "float32" and b.size > 0 then
+    -- As Lua floats, it does not round the integers that it meets.
+    right = axes.grouped(tensa.tensor(given, "float64"), summed_b, kept_b):to_table()
+  end
+  local product = axes.grouped(a, kept_a, summed_a):matmul(right)
   local shape = axes.joined(axes.sizes(a, kept_a), (axes.sizes(b, kept_b)))
   return dtypes.deliver(product:reshape(shape))
 end
@@ -56,7 +62,7 @@ function products.dot(a, b)
   a, b = factors(a, b)
   if a.ndim == 0 or b.ndim == 0 then return dtypes.deliver(a * given) end
   if b.ndim <= 2 then return dtypes.deliver(a:matmul(given)) end
-  return products.tensordot(a, b, { -1, -2 })
+  return products.tensordot(a, given, { -1, -2 })
 end
 
 ---@param a tensa.Tensor
