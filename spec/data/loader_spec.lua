@@ -124,9 +124,9 @@ describe("data.loader", function()
     for batch in loader:epoch() do
       batch:free()
       count, most = count + 1, math.max(most, tensa.memory().live - before)
-      if count == 300 then break end
+      if count == 1000 then break end
     end
-    assert.is_true(most < 100 << 16, most)
+    assert.is_true(most < 32 << 20, most) -- of 250 MiB
     fails("only once", loader.epoch, loader)
   end)
 

@@ -12,8 +12,7 @@
 
 static _Thread_local worker *self;
 static _Thread_local lua_State *volatile own_state;
-static _Thread_local int64_t claim;    // from the budget
-static _Thread_local bool has_buffers; // the task has allocated more than small tensors
+static _Thread_local int64_t claim; // from the budget
 
 static void raise_if_stopped(lua_State *L, lua_Debug *event) {
   (void)event;
@@ -51,7 +50,6 @@ static void release_claim(void) {
 
 // A worker waits with no claim, so two of them cannot wait for each other.
 static bool may_allocate(int64_t bytes) {
-  has_buffers = true;
   if (bytes < SMALLEST_CLAIM || bytes <= claim) return true;
   release_claim();
   double spent = seconds_now() - atomic_exchange(&self->started, INFINITY);
@@ -131,13 +129,9 @@ static int watch_coroutine(lua_State *L) {
   return 0;
 }
 
-// Gives back the last task's buffers while they are still in the cache, or before its claim is.
+// The last task's large buffers must be gone before another worker may have their room.
 static void tidy_up(lua_State *L) {
-  if (claim > 0)
-    lua_gc(L, LUA_GCCOLLECT);
-  else if (has_buffers)
-    lua_gc(L, LUA_GCSTEP, (size_t)0);
-  has_buffers = false;
+  if (claim > 0) lua_gc(L, LUA_GCCOLLECT);
   release_claim();
 }
 

@@ -31,8 +31,19 @@ local resting = setmetatable({}, { __mode = "k" })
 ---@return tensa.data.Sample
 ---@return integer length of what was loaded
 function processor.sample(self, input)
-  local loaded = media.load(self, input):to(self.options.device)
-  return collate.sample(self.pipeline.sample(loaded)), #loaded
+  local decoded = media.load(self, input)
+  local loaded = decoded:to(self.options.device)
+  local sample, length = collate.sample(self.pipeline.sample(loaded)), #loaded
+  -- The next file then gets this buffer while it is warm, which the collector does not ensure.
+  local is_needed = checks.is_tensor(input)
+  for _, output in pairs(sample) do
+    is_needed = is_needed or rawequal(output, loaded) or rawequal(output, decoded)
+  end
+  if not is_needed then
+    decoded:free()
+    loaded:free()
+  end
+  return sample, length
 end
 
 --- Runs in each worker.
