@@ -61,7 +61,7 @@ function products.dot(a, b)
   local given = b -- as Lua floats, it does not round the integers that it meets
   a, b = factors(a, b)
   if a.ndim == 0 or b.ndim == 0 then return dtypes.deliver(a * given) end
-  if b.ndim <= 2 then return dtypes.deliver(a:matmul(given)) end
+  if b.ndim <= 2 then return dtypes.deliver(a:matmul(given --[[@as table]])) end
   return products.tensordot(a, given, { -1, -2 })
 end
 

@@ -69,7 +69,8 @@ function readers.named(_, path)
 end
 
 --- What a module keeps to itself, such as a cache, may change in each worker.
-function readers:module(name)
+---@param self tensa.data.Decoder
+function readers.module(self, name)
   local watch = self.watch
   self.watch = nil
   local value = self:value()
@@ -80,7 +81,8 @@ function readers:module(name)
   return value
 end
 
-function readers:table(id)
+---@param self tensa.data.Decoder
+function readers.table(self, id)
   local result = {}
   self.objects[id] = result
   while not self:is_at_end() do
