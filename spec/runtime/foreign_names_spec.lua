@@ -33,6 +33,33 @@ describe("other libraries' habits", function()
     assert.is_nil(tensa.no_such_name)
   end)
 
+  it("get spellings that give NumPy's values", function()
+    local function follow(name, a, b)
+      local scope = { tensa = tensa, math = math, x = a, v = a, y = b }
+      for _, row in ipairs(foreign_names.ROWS) do
+        if (" " .. row[1] .. " "):find(" " .. name .. " ") then
+          return assert(load("return " .. row[2], name, "t", scope))()
+        end
+      end
+    end
+    local square = tensa.tensor { { 1.0, 2 }, { 3, 4 } }
+    local bytes, shorts = tensa.zeros(1, "uint8"), tensa.zeros(1, "int16")
+    assert.equal(2 ^ -23, follow "finfo")
+    assert.same({ -32768, 32767 }, follow "iinfo":to_table())
+    assert.equal("int16", follow("result_type", bytes, tensa.zeros(1, "int8")))
+    assert.is_true(follow("can_cast", bytes, shorts))
+    assert.is_false(follow("can_cast", shorts, bytes))
+    assert.same({ { -3, 6, -3 } },
+      follow("cross", tensa.tensor { { 1, 2, 3 } }, tensa.tensor { { 4, 5, 6 } }):to_table())
+    assert.same({ 3, 4, 6, 8 }, follow("kron", square, square)[2]:to_table())
+    assert.same({ { 37, 54 }, { 81, 118 } }, follow("matrix_power", square):to_table())
+    assert.same({ { 10, -2 }, { -4, 0 } }, follow("rfftn", square):real():to_table())
+    assert.same(square:to_table(), follow("irfftn", follow("rfftn", square)):to_table())
+    local half = tensa.tensor { 1, { re = 2, im = 1 }, 3 }
+    assert.is_true(follow("hfft", half):allclose(tensa.tensor { 8.0, 0, 0, -4 }, { atol = 1e-6 }))
+    assert.is_true(follow("ihfft", tensa.tensor { 8.0, 0, 0, -4 }):allclose(half))
+  end)
+
   it("are known to help", function()
     assert.matches("Write x:clamp(0, 1)", lookup.text "clip", 1, true)
     assert.matches("Write tensa.range(1, 5)", lookup.text "np.arange", 1, true)
@@ -40,11 +67,14 @@ describe("other libraries' habits", function()
   end)
 
   it("are each listed once, with code that runs, and are no aliases", function()
+    local also_in_linalg = {
+      matmul = true, norm = true, outer = true, tensordot = true, trace = true,
+    }
     local seen, lines = {}, { ("require 'lfs'.chdir %q"):format(at.folder) }
     for _, row in ipairs(foreign_names.ROWS) do
       for name in row[1]:gmatch "%S+" do
         assert.is_nil(seen[name], name)
-        assert.is_true(not rawget(tensa, name) or name == "norm" or name == "matmul", name)
+        assert.is_true(not rawget(tensa, name) or also_in_linalg[name], name)
         seen[name] = true
       end
       lines[#lines + 1] = "x = tensa.eye(2) y, v, mask = x + 1, x[1], x:gt(0) _ = " .. row[2]

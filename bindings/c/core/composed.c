@@ -59,9 +59,7 @@ static int call_composed(lua_State *L) {
   lua_pushvalue(L, -1);
   lua_getinfo(L, ">u", &function);
   // Lua would drop extra arguments in silence.
-  for (int extra = lua_gettop(L) - 1; !function.isvararg && extra > function.nparams; extra--)
-    if (!lua_isnil(L, extra))
-      raise_error(L, "takes at most %d arguments, got %d", function.nparams, extra);
+  if (!function.isvararg) reject_extra_arguments(L, function.nparams, lua_gettop(L) - 1);
   return call_in_own_name(L);
 }
 

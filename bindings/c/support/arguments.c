@@ -4,9 +4,14 @@
 
 #include "support/values.h"
 
+void reject_extra_arguments(lua_State *L, int count, int last) {
+  for (int extra = last; extra > count; extra--)
+    if (!lua_isnil(L, extra))
+      raise_error(L, "takes at most %d argument%s, got %d", count, count == 1 ? "" : "s", extra);
+}
+
 void fit_arguments(lua_State *L, int count) {
-  for (int extra = lua_gettop(L); extra > count; extra--)
-    if (!lua_isnil(L, extra)) raise_error(L, "takes at most %d arguments, got %d", count, extra);
+  reject_extra_arguments(L, count, lua_gettop(L));
   lua_settop(L, count);
 }
 

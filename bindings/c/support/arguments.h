@@ -5,6 +5,8 @@
 #include "support/binding.h"
 #include "tensa/view.h"
 
+// Raises if an argument after the first `count`, up to `last`, is not nil.
+void reject_extra_arguments(lua_State *L, int count, int last);
 void fit_arguments(lua_State *L, int count);
 
 // Raises if there are more than `count` arguments; fills missing ones with nil.
