@@ -7,12 +7,10 @@
 #include "backend/opencl/hash.h"
 #include "backend/opencl/render.h"
 
-enum { KERNELS_PER_PROGRAM = 4 };
-
 typedef struct cached_program {
   struct cached_program *next;
   cl_program program;
-  built_kernel kernels[KERNELS_PER_PROGRAM];
+  built_kernel *kernels;
   kernel_traits traits;
   size_t step_bytes;
   program_step steps[];
@@ -52,24 +50,33 @@ static tensa_status find_program(opencl_device *device, const kernel_source *sou
   return TENSA_OK;
 }
 
+static tensa_status create_kernel(const opencl_device *device, cl_program built,
+                                  built_kernel *out) {
+  cl_int result = CL_SUCCESS;
+  out->kernel = clCreateKernel(built, out->name, &result);
+  TENSA_TRY(opencl_check(device, result, "create a kernel"));
+  size_t largest_group = 0;
+  result = clGetKernelWorkGroupInfo(out->kernel, device->id, CL_KERNEL_WORK_GROUP_SIZE,
+                                    sizeof largest_group, &largest_group, NULL);
+  out->largest_group = (int64_t)largest_group;
+  if (result != CL_SUCCESS) clReleaseKernel(out->kernel);
+  return opencl_check(device, result, "describe a kernel");
+}
+
 tensa_status find_kernel(opencl_device *device, const kernel_source *source, const char *name,
                          const built_kernel **out) {
   cached_program *entry = NULL;
   TENSA_TRY(find_program(device, source, &entry));
-  built_kernel *slot = entry->kernels;
-  while (slot->name && strcmp(slot->name, name) != 0) slot++;
-  *out = slot;
-  if (slot->name) return TENSA_OK;
+  for (*out = entry->kernels; *out; *out = (*out)->next)
+    if (strcmp((*out)->name, name) == 0) return TENSA_OK;
 
-  cl_int result = CL_SUCCESS;
-  cl_kernel kernel = clCreateKernel(entry->program, name, &result);
-  TENSA_TRY(opencl_check(device, result, "create a kernel"));
-  size_t largest_group = 0;
-  result = clGetKernelWorkGroupInfo(kernel, device->id, CL_KERNEL_WORK_GROUP_SIZE,
-                                    sizeof largest_group, &largest_group, NULL);
-  if (result == CL_SUCCESS)
-    *slot = (built_kernel){name, kernel, (int64_t)largest_group};
+  built_kernel *made = malloc(sizeof *made);
+  if (!made) return TENSA_FAIL(TENSA_NO_MEMORY, "not enough memory");
+  *made = (built_kernel){.next = entry->kernels, .name = name};
+  tensa_status status = create_kernel(device, entry->program, made);
+  if (status == TENSA_OK)
+    *out = entry->kernels = made;
   else
-    clReleaseKernel(kernel);
-  return opencl_check(device, result, "describe a kernel");
+    free(made);
+  return status;
 }

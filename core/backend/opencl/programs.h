@@ -44,7 +44,8 @@ typedef struct {
   const program *code; // NULL for a family without one
 } kernel_source;
 
-typedef struct {
+typedef struct built_kernel {
+  struct built_kernel *next; // of the same program
   const char *name;
   cl_kernel kernel;
   int64_t largest_group;
