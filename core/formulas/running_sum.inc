@@ -15,7 +15,7 @@ static inline F(running) F(two_sum)(F(running) state, T value) {
 
 // Once the sum is infinite, `lost` is NaN and means nothing.
 static inline int F(has_lost)(F(running) state) {
-  return state.lost * 0 == 0 && F(ne)(state.lost, 0);
+  return F(eq)(F(multiply)(state.lost, 0), 0) && F(ne)(state.lost, 0);
 }
 
 // Adds element `index` of a series. Now and then `lost` moves into the sum, before it grows large

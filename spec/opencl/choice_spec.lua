@@ -56,6 +56,14 @@ describe("tensa devices --check", function()
     assert.matches("\n2 passed, 5 failed\nCopy rate.* GB/s.* GB/s.*\nstatus\t1\n", output)
   end)
 
+  it("finds out a device that flushes subnormals without saying so", function()
+    local output = driver.run("hides-flushing", [[
+      local samples = require "tensa.internal.cli.device_samples"
+      samples.list = { samples.list[1] }
+    ]] .. COMMAND:format '"--check"')
+    assert.matches("\nFAILED +%+: %d+ of 96000 elements differ", output)
+  end)
+
   it("says once why a device cannot be used", function()
     local output = driver.run("rusticl-22", COMMAND:format '"--check"')
     assert.matches("^tensa: [^\n]*upgrade to Mesa 25\nstatus\t1\n$", output)

@@ -97,6 +97,13 @@ describe("the queue", function()
     assert.equal("source\n" .. ("map_strided\n"):rep(2101) .. "3.0\n", output:match "(.-)finish")
   end)
 
+  it("is told to start on large work, which a driver may otherwise hold back", function()
+    local output = driver.run("gpu trace starts", [[
+      tensa.ones({ 1000, 1000 }):to "opencl":sum(1)
+    ]])
+    assert.matches("\nreduce\nstarts\n", output)
+  end)
+
   it("is drained before the driver unloads, even if the state is never closed", function()
     local output = driver.run("trace unloads", 'tensa.ones({ 3 }, "int32", "opencl") os.exit(0)')
     assert.matches("^source\nmap_strided\nfinish\nunloads\n", output)
@@ -135,6 +142,14 @@ describe("a GPU", function()
       end
     ]])
     assert.matches("sum_chunks\nsum_chunks\nscan\nscan_chunks\nscan_chunks\n", output)
+  end)
+
+  it("runs every kernel of the program that has the most", function()
+    driver.run("gpu", [[
+      local ones = tensa.ones({ 300 }, "int64"):to "opencl"
+      assert(ones:cumsum(1)[300] == 300 and ones:bincount()[2] == 300)
+      assert(ones:cumprod(1)[300] == 1)
+    ]])
   end)
 end)
 

@@ -21,17 +21,30 @@ describe("a device without float64", function()
       local pairs = tensor({ 1, 2 }, "complex128")
       raises("tanh", function() wide:tanh() end, check.device, advice)
       raises("//", function() return wide // 2 end, advice)
-      raises("cumsum", function() wide:cumsum(1) end, advice)
       raises("+", function() return pairs + 1 end, advice)
       raises("sum", function() pairs:sum() end, advice)
       check.result(wide:cast "float32", array.cast(check.download(wide), "float32"))
       check.result(pairs:cast "complex64", array.cast(check.download(pairs), "complex64"))
     ]])
   end)
+
+  it("has weighted counts, which are float64, and running sums and products", function()
+    on("no-fp64", [[
+      local labels, weights = tensor { 2, 0, 2 }, tensor { 2 ^ 40, 0.5, 1 }
+      holds(labels:bincount { weights = weights }, "float64", { 0.5, 0, 2 ^ 40 + 1 })
+      local far = 2 ^ 60
+      local lines = tensor({ { far, 1, -far, 0.5 }, { 3, math.huge, 2, 1 } }, "float64")
+      local beyond = { 3, math.huge, math.huge, math.huge }
+      holds(lines:cumsum(2), "float64", { { far, far, 1, 1.5 }, beyond })
+      holds(lines:cumprod(2), "float64", { { far, far, -2 ^ 120, -2 ^ 119 }, beyond })
+    ]])
+  end)
 end)
 
 describe("a device that lacks only some of float32's features", function()
-  for _, words in ipairs { "no-subnormals", "inexact-division", "inexact-division no-fp64" } do
+  for _, words in ipairs {
+    "no-subnormals", "inexact-division", "inexact-division gpu", "inexact-division no-fp64",
+  } do
     it("divides and takes roots correctly with " .. words, function()
       on(words, [[
         math.randomseed(1)

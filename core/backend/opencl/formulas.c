@@ -41,7 +41,7 @@ static bool has_soft_formula(tensa_op op, tensa_dtype dtype) {
 
 static bool needs_hardware_float64(const kernel_source *source) {
   const program *code = source->code;
-  if (!code) return source->traits.family != INDEXED_KERNELS && is_of_float64(source->traits.dtype);
+  if (!code) return false; // such kernels only move, add and multiply
   for (int at = 0; at < code->count; at++) {
     const program_step *step = &code->steps[at];
     if (step->kind == STEP_APPLY && is_of_float64(operand_dtype(code, step)) &&
@@ -69,11 +69,17 @@ void write_template(FILE *text, tensa_dtype dtype, const char *template) {
   fprintf(text, "%s\n#undef T\n#undef DTYPE\n#undef PART\n#undef PART_DTYPE\n", template);
 }
 
+// Going through float64 helps only a CPU. A compiler may narrow such a quotient or root to float32
+// again, which is exact there, but not on a GPU.
+static bool divides_exactly(const opencl_device *device) {
+  return device->has_subnormals &&
+         (device->has_exact_division || (device->has_float64 && !device->has_lanes));
+}
+
 // What core/formulas/dialect.h includes for C.
 static void write_primitives(FILE *text, const opencl_device *device) {
-  bool flushes = !device->has_subnormals;
-  bool divides = !flushes && (device->has_exact_division || device->has_float64);
-  if (flushes || !device->has_float64) fputs(soft_parts_cl, text);
+  bool flushes = !device->has_subnormals, divides = divides_exactly(device);
+  if (!divides || !device->has_float64) fputs(soft_parts_cl, text);
   write_template(text, TENSA_FLOAT32, flushes ? soft_primitives_cl : primitives_inc);
   write_template(text, TENSA_FLOAT32, divides ? division_inc : soft_division_cl);
   fputs(flushes || !device->has_float64 ? soft_casts_cl : float64_inc, text);

@@ -89,8 +89,8 @@ static tensa_status launch_locked(opencl_device *device, const kernel_source *so
   if (result == CL_SUCCESS)
     result = enqueue_pieces(device, found->kernel, groups, local, is_awaited ? &done : NULL);
   if (done) note_launch(device, call, is_milestone, done);
-  // A driver may hold commands back until it is told to start them.
-  if (result == CL_SUCCESS && (is_milestone || call->items == 0)) result = clFlush(device->queue);
+  // A driver may hold commands back until it is told to start them. Small ones can wait.
+  if (result == CL_SUCCESS && (is_awaited || call->items == 0)) result = clFlush(device->queue);
   return opencl_check(device, result, "run a kernel");
 }
 

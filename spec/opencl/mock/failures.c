@@ -24,7 +24,6 @@ typedef void(CL_CALLBACK *context_callback)(const char *, const void *, size_t, 
 ACTION(clGetPlatformIDs, (cl_uint a, cl_platform_id *b, cl_uint *c), (a, b, c))
 ACTION(clGetDeviceIDs, (cl_platform_id a, cl_device_type b, cl_uint c, cl_device_id *d, cl_uint *e),
        (a, b, c, d, e))
-ACTION(clFlush, (cl_command_queue a), (a))
 ACTION(clWaitForEvents, (cl_uint a, const cl_event *b), (a, b))
 ACTION(clEnqueueMarkerWithWaitList, (cl_command_queue a, cl_uint b, const cl_event *c, cl_event *d),
        (a, b, c, d))

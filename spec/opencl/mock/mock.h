@@ -7,6 +7,7 @@
 //   integrated          a GPU that shares the host's memory
 //   no-fp64, no-subnormals, inexact-division
 //                       what the device lacks, and its compiler with it
+//   hides-flushing      it flushes subnormals, but says that it has them
 //   cramped             small work-groups and little local memory
 //   small-arguments     the least room for a kernel's arguments that the standard allows
 //   small-memory        1 GB of memory
@@ -16,6 +17,7 @@
 //   stalls, lags        kernels start only at the next clFinish, or after a moment
 //   unloads             prints that, from an exit handler that each kernel run adds
 //   trace               prints each program made, each kernel run, and each wait
+//   starts              prints that, at each clFlush
 //   clSomeCall          that call fails; with `once`, only the first time
 //
 // If MOCK_PROGRAMS names a folder, the text of each program is saved there.

@@ -7,6 +7,10 @@
 static const char ROUGH_ESTIMATES[] =
     "#define ESTIMATE(x) as_float(as_int(x) + as_int(x) % 9 - 4)\n";
 
+// A compiler may work in float32 where a float64 root is only rounded to that. A GPU's is inexact.
+static const char NARROWED_ROOTS[] = "float rough_root(float x) { return ESTIMATE(sqrt(x)); }\n"
+                                     "#undef sqrt\n#define sqrt rough_root\n";
+
 static void save(const char *text) {
   const char *folder = getenv("MOCK_PROGRAMS");
   if (!folder) return;
@@ -27,9 +31,11 @@ EXPORTED cl_program clCreateProgramWithSource(cl_context context, cl_uint count,
   if (count != 1 || lengths) // CLBlast's
     return REAL(clCreateProgramWithSource)(context, count, texts, lengths, result);
   save(texts[0]);
+  bool is_rough = is_mocked("inexact-division");
   const char *parts[] = {is_mocked("no-fp64") ? "#define double no_such_type\n" : " ",
-                         is_mocked("inexact-division") ? ROUGH_ESTIMATES : " ", texts[0]};
-  return REAL(clCreateProgramWithSource)(context, 3, parts, NULL, result);
+                         is_rough ? ROUGH_ESTIMATES : " ",
+                         is_rough && is_mocked("gpu") ? NARROWED_ROOTS : " ", texts[0]};
+  return REAL(clCreateProgramWithSource)(context, 4, parts, NULL, result);
 }
 
 EXPORTED cl_program clCreateProgramWithBinary(cl_context context, cl_uint count,
@@ -48,9 +54,9 @@ EXPORTED cl_int clBuildProgram(cl_program program, cl_uint count, const cl_devic
   if (fails(__func__, NULL)) return CL_OUT_OF_RESOURCES;
   if (is_mocked("inexact-division") && strstr(options, "-cl-fp32-correctly-rounded"))
     return CL_INVALID_BUILD_OPTIONS;
+  bool flushes = is_mocked("no-subnormals") || is_mocked("hides-flushing");
   char extended[1024];
-  snprintf(extended, sizeof extended, "%s%s", options,
-           is_mocked("no-subnormals") ? " -cl-denorms-are-zero" : "");
+  snprintf(extended, sizeof extended, "%s%s", options, flushes ? " -cl-denorms-are-zero" : "");
   return REAL(clBuildProgram)(program, count, devices, extended, notify, data);
 }
 

@@ -74,6 +74,12 @@ EXPORTED cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel,
                                       events, event);
 }
 
+EXPORTED cl_int clFlush(cl_command_queue queue) {
+  if (fails(__func__, NULL)) return CL_OUT_OF_RESOURCES;
+  if (is_mocked("starts")) puts("starts");
+  return REAL(clFlush)(queue);
+}
+
 EXPORTED cl_int clFinish(cl_command_queue queue) {
   if (fails(__func__, NULL)) return CL_OUT_OF_RESOURCES;
   trace("finish");

@@ -89,6 +89,7 @@ samples.list = {
   { name = "float64", run = function(x) return in_float64(x.a, x.b) end },
   { name = "exp", tolerance = 4 * ULP, run = function(x) return (x.finite * 60):exp() end },
   { name = "log", tolerance = 4 * ULP, run = function(x) return x.a:log() end },
+  { name = "sin of int64", tolerance = ULP, run = function(x) return x.a:cast "int64":sin() end },
   { name = "random", run = function(x) return tensa.random(3):uniform({ 999 }, nil, x.device) end },
   { name = "contiguous layout", run = function(x) return normalise(x.pixels) end },
   { name = "mirrored layout", run = function(x) return x.pixels:reverse(2):clone() end },
