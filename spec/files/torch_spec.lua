@@ -76,6 +76,17 @@ with zipfile.ZipFile(%q) as old, zipfile.ZipFile("x.pt", "w", zipfile.ZIP_DEFLAT
     end)
   end
 
+  it("is read under the other names that checkpoints are given", function()
+    for name, original in pairs { ["last.ckpt"] = "checkpoint.pt", ["best.pth.tar"] = "old.bin" } do
+      assert.same(VALUES, values_of(tensa.load(at:write(name, recorded(original)))))
+      check_reader(at(name))
+      assert.matches("model.weight", (at:tensa("info", name)), 1, true)
+      assert.same({ "", "", 0 }, { at:tensa("convert", name, "out.safetensors") })
+      check_reader(at "out.safetensors")
+      fails("can only be read", tensa.save, at(name), { x = tensa.zeros(1) })
+    end
+  end)
+
   it("is read after it has been zipped again with compression", function()
     check_reader(rezip("checkpoint.pt", "pass"))
   end)

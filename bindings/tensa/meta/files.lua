@@ -31,8 +31,9 @@
 local tensa = {}
 
 --- Reads a tensor from `.npy`, or a table of tensors by name from `.npz`, `.safetensors` or
---- `.safetensors.index.json`. From `.pt`, `.pth` or `.bin` it gives what `torch.save` wrote.
---- From `.csv` or `.tsv` it gives the columns by name, which `pairs` visits in order.
+--- `.safetensors.index.json`. From `.pt`, `.pth`, `.pth.tar`, `.ckpt` or `.bin` it gives what
+--- `torch.save` wrote. From `.csv` or `.tsv` it gives the columns by name, which `pairs` visits in
+--- order.
 --- ```lua
 --- tensa.save("counts.npy", tensa.range(1, 3))
 --- print(tensa.load "counts.npy")

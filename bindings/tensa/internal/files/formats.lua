@@ -73,6 +73,8 @@ local FORMATS = {
   },
   { extension = ".pt", module = "torch", is_read_only = true },
   { extension = ".pth", module = "torch", is_read_only = true },
+  { extension = ".pth.tar", module = "torch", is_read_only = true },
+  { extension = ".ckpt", module = "torch", is_read_only = true },
   { extension = ".bin", module = "torch", is_read_only = true },
   { extension = ".bin.index.json", module = "sharded", is_read_only = true },
   { extension = ".csv", module = "csv", is_table = true },
