@@ -19,7 +19,7 @@ local std = tensa.tensor({{ 0.26862954, 0.26130258, 0.27577711 }}):reshape(3, 1,
 local normalize = tensa.fuse(function(x) return (x:cast "float32" / 255 - mean) / std end)
 local size = {{ shortest_edge = 224, filter = "bicubic", crop = {{ 224, 224 }} }}
 local loader = data.loader(tensa.range(0, {PHOTO_COUNT - 1}), function(number)
-  return normalize(image.resize(image.load(number .. ".jpg"), size):permute(3, 1, 2))
+  return normalize(image.load(number .. ".jpg", {{ resize = size }}):permute(3, 1, 2))
 end, {{ batch_size = {PHOTO_COUNT} }})
 local function one_batch()
   for batch in loader:epoch() do return batch end

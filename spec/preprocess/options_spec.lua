@@ -54,6 +54,20 @@ Image.new("RGB", (3, 2)).save("turned.jpg", exif=turned)]]
     preprocess.register("my_rows", function() return { collate = {} } end)
     fails("the recipe: sample must be a function", from, config:format "")
   end)
+
+  it("let a recipe resize files and tensors before its sample", function()
+    local image, pipeline = require "tensa.image", { sample = function(img) return { x = img } end }
+    local config = '{"image_processor_type": "SmallImageProcessor"}'
+    local path = at:write("photo.jpg", image.encode(fixtures.noise(40, 90), "jpeg"))
+    preprocess.register("small", function() return pipeline end)
+    pipeline.resize = { shortest_edge = 12, crop = { 8, 8 } }
+    local expected = image.resize(image.load(path), pipeline.resize):to_table()
+    assert.same({ expected, expected }, from(config) { path, image.load(path) }.x:to_table())
+    pipeline.media = "video"
+    fails('media must be "image" if there is a resize', from, config)
+    pipeline.resize = 12
+    fails("resize must be a table", from, config)
+  end)
 end)
 
 describe("the README's first example", function()

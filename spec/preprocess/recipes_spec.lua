@@ -53,6 +53,14 @@ describe("the recipe", function()
     end)
   end
 
+  it("for CLIP gives a JPEG's file what it gives its pixels", function()
+    for _, size in ipairs { { 90, 201 }, { 201, 90 } } do
+      local path = folder:write("photo.jpg", image.encode(noise(size[1], size[2]), "jpeg"))
+      local got = pixels("clip", '"size": 30, "crop_size": 20', path)
+      assert_same(pixels("clip", '"size": 30, "crop_size": 20', image.load(path)), got)
+    end
+  end)
+
   it("for CLIP pads a large crop before it normalises", function()
     local kept = resized(img, 10, 15, "bicubic")[{ {}, { 2, 14 } }]
     local expected = normalized(kept:pad { { 2, 1 }, { 0, 0 }, { 0, 0 } }, CLIP_MEAN, CLIP_STD)

@@ -120,6 +120,7 @@ examples.listed = {
   ["image.load"] = {
     "'in.jpg', { mode = 'gray', max_pixels = 999 }", "'turned.jpg'", "'in.webp'", "'in.tif'",
     "'in.gif', { background = { 1, 2, 3 } }", "'in.bmp', { truncated = true }", "'in.ppm'",
+    "'turned.jpg', { resize = { shortest_edge = 4, crop = { 2, 2 }, offset = { 1, 1 } } }",
   },
   ["image.encode"] = { "image", "image:reverse(), 'jpeg', { quality = 90 }" },
   ["image.decode"] = { "bytes_of 'in.png', { mode = 'rgba', dtype = 'uint16', exif = false }" },

@@ -19,9 +19,55 @@ static void take_background(lua_State *L, tensa_image_options *options) {
   lua_settop(L, 2);
 }
 
+// The option `resize` is the work of tensa/internal/image/resizing.lua, and puts these on the
+// stack.
+enum { RESIZE_OPTIONS = 3, RESIZE_FUNCTION, REGION_FUNCTION };
+
+// Raises no error, which would jump over the decoder.
+static tensa_status narrow_to_resized(void *context, image_region *region) {
+  lua_State *L = context;
+  lua_pushvalue(L, REGION_FUNCTION);
+  lua_pushinteger(L, region->bottom);
+  lua_pushinteger(L, region->right);
+  lua_pushvalue(L, RESIZE_OPTIONS);
+  if (lua_pcall(L, 3, 4, 0) != LUA_OK) {
+    const char *cause = lua_type(L, -1) == LUA_TSTRING ? lua_tostring(L, -1) : "interrupted";
+    tensa_status status = TENSA_REJECT("resize: %s", cause);
+    lua_pop(L, 1);
+    return status;
+  }
+  *region = (image_region){lua_tointeger(L, -4), lua_tointeger(L, -3), lua_tointeger(L, -2),
+                           lua_tointeger(L, -1)};
+  lua_pop(L, 4);
+  return TENSA_OK;
+}
+
+static void take_resize(lua_State *L, tensa_image_options *options) {
+  if (!push_option(L, 2, "resize")) return;
+  lua_getglobal(L, "require");
+  lua_pushliteral(L, "tensa.internal.image.resizing");
+  lua_call(L, 1, 1);
+  lua_getfield(L, -1, "resize_loaded");
+  lua_getfield(L, -2, "region");
+  lua_remove(L, -3);
+  options->chooser = (region_chooser){narrow_to_resized, L};
+}
+
+// Frees the whole image, so that the next file gets its buffer while it is warm.
+static int finish_loading(lua_State *L, const tensa_image_options *options, tensa_tensor *image) {
+  if (!options->chooser.narrow) return 1;
+  lua_pushvalue(L, RESIZE_FUNCTION);
+  lua_pushvalue(L, -2);
+  lua_pushvalue(L, RESIZE_OPTIONS);
+  int outcome = lua_pcall(L, 2, 1, 0);
+  free_handle(L, image);
+  if (outcome != LUA_OK) raise_error(L, "resize: %s", luaL_tolstring(L, -1, NULL));
+  return 1;
+}
+
 static tensa_image_options take_image_options(lua_State *L) {
-  static const char *const names[] = {"mode",      "exif",       "dtype", "max_pixels",
-                                      "truncated", "background", NULL};
+  static const char *const names[] = {"mode",      "exif",       "dtype",  "max_pixels",
+                                      "truncated", "background", "resize", NULL};
   static const char *const mode_names[] = {"rgb", "gray", "rgba", NULL};
   static const tensa_image_mode modes[] = {TENSA_RGB, TENSA_GRAY, TENSA_RGBA};
   static const char *const dtype_names[] = {"uint8", "uint16", NULL};
@@ -36,6 +82,7 @@ static tensa_image_options take_image_options(lua_State *L) {
       .plugins = plugins_of(L),
   };
   take_background(L, &options);
+  take_resize(L, &options);
   return options;
 }
 
@@ -44,7 +91,7 @@ static int load(lua_State *L) {
   const char *path = check_text(L, 1, "the path");
   tensa_tensor *out = push_tensor(L);
   RUN(L, tensa_image_load(path, &options, out));
-  return 1;
+  return finish_loading(L, &options, out);
 }
 
 static int decode(lua_State *L) {
@@ -52,7 +99,7 @@ static int decode(lua_State *L) {
   byte_span bytes = check_bytes(L, 1);
   tensa_tensor *out = push_tensor(L);
   RUN(L, tensa_image_decode(bytes.data, bytes.size, &options, out));
-  return 1;
+  return finish_loading(L, &options, out);
 }
 
 static int save(lua_State *L) {

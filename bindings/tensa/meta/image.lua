@@ -8,6 +8,7 @@
 ---@field background? integer|integer[] the level, or red, green and blue, behind transparent pixels
 ---@field truncated? boolean accepts an image with missing pixels
 ---@field max_pixels? integer a larger image is refused; 500 million by default
+---@field resize? tensa.image.ResizeOptions as by `image.resize`; a JPEG skips what is cropped off
 
 ---@class tensa.image.SaveOptions
 ---@field quality? integer of a JPEG, from 1 to 100; 75 by default

@@ -25,6 +25,7 @@
 ---@field finish? fun(batch: table): table a last step, on the collated outputs
 ---@field media? "image"|"audio"|"video" `"image"` by default
 ---@field mode? "rgb"|"rgba" of the images; `"rgb"` by default
+---@field resize? tensa.image.ResizeOptions done before `sample`, as by `image.load`
 ---@field rate? integer of the clips; required for audio
 ---@field settings? table plain data that tells one job from another; the config by default
 

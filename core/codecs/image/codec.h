@@ -31,6 +31,10 @@ tensa_status convert_pixels(tensa_tensor *pixels, const tensa_image_options *opt
 // Rearranges a view of {height, width, ...}.
 void turn_upright(tensa_tensor *view, int orientation);
 
+// The part of an allocated image that the caller will read, in the stored orientation.
+tensa_status choose_region(const stored_image *image, const tensa_image_options *options,
+                           image_region *out);
+
 tensa_status check_pixel_limit(int64_t height, int64_t width, const tensa_image_options *options);
 
 // Applies the pixel limit first. If pixels may be missing, they start as opaque black.

@@ -59,16 +59,36 @@ tensa_status convert_pixels(tensa_tensor *pixels, const tensa_image_options *opt
   return TENSA_OK;
 }
 
-void turn_upright(tensa_tensor *view, int orientation) {
-  static const struct {
-    bool transpose, flip_rows, flip_columns;
-  } steps[] = {
+typedef struct {
+  bool transposes, flips_rows, flips_columns; // in that order
+} turn;
+
+static turn turn_of(int orientation) {
+  static const turn turns[] = {
       [2] = {false, false, true}, [3] = {false, true, true}, [4] = {false, true, false},
       [5] = {true, false, false}, [6] = {true, false, true}, [7] = {true, true, true},
       [8] = {true, true, false},
   };
-  if (orientation < 2 || orientation > 8) return;
-  if (steps[orientation].transpose) tensa_move_axis(view, 0, 1);
-  if (steps[orientation].flip_rows) tensa_flip(view, 0);
-  if (steps[orientation].flip_columns) tensa_flip(view, 1);
+  return turns[orientation < 0 || orientation > 8 ? 0 : orientation];
+}
+
+void turn_upright(tensa_tensor *view, int orientation) {
+  turn steps = turn_of(orientation);
+  if (steps.transposes) tensa_move_axis(view, 0, 1);
+  if (steps.flips_rows) tensa_flip(view, 0);
+  if (steps.flips_columns) tensa_flip(view, 1);
+}
+
+tensa_status choose_region(const stored_image *image, const tensa_image_options *options,
+                           image_region *out) {
+  turn steps = turn_of(options->upright ? image->orientation : 0);
+  const int64_t *stored = image->pixels.shape.size;
+  int64_t height = stored[steps.transposes], width = stored[!steps.transposes];
+  image_region at = {0, 0, height, width};
+  if (options->chooser.narrow) TENSA_TRY(options->chooser.narrow(options->chooser.context, &at));
+  if (steps.flips_rows) at = (image_region){height - at.bottom, at.left, height - at.top, at.right};
+  if (steps.flips_columns)
+    at = (image_region){at.top, width - at.right, at.bottom, width - at.left};
+  *out = steps.transposes ? (image_region){at.left, at.top, at.right, at.bottom} : at;
+  return TENSA_OK;
 }

@@ -12,6 +12,18 @@ typedef enum { TENSA_PNG, TENSA_JPEG } tensa_image_format;
 
 enum { TENSA_DEFAULT_MAX_PIXELS = 500000000, TENSA_DEFAULT_JPEG_QUALITY = 75 };
 
+// The bottom and the right are one past the last line.
+typedef struct {
+  int64_t top, left, bottom, right;
+} image_region;
+
+// For a caller that will read only part of an image. A decoder that can leave out the rest gives
+// `narrow` the whole of the upright image, from 0 to its height and width.
+typedef struct {
+  tensa_status (*narrow)(void *context, image_region *region);
+  void *context;
+} region_chooser;
+
 typedef struct {
   tensa_image_mode mode;
   tensa_dtype dtype; // uint8 or uint16
@@ -21,9 +33,11 @@ typedef struct {
   uint8_t background[3]; // what shows through transparent pixels
   int64_t max_pixels;
   plugin_loader plugins;
+  region_chooser chooser; // optional
 } tensa_image_options;
 
-// These give a row-major CPU tensor {height, width, channels}, or leave `out` as it was.
+// These give a row-major CPU tensor {height, width, channels}, or leave `out` as it was. With a
+// chooser it may have any strides, and its pixels outside the region may be anything.
 tensa_status tensa_image_load(const char *path, const tensa_image_options *options,
                               tensa_tensor *out);
 tensa_status tensa_image_decode(const void *bytes, size_t size, const tensa_image_options *options,

@@ -7,6 +7,7 @@
 
 #include <jerror.h> // its codes depend on the configuration that jpeglib.h brings
 
+#include "base/integers.h"
 #include "codecs/image/jpeg_markers.h"
 #include "codecs/image/orientation.h"
 
@@ -102,6 +103,38 @@ static J_COLOR_SPACE space_of_channels(int64_t channels) {
   return channels == 1 ? JCS_GRAYSCALE : channels == 3 ? JCS_RGB : JCS_EXT_RGBA;
 }
 
+// Returns the column at which rows then start.
+static JDIMENSION crop_columns(j_decompress_ptr jpeg, image_region region) {
+  // Smooth upsampling takes a crop's edge for the image's, and a very narrow crop turns it off.
+  enum { MARGIN = 2, NARROWEST = 2 * DCTSIZE };
+  int64_t left = larger(region.left - MARGIN, 0);
+  int64_t right = smaller(region.right + MARGIN, jpeg->output_width);
+  if (right - left < NARROWEST || right - left == jpeg->output_width) return 0;
+  JDIMENSION first = (JDIMENSION)left, count = (JDIMENSION)(right - left);
+  jpeg_crop_scanline(jpeg, &first, &count);
+  return first;
+}
+
+// Outside the region libjpeg still decodes the coefficients, and so finds any damage.
+static void read_region(j_decompress_ptr jpeg, image_region region, const tensa_tensor *pixels) {
+  int channels = (int)pixels->shape.size[2];
+  int64_t left = crop_columns(jpeg, region), last_row = jpeg->output_height - 1;
+  // A skip may go wrong if it starts within a row of blocks.
+  int64_t bottom = round_up_to(region.bottom, (int64_t)jpeg->max_v_samp_factor * DCTSIZE);
+  JSAMPARRAY inks =
+      jpeg->out_color_space == JCS_CMYK
+          ? jpeg->mem->alloc_sarray((j_common_ptr)jpeg, JPOOL_IMAGE, 4 * jpeg->output_width, 1)
+          : NULL;
+  // A skip to the very end would decode nothing, so the last row is always read.
+  if (region.top > 0) jpeg_skip_scanlines(jpeg, (JDIMENSION)smaller(region.top, last_row));
+  while (jpeg->output_scanline <= last_row) {
+    if (jpeg->output_scanline == bottom) jpeg_skip_scanlines(jpeg, (JDIMENSION)(last_row - bottom));
+    JSAMPROW row = pixel_row(pixels, jpeg->output_scanline) + left * channels;
+    jpeg_read_scanlines(jpeg, inks ? inks : &row, 1);
+    if (inks) inks_to_color(inks[0], jpeg->output_width, channels, row);
+  }
+}
+
 static tensa_status read_jpeg(j_decompress_ptr jpeg, byte_span file,
                               const tensa_image_options *options, stored_image *out) {
   failure_handler *handler = (failure_handler *)jpeg->err;
@@ -118,20 +151,15 @@ static tensa_status read_jpeg(j_decompress_ptr jpeg, byte_span file,
 
   // A colour file's own luma is not the gray that Pillow computes from clamped RGB.
   int channels = jpeg->num_components == 1 ? (int)options->mode : color_channels(options);
-  bool has_inks = jpeg->out_color_space == JCS_CMYK;
-  if (!has_inks) jpeg->out_color_space = space_of_channels(channels);
+  if (jpeg->out_color_space != JCS_CMYK) jpeg->out_color_space = space_of_channels(channels);
   TENSA_TRY(allocate_pixels(jpeg->image_height, jpeg->image_width, channels, TENSA_UINT8, options,
                             &out->pixels));
 
+  // A progressive file gains little from a region, and one that lacks scans is smoothed across it.
+  image_region region = {0, 0, jpeg->image_height, jpeg->image_width};
+  if (!jpeg->progressive_mode) TENSA_TRY(choose_region(out, options, &region));
   jpeg_start_decompress(jpeg);
-  JSAMPARRAY inks =
-      has_inks ? jpeg->mem->alloc_sarray((j_common_ptr)jpeg, JPOOL_IMAGE, 4 * jpeg->output_width, 1)
-               : NULL;
-  while (jpeg->output_scanline < jpeg->output_height) {
-    JSAMPROW row = pixel_row(&out->pixels, jpeg->output_scanline);
-    jpeg_read_scanlines(jpeg, inks ? inks : &row, 1);
-    if (inks) inks_to_color(inks[0], jpeg->output_width, channels, row);
-  }
+  read_region(jpeg, region, &out->pixels);
   return handler->has_ended && !has_every_scan(jpeg) ? report_truncated("JPEG", options) : TENSA_OK;
 }
 

@@ -38,9 +38,9 @@ static tensa_status finish(stored_image *image, const tensa_image_options *optio
                            tensa_tensor *out) {
   TENSA_TRY(convert_pixels(&image->pixels, options));
   if (options->upright) turn_upright(&image->pixels, image->orientation);
-  TENSA_SCOPED tensa_tensor result = {0};
-  TENSA_TRY(tensa_contiguous(&image->pixels, &result));
-  tensa_share(&result, out);
+  TENSA_SCOPED tensa_tensor packed = {0};
+  if (!options->chooser.narrow) TENSA_TRY(tensa_contiguous(&image->pixels, &packed));
+  tensa_share(packed.storage ? &packed : &image->pixels, out);
   return TENSA_OK;
 }
 

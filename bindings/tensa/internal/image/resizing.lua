@@ -9,10 +9,12 @@ local resizing = {}
 
 local ROUNDINGS = { "down", "even" }
 local LETTERBOX_GRAY = 114
+local RADII = { bilinear = 1, bicubic = 2, lanczos = 3 } -- no filter is wider than the last
 local RESIZE_OPTIONS = {
   "height", "width", "shortest_edge", "filter", "convention", "antialias", "alpha", "crop",
   "rounding", "offset", "value", "layout",
 }
+local LOADED_OPTIONS = { table.unpack(RESIZE_OPTIONS, 1, #RESIZE_OPTIONS - 1) }
 
 ---@param value any
 ---@param what string
@@ -39,12 +41,33 @@ local function whole(side)
   return math.tointeger(side) or side > 0 and math.maxinteger or 0
 end
 
----@param img tensa.Tensor with its channels last
+--- The size that the options of `resize` give to an image.
 ---@param height integer
 ---@param width integer
 ---@param options table
----@return tensa.Tensor
-local function resize(img, height, width, options)
+---@return integer
+---@return integer
+local function new_size(height, width, options)
+  local has_edge = options.shortest_edge ~= nil
+  if has_edge ~= (options.height == nil) or has_edge ~= (options.width == nil) then
+    errors.fail "the options must give either height and width, or shortest_edge"
+  elseif not has_edge then
+    return check_side(options.height, "height"), check_side(options.width, "width")
+  end
+  local short = check_side(options.shortest_edge, "shortest_edge")
+  local long = whole((short + 0.0) * math.max(height, width) / math.min(height, width) // 1)
+  return height <= width and short or long, height <= width and long or short
+end
+
+--- The part of a resized image that is kept.
+---@param height integer
+---@param width integer
+---@param options table
+---@return integer top
+---@return integer left
+---@return integer rows
+---@return integer columns
+local function window(height, width, options)
   local rule = arguments.choice(options.rounding, "rounding", ROUNDINGS)
   local rows, columns = height, width
   if options.crop ~= nil then
@@ -55,6 +78,16 @@ local function resize(img, height, width, options)
   if options.offset ~= nil then
     top, left = arguments.pair(options.offset, "offset", "{top, left}", check_integer)
   end
+  return top, left, rows, columns
+end
+
+---@param img tensa.Tensor with its channels last
+---@param height integer
+---@param width integer
+---@param options table
+---@return tensa.Tensor
+local function resize(img, height, width, options)
+  local top, left, rows, columns = window(height, width, options)
   local resized = native.resize(img, height, width, top, left, rows, columns, options)
   return options.layout == "chw" and arguments.in_layout(resized, "chw"):clone() or resized
 end
@@ -66,16 +99,50 @@ function resizing.resize(value, given)
   local options = checks.options(given, RESIZE_OPTIONS)
   local img, height, width = arguments.images(value, options.layout)
   arguments.pixels(img)
-  local has_edge = options.shortest_edge ~= nil
-  if has_edge ~= (options.height == nil) or has_edge ~= (options.width == nil) then
-    errors.fail "the options must give either height and width, or shortest_edge"
-  elseif not has_edge then
-    height, width = check_side(options.height, "height"), check_side(options.width, "width")
-    return resize(img, height, width, options)
-  end
-  local short = check_side(options.shortest_edge, "shortest_edge")
-  local long = whole((short + 0.0) * math.max(height, width) / math.min(height, width) // 1)
-  return resize(img, height <= width and short or long, height <= width and long or short, options)
+  height, width = new_size(height, width, options)
+  return resize(img, height, width, options)
+end
+
+--- The option `resize` of `image.load`, whose images always have their channels last.
+---@param img tensa.Tensor
+---@param given any
+---@return tensa.Tensor
+function resizing.resize_loaded(img, given)
+  local options, shape = checks.options(given, LOADED_OPTIONS), arguments.pixels(img).shape
+  local height, width = new_size(shape[1], shape[2], options)
+  return resize(img, height, width, options)
+end
+
+--- Bounds the lines that some lines of a resized axis depend on, under every convention.
+---@param from integer
+---@param to integer
+---@param first integer
+---@param count integer
+---@param filter? string
+---@return integer
+---@return integer
+local function source_lines(from, to, first, count, filter)
+  local step = from / to
+  local reach = (RADII[filter or "bilinear"] or RADII.lanczos) * math.max(step, 1)
+  local function on_image(line) return math.floor(math.min(math.max(line, 0), from)) end
+  return on_image(first * step - reach), on_image(first * step + count * step + reach + 1)
+end
+
+--- All that `resize_loaded` reads of an image of this size, so that a decoder may skip the rest.
+---@param height integer
+---@param width integer
+---@param given any
+---@return integer top
+---@return integer left
+---@return integer bottom
+---@return integer right
+function resizing.region(height, width, given)
+  local options = checks.options(given, LOADED_OPTIONS)
+  local new_height, new_width = new_size(height, width, options)
+  local row, column, rows, columns = window(new_height, new_width, options)
+  local top, bottom = source_lines(height, new_height, row, rows, options.filter)
+  local left, right = source_lines(width, new_width, column, columns, options.filter)
+  return top, left, bottom, right
 end
 
 ---@param value any

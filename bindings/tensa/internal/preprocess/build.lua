@@ -18,7 +18,9 @@ local CONFIG_OPTIONS = {
 local DEFAULTS = { device = "cpu", exif = true, long = "keep", independent = false }
 local LONG = { keep = true, chunk = true, truncate = true }
 local BACKENDS = { pil = true, pil13 = true, torchvision = true }
-local PIPELINE_FIELDS = { "sample", "collate", "finish", "media", "mode", "rate", "settings" }
+local PIPELINE_FIELDS = {
+  "sample", "collate", "finish", "media", "mode", "resize", "rate", "settings",
+}
 
 ---@param given any
 ---@param names string[]
@@ -55,7 +57,11 @@ local function read_pipeline(result)
     "a function", pipeline.finish)
   checks.expect(media.known[pipeline.media], "media", '"image", "audio" or "video"',
     pipeline.media)
-  if pipeline.media == "audio" then
+  if pipeline.resize ~= nil then
+    checks.expect(type(pipeline.resize) == "table", "resize", "a table", pipeline.resize)
+    checks.expect(pipeline.media == "image", "media", '"image" if there is a resize',
+      pipeline.media)
+  elseif pipeline.media == "audio" then
     pipeline.rate = checks.positive_integer(pipeline.rate, "rate")
   end
   return pipeline

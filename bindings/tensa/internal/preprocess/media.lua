@@ -101,16 +101,18 @@ end
 --- An error has only the cause, since the caller knows the input.
 ---@param processor tensa.internal.Processor
 ---@param input string|tensa.Tensor|table<string, string>
+---@param resize? tensa.image.ResizeOptions for an image's file
 ---@return tensa.Tensor
-function media.load(processor, input)
+function media.load(processor, input, resize)
   local medium = processor.medium
   if checks.is_tensor(input) then
     return medium.from_tensor(input --[[@as tensa.Tensor]], processor.pipeline)
   end
-  local is_path = type(input) == "string"
+  local is_path, options = type(input) == "string", medium.read_options(processor)
   local reader = is_path and "load" or "decode"
+  options.resize = resize
   local ok, result = pcall(require("tensa." .. medium.module)[reader],
-    is_path and input or member_of(input --[[@as table]], medium), medium.read_options(processor))
+    is_path and input or member_of(input --[[@as table]], medium), options)
   if not ok then
     local cause = errors.without(medium.module .. "." .. reader, result)
     error(is_path and errors.without(input --[[@as string]], cause) or cause, 0)

@@ -31,9 +31,12 @@ local resting = setmetatable({}, { __mode = "k" })
 ---@return tensa.data.Sample
 ---@return integer length of what was loaded
 function processor.sample(self, input)
-  local decoded = media.load(self, input)
-  local loaded = decoded:to(self.options.device)
-  local sample, length = collate.sample(self.pipeline.sample(loaded)), #loaded
+  local resize, device = self.pipeline.resize, self.options.device
+  local loads_resized = device == "cpu" and not checks.is_tensor(input)
+  local decoded = media.load(self, input, loads_resized and resize or nil)
+  local loaded = decoded:to(device)
+  local resized = resize and not loads_resized and require "tensa.image".resize(loaded, resize)
+  local sample, length = collate.sample(self.pipeline.sample(resized or loaded)), #loaded
   -- The next file then gets this buffer while it is warm, which the collector does not ensure.
   local is_needed = checks.is_tensor(input)
   for _, output in pairs(sample) do

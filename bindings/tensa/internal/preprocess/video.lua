@@ -1,6 +1,7 @@
 --- The video processors of transformers that are built in. They have only the torchvision backend.
 local cutting = require "tensa.internal.preprocess.image.cutting"
 local errors = require "tensa.internal.errors"
+local image = require "tensa.image"
 local plain = require "tensa.internal.preprocess.image.plain"
 local rules = require "tensa.internal.preprocess.image.packed_sizes"
 local settings = require "tensa.internal.preprocess.image.settings"
@@ -46,11 +47,12 @@ function video.videomae(config, options)
     image_mean = settings.HALF.mean, image_std = settings.HALF.std,
   })
   config:reject "do_pad"
-  local of_frame = plain.recipe(config, for_frames, { models = "" }).sample
+  local of_frame = plain.recipe(config, for_frames, { models = "" })
   local function sample(frames)
     local planes = {}
     for at, frame in ipairs(frames) do
-      planes[at] = of_frame(frame).pixel_values
+      frame = of_frame.resize and image.resize(frame, of_frame.resize) or frame
+      planes[at] = of_frame.sample(frame).pixel_values
     end
     return { pixel_values = tensa.stack(planes, 1) }
   end

@@ -65,11 +65,36 @@ local function shaper(plan, options)
   end
 end
 
+--- The resize and the crop as a pipeline's `resize`, if they come first and one table can say them.
+---@param plan tensa.internal.ImageSteps
+---@param options tensa.preprocess.RecipeOptions
+---@return tensa.image.ResizeOptions?
+local function first_resize(plan, options)
+  local to, crop, names = plan.resize, plan.crop, plan.names or {}
+  if not (to and crop) or plan.before or plan.resizes_floats or names.old_size or names.new_size
+    or to.rule or to.multiple or to.longest_edge then
+    return nil
+  end
+  local how = {
+    filter = to.filter, antialias = to.antialias, convention = steps.CONVENTIONS[options.backend],
+    crop = { crop.height, crop.width }, rounding = crop.rounding,
+  }
+  if to.fit == "stretch" then
+    how.height, how.width = to.height, to.width
+  elseif to.fit == "shortest_edge" then
+    how.shortest_edge = to.shortest_edge
+  end
+  -- A crop that overhangs is placed by `steps.centered`.
+  local height, width = how.height or how.shortest_edge, how.width or how.shortest_edge
+  return height and crop.height <= height and crop.width <= width and how or nil
+end
+
 ---@param plan tensa.internal.ImageSteps
 ---@param options tensa.preprocess.RecipeOptions
 ---@return tensa.preprocess.Pipeline
 function plain.pipeline(plan, options)
-  local shape, names, pad = shaper(plan, options), plan.names or {}, plan.pad
+  local resize, names, pad = first_resize(plan, options), plan.names or {}, plan.pad
+  local shape = shaper(resize and {} or plan, options)
   local is_split = plan.resizes_floats or plan.offset
   local rescale = steps.normalizer({ rescale = is_split and plan.rescale or nil }, options)
   local normalize = steps.normalizer(is_split and { normalize = plan.normalize } or plan, options)
@@ -101,7 +126,7 @@ function plain.pipeline(plan, options)
 
   local is_data = not (plan.before or plan.after or plan.resize and plan.resize.rule)
   local pipeline = {
-    sample = sample, mode = plan.mode, settings = is_data and plan or nil,
+    sample = sample, mode = plan.mode, resize = resize, settings = is_data and plan or nil,
     collate = pad and { [name] = "pad", pixel_mask = "pad" },
   }
   return plan.is_frame and steps.as_one_row(pipeline, options) or pipeline

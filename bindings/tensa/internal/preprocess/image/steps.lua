@@ -14,13 +14,13 @@ local tensa = require "tensa"
 
 local steps = {}
 
-local CONVENTIONS = { pil = "pillow", pil13 = "pillow13", torchvision = "torchvision" }
+steps.CONVENTIONS = { pil = "pillow", pil13 = "pillow13", torchvision = "torchvision" }
 
 ---@param filter tensa.image.Filter|nil
 ---@param options tensa.preprocess.RecipeOptions
 ---@return tensa.internal.Resizer
 function steps.resizer(filter, options)
-  local convention = CONVENTIONS[options.backend]
+  local convention = steps.CONVENTIONS[options.backend]
   return function(img, height, width, more)
     if height < 1 or width < 1 or img.size == 0 then
       errors.fail("an image of %d x %d would become %d x %d; each side must be at least 1",
@@ -39,7 +39,7 @@ end
 --- goes.
 ---@param height integer of the resized image
 ---@param width integer
----@param crop { height: integer, width: integer, rounding?: string }
+---@param crop table with a `height`, a `width` and perhaps a `rounding`
 ---@param options tensa.preprocess.RecipeOptions
 ---@return table
 function steps.centered(height, width, crop, options)
