@@ -108,7 +108,7 @@ describe("elementwise operations", function()
     raises("*", function() return t * "2" end, '"2"')
     raises("where", function() tensa.where(t, 1, 2) end, "condition", "float32")
     raises("lt", function() t:lt() end, "nil")
-    raises("sqrt", function() t:sqrt(2) end, "arguments")
+    raises("sqrt", function() t:sqrt(2) end, "at most 1 argument, got 2")
   end)
 end)
 
