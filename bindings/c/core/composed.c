@@ -74,7 +74,6 @@ const binding composed_methods[] = {
     {"moveaxis", call_composed, SHAPES},
     {"roll", call_composed, SHAPES},
     {"repeat", call_composed, SHAPES},
-    {"unstack", call_composed, SHAPES},
     {"rot90", call_composed, SHAPES},
     {"isclose", call_composed, ELEMENTWISE},
     {"nan_to_num", call_composed, ELEMENTWISE},

@@ -77,6 +77,32 @@ static int split(lua_State *L) {
   return 1;
 }
 
+// Lua's stack holds a million values.
+enum { MOST_RESULTS = 100000 };
+
+static int unstack(lua_State *L) {
+  take_arguments(L, 2);
+  const tensa_tensor *tensor = check_self(L);
+  tensa_tensor part = *tensor;
+  int axis = 0;
+  check_status(L, tensa_resolve_axis(optional_axis(L, 2), TENSA_FROM_ONE, part.shape.ndim, &axis));
+  int64_t count = part.shape.size[axis], step = part.strides[axis];
+  if (count > MOST_RESULTS)
+    raise_error(L, "cannot return %I parts; the limit is %d", (lua_Integer)count, MOST_RESULTS);
+  tensa_move_axis(&part, axis, part.shape.ndim - 1);
+  part.shape.ndim--;
+  // The parts wait in a table, because making one may search the stack for freed arguments.
+  lua_createtable(L, (int)count, 0);
+  for (int at = 1; at <= count; at++) {
+    if (at > 1) part.offset += step;
+    push_view(L, tensor, &part);
+    lua_rawseti(L, 3, at);
+  }
+  luaL_checkstack(L, (int)count, "too many parts");
+  for (int at = 1; at <= count; at++) lua_rawgeti(L, 3, at);
+  return (int)count;
+}
+
 static int tile(lua_State *L) {
   const tensa_tensor *tensor = check_self(L);
   tensa_shape counts;
@@ -123,4 +149,5 @@ static int pad(lua_State *L) {
 }
 
 const binding join_functions[] = {{"concat", join, CONCAT}, {"stack", join, STACK}, {0}};
-const binding join_methods[] = {{"split", split, 0}, {"tile", tile, 0}, {"pad", pad, 0}, {0}};
+const binding join_methods[] = {
+    {"split", split, 0}, {"unstack", unstack, 0}, {"tile", tile, 0}, {"pad", pad, 0}, {0}};

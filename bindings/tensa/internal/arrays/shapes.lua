@@ -6,9 +6,6 @@ local dtypes = require "tensa.internal.arrays.dtypes"
 local errors = require "tensa.internal.errors"
 local tensa = require "tensa"
 
--- Lua's stack holds a million values.
-local MOST_RESULTS = 100000
-
 local shapes = {}
 
 ---@param t tensa.Tensor
@@ -81,20 +78,6 @@ shapes["repeat"] = function(t, counts, axis)
   local shape = t.shape
   table.insert(shape, axis + 1, arguments.count(counts, "the count"))
   return t:expand_dims(axis + 1):broadcast_to(shape):clone():flatten(axis, axis + 1)
-end
-
----@param t tensa.Tensor
----@param axis? integer
----@return tensa.Tensor ...
-function shapes.unstack(t, axis)
-  local stacked, parts = shapes.moveaxis(t, arguments.integer(axis, "the axis", 1), 1), {}
-  if #stacked > MOST_RESULTS then
-    errors.fail("cannot return %d parts; the limit is %d", #stacked, MOST_RESULTS)
-  end
-  for position = 1, #stacked do
-    parts[position] = stacked:slice(position)
-  end
-  return table.unpack(parts)
 end
 
 ---@param t tensa.Tensor
