@@ -79,6 +79,24 @@ describe("array functions", function()
     holds(tensor({ 3, 200 }, "uint8"):isin { -56, 259, 3 }, "bool", { true, false })
   end)
 
+  it("find members in a narrow range at either end of the integers", function()
+    local low, high = math.mininteger, math.maxinteger
+    local values = tensor { low, low + 1, low + 2, -1, 0, high - 2, high - 1, high }
+    for _, dtype in ipairs { "int64", "uint64" } do
+      for _, set in ipairs { { low, low + 2 }, { high, high - 2, high }, { low, high }, { -1 } } do
+        local t, members, is_member, found, missing = values:cast(dtype), tensor(set), {}, {}, {}
+        for _, member in ipairs(set) do
+          is_member[member] = true
+        end
+        for at, value in ipairs(values) do
+          found[at], missing[at] = is_member[value] == true, not is_member[value]
+        end
+        holds(t:isin(members:cast(dtype)), "bool", found)
+        holds(t:isin(members:cast(dtype), { invert = true }), "bool", missing)
+      end
+    end
+  end)
+
   it("interpolate between Lua values without rounding them first", function()
     local times = { 1700000001, 1700000002 }
     holds(tensa.interp({ 1700000001.25 }, times, tensor { 0.0, 8 }), "float32", { 2 })

@@ -39,6 +39,27 @@ function sets.unique(t)
   return values, firsts:diff { append = #sorted + 1 }, positions
 end
 
+-- As unsigned distances, values below the lowest are beyond the highest too.
+local offsets_up_to = tensa.fuse(function(t, lowest, beyond)
+  return (t:cast "int64" - lowest):cast "uint64":minimum(beyond):cast "int64"
+end)
+
+--- Looks integers up in a table over the range of the set, unless it would outnumber them.
+---@param t tensa.Tensor
+---@param set tensa.Tensor
+---@param invert boolean
+---@return tensa.Tensor?
+local function look_up(t, set, invert)
+  set = set:cast "int64"
+  local lowest = set:min()
+  local span = set:max() - lowest
+  if not math.ult(span, t.size) then return nil end
+  local answers = tensa.full({ span + 2 }, invert, "bool", t.device)
+  answers:put(set - lowest, not invert, 1, { origin = 0 })
+  local offsets <close> = offsets_up_to(t, lowest, span + 1)
+  return answers:take(offsets, 1, { origin = 0 })
+end
+
 ---@param t tensa.Tensor
 ---@param members tensa.Operand
 ---@param given? table
@@ -52,6 +73,8 @@ function sets.isin(t, members, given)
     local parts = select(3, sets.unique(tensa.concat { t:reshape(-1), set })):split { t.size, #set }
     t, set = parts[1]:reshape(t.shape), parts[2]
   end
+  local found = dtypes.is_exact(t.dtype) and look_up(t, set, options.invert)
+  if found then return found end
   local sorted = set:sort()
   -- Without the last member to search, no place lies beyond it.
   local nearest = sorted[primitives.search(axes.narrow(sorted, 1, 0, #sorted - 1), t, false)]
