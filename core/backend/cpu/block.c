@@ -155,6 +155,11 @@ char *runner_run(block_runner *runner, const block_cursor *at, char *destination
       values[index] = load(runner, index, at, index == last ? destination : NULL);
       continue;
     }
+    // An input stays where it is until the block is done, so its bits need no copy.
+    if (step->kind == STEP_BITCAST && index < last && code->steps[step->arguments[0]].arity == 0) {
+      values[index] = values[step->arguments[0]];
+      continue;
+    }
     if (index == last) values[last] = destination ? destination : buffer_of(runner, last);
     if (step->kind == STEP_POSITION) {
       write_positions((int64_t *)values[index], &blocks->tiles, step->slot + 1, at);
