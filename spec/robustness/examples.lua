@@ -204,6 +204,7 @@ examples.listed = {
   },
 
   ["primitives.diagonal"] = { "image, { 1, 3 }" },
+  ["primitives.parts"] = { "x:cast 'complex64'" },
   ["primitives.search"] = { "samples, x, true" },
   ["primitives.solve"] = { "square, x" },
   ["primitives.lstsq"] = { "x, x, 0.1" },

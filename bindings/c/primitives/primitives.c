@@ -14,6 +14,21 @@ static int diagonal(lua_State *L) {
   return 1;
 }
 
+// A contiguous complex tensor as the vector of its parts, each real one before its imaginary one.
+static int parts(lua_State *L) {
+  take_arguments(L, 1);
+  const tensa_tensor *tensor = check_self(L);
+  if (tensa_dtypes[tensor->dtype].kind != TENSA_KIND_COMPLEX || !tensa_is_contiguous(tensor))
+    raise_error(L, "the tensor must be complex and contiguous");
+  tensa_tensor view = *tensor;
+  view.dtype = tensor->dtype == TENSA_COMPLEX64 ? TENSA_FLOAT32 : TENSA_FLOAT64;
+  view.shape = (tensa_shape){1, {2 * tensa_element_count(&tensor->shape)}};
+  view.strides[0] = 1;
+  view.offset *= 2;
+  push_view(L, tensor, &view);
+  return 1;
+}
+
 static int search(lua_State *L) {
   take_arguments(L, 3);
   const tensa_tensor *sorted = check_self(L), *values = check_tensor(L, 2, "the values");
@@ -43,6 +58,7 @@ __attribute__((visibility("default"))) int luaopen_tensa_internal_primitives(lua
 int luaopen_tensa_internal_primitives(lua_State *L) {
   static const binding functions[] = {
       {"diagonal", diagonal, 0},
+      {"parts", parts, 0},
       {"search", search, 0},
       {"lu", factor, TENSA_LU},
       {"solve", factor, TENSA_SOLVE},

@@ -28,6 +28,10 @@ static void multiply_tile(const openblas_functions *blas, const matrix_product *
   int depth = (int)product->depth, lda = (int)product->left.leading,
       ldb = (int)product->right.leading;
   int ldc = (int)product->columns;
+  // OpenBLAS clears a complex result one number at a time, so it gets zeros to add to.
+  const tensa_dtype_traits *traits = &tensa_dtypes[operands[0].dtype];
+  for (int64_t row = 0; traits->kind == TENSA_KIND_COMPLEX && row < rows; row++)
+    memset((char *)c + row * ldc * traits->size, 0, (size_t)columns * (size_t)traits->size);
   switch (operands[0].dtype) {
     case TENSA_FLOAT32:
       blas->sgemm(CblasRowMajor, a_form, b_form, rows, columns, depth, 1, a, lda, b, ldb, 0, c,
@@ -39,11 +43,11 @@ static void multiply_tile(const openblas_functions *blas, const matrix_product *
       break;
     case TENSA_COMPLEX64:
       blas->cgemm(CblasRowMajor, a_form, b_form, rows, columns, depth, (float[]){1, 0}, a, lda, b,
-                  ldb, (float[]){0, 0}, c, ldc);
+                  ldb, (float[]){1, 0}, c, ldc);
       break;
     default:
       blas->zgemm(CblasRowMajor, a_form, b_form, rows, columns, depth, (double[]){1, 0}, a, lda, b,
-                  ldb, (double[]){0, 0}, c, ldc);
+                  ldb, (double[]){1, 0}, c, ldc);
   }
 }
 

@@ -6,6 +6,7 @@ local checks = require "tensa.internal.checks"
 local dtypes = require "tensa.internal.arrays.dtypes"
 local errors = require "tensa.internal.errors"
 local features = require "tensa.internal.features"
+local primitives = require "tensa.internal.primitives"
 local tensa = require "tensa"
 
 -- The best sizes for a product come first. Both methods slow down with larger prime factors.
@@ -109,10 +110,10 @@ local function transform(lines, sign)
   return axes.narrow(transform(spectrum, INVERSE), 2, 0, length) * chirp
 end
 
-local mix = tensa.fuse(function(spectra, mirrored, turns, sign, scale)
+local mix = tensa.fuse(function(spectra, mirrored, turns, sign)
   local reflected = mirrored:conj()
-  local even, odd = spectra + reflected, spectra - reflected
-  return even * scale + odd * turns * { re = 0, im = sign * scale }
+  local sum = spectra + reflected + (spectra - reflected) * turns * { re = 0, im = sign }
+  return sign == FORWARD and sum * 0.5 or sum
 end)
 
 --- A real signal of even length is a complex one of half that, with every other sample as imaginary
@@ -123,7 +124,7 @@ end)
 local function untangle(spectra, sign)
   local bins = spectra.shape[2]
   local turns = powers_of_roots(tensa.tensor { sign }, bins, 2 * bins - 2, spectra)
-  return mix(spectra, spectra:reverse(2), turns, sign, sign == FORWARD and 0.5 or 1)
+  return mix(spectra, spectra:reverse(2), turns, sign)
 end
 
 ---@param lines tensa.Tensor
@@ -172,11 +173,11 @@ function transforms.irfft(lines, length)
     local mirrored = axes.narrow(lines, 2, 1, half):reverse(2):conj()
     return transform(tensa.concat({ lines, mirrored }, 2), INVERSE):real()
   end
-  local spectra = lines:clone()
-  local ends = spectra:slice({}, { 1, -1, half }) -- whose imaginary parts a real signal cannot have
-  ends:assign(ends:real())
-  local packed = transform(fitted(untangle(spectra, INVERSE), half), INVERSE)
-  return tensa.stack({ packed:real(), packed:imag() }, 3):flatten(2, 3)
+  local packed = fitted(untangle(lines, INVERSE), half)
+  -- A real signal cannot have imaginary parts in these two.
+  local first, last = lines:slice({}, 1):real(), lines:slice({}, -1):real()
+  packed[{ {}, 1 }] = (first + last):complex(first - last)
+  return primitives.parts(transform(packed, INVERSE):contiguous()):reshape(-1, length)
 end
 
 for name, run in pairs(transforms) do
@@ -196,7 +197,7 @@ for name, run in pairs(transforms) do
     -- With no lines, one of zeros gives the result's dtype and length.
     local result = #lines > 0 and run(lines, length)
       or run(tensa.zeros({ 1, 1 }, dtype, t.device), length):slice { 1, 0 }
-    result = power > 0 and result / length ^ power or result
+    result = power > 0 and result * length ^ -power or result
     return result:reshape(axes.joined(axes.sizes(t, others), { result.shape[2] }))
       :moveaxis(-1, axis):contiguous()
   end
