@@ -77,7 +77,6 @@ function(tensa_feature name purpose)
   target_link_libraries(feature::${name} INTERFACE ${targets})
 endfunction()
 
-tensa_find(pthreadpool REQUIRED HEADER pthreadpool.h LIBRARY pthreadpool PACKAGE libpthreadpool-dev)
 tensa_find(SLEEF REQUIRED HEADER sleef.h LIBRARY sleef PACKAGE libsleef-dev)
 tensa_find(OpenCL REQUIRED HEADER CL/cl.h LIBRARY OpenCL PACKAGE ocl-icd-opencl-dev)
 # Only the header: the library is loaded at the first matrix product.

@@ -8,8 +8,8 @@ end
 local is_loaded, core = pcall(require, "tensa.internal.core")
 if not is_loaded then
   -- A binary rock may be on a machine that lacks the libraries that it was built with.
-  error(("a library for tensors did not load (%s); install Debian's libpthreadpool-dev "
-    .. "libsleef-dev ocl-icd-opencl-dev, and build tensa again"):format(core:gsub("%s+", " ")), 0)
+  error(("a library for tensors did not load (%s); install Debian's libsleef-dev "
+    .. "ocl-icd-opencl-dev, and build tensa again"):format(core:gsub("%s+", " ")), 0)
 end
 
 local threads = os.getenv "TENSA_THREADS" or ""

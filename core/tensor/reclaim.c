@@ -4,9 +4,9 @@
 
 #include <malloc.h>
 #include <pthread.h>
-#include <signal.h>
 #include <unistd.h>
 
+#include "base/background.h"
 #include "base/integers.h"
 
 // A loop that takes less than this keeps its buffers.
@@ -46,17 +46,9 @@ static void *reclaim(void *argument) {
 
 void start_reclaiming(tensa_device *host) {
   if (is_running || atomic_exchange(&is_running, true)) return;
-  sigset_t all, callers; // signals are for the host's own threads
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &callers);
-  pthread_t thread;
-  if (pthread_create(&thread, NULL, reclaim, host) == 0) {
-    pthread_detach(thread);
-  } else { // try again after the next burst
-    host->memory.recent_peak = host->memory.live;
-    is_running = false;
-  }
-  pthread_sigmask(SIG_SETMASK, &callers, NULL);
+  if (start_in_background(reclaim, host)) return;
+  host->memory.recent_peak = host->memory.live; // so as to try again after the next burst
+  is_running = false;
 }
 
 void tensa_release_memory(tensa_device *device) {

@@ -16,7 +16,7 @@ for _, name in ipairs { select(5, ...) } do chosen[name] = true end
 -- memory without checking that they got it. Two are apart, since they leak when they do not.
 local LIBRARIES = {
   host = {
-    "/tensa/internal/", "/libc.so", "/libpthreadpool", "/libjpeg", "/libpng", "/libz.", "/libwebp",
+    "/tensa/internal/", "/libc.so", "/libjpeg", "/libpng", "/libz.", "/libwebp",
     "/libexif", "/libogg", "/libmpg123", "/libkissfft", "/libpcre2",
   },
   leaky = { "/libzip", "/libFLAC" },

@@ -1,4 +1,4 @@
-add_engine_part(cpu dependency::pthreadpool dependency::SLEEF dependency::OpenBLAS)
+add_engine_part(cpu dependency::SLEEF dependency::OpenBLAS)
 
 file(GLOB kernel_sources CONFIGURE_DEPENDS kernels/*.c)
 function(add_cpu_kernels instruction_set)

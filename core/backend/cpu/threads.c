@@ -1,37 +1,31 @@
-// One thread pool for the process, started on first use.
+// Decides which work is shared out over the pool, and in what pieces.
 #include <inttypes.h>
 #include <pthread.h>
-#include <pthreadpool.h>
 #include <stdlib.h>
 
 #include "backend/cpu/cpu.h"
+#include "backend/cpu/pool.h"
 #include "base/integers.h"
 #include "base/quota.h"
 #include "tensa/worker.h"
 
 enum {
   // Waking the pool takes about as long as moving this much.
-  PARALLEL_BYTES = 2 << 20,
+  WAKING_BYTES = 2 << 20,
   // Enough to hide the start of a task, and few enough to share the work evenly.
   TASK_BYTES = 256 << 10,
   TASKS_PER_THREAD = 16,
 };
 
 static atomic_int chosen_count; // 0 until it is set or first needed
-static atomic_flag pool_busy = ATOMIC_FLAG_INIT;
-static pthreadpool_t pool; // belongs to whoever set pool_busy
 static atomic_int busy_workers;
 static _Thread_local bool is_busy_worker;
+static _Thread_local int64_t last_job_end;
 
-// The workers do not exist in a forked child, so it abandons their pool and starts its own.
-static void abandon_pool(void) {
-  pool = NULL;
-  busy_workers = is_busy_worker;
-  atomic_flag_clear(&pool_busy);
-}
+static void forget_other_workers(void) { busy_workers = is_busy_worker; }
 
 __attribute__((constructor)) static void guard_against_fork(void) {
-  pthread_atfork(NULL, NULL, abandon_pool);
+  pthread_atfork(NULL, NULL, forget_other_workers);
 }
 
 // The module refuses to load with a TENSA_THREADS that is not a count.
@@ -56,72 +50,39 @@ tensa_status tensa_set_thread_count(int64_t count) {
   return TENSA_OK;
 }
 
-static void *pass_gate(void *gate) {
-  pthread_mutex_lock(gate);
-  pthread_mutex_unlock(gate);
-  return NULL;
-}
-
-// pthreadpool waits for ever for a thread that failed to start, so the system is asked first.
-static bool can_start_threads(size_t count) {
-  static pthread_t threads[TENSA_MAX_THREADS]; // belongs to whoever set pool_busy
-  pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
-  size_t started = 0;
-  pthread_mutex_lock(&gate);
-  while (started < count && pthread_create(&threads[started], NULL, pass_gate, &gate) == 0)
-    started++;
-  pthread_mutex_unlock(&gate);
-  for (size_t i = 0; i < started; i++) pthread_join(threads[i], NULL);
-  return started == count;
-}
-
-typedef struct {
-  tensa_task *task;
-  void *context;
-} pool_job;
-
-static void run_pool_task(void *argument, size_t index) {
-  const pool_job *job = argument;
-  job->task(job->context, (int64_t)index);
-}
-
 void tensa_parallel_for(int64_t count, tensa_task *task, void *context) {
-  size_t threads = (size_t)tensa_thread_count();
-  bool are_cores_taken = is_busy_worker && 2 * (size_t)busy_workers > threads;
-  // A busy pool means that the cores are too, or that this is one of its own tasks.
-  if (count < 2 || threads < 2 || are_cores_taken || atomic_flag_test_and_set(&pool_busy)) {
-    for (int64_t index = 0; index < count; index++) task(context, index);
-    return;
-  }
-  if (pthreadpool_get_threads_count(pool) != threads) {
-    pthreadpool_destroy(pool);
-    // With no pool, the caller does all the tasks.
-    pool = can_start_threads(threads - 1) ? pthreadpool_create(threads) : NULL;
-  }
-  pool_job job = {task, context};
-  pthreadpool_parallelize_1d(pool, run_pool_task, &job, (size_t)count,
-                             PTHREADPOOL_FLAG_YIELD_WORKERS);
-  atomic_flag_clear(&pool_busy);
+  int threads = (int)smaller(tensa_thread_count(), count);
+  bool are_cores_taken = is_busy_worker && 2 * busy_workers > tensa_thread_count();
+  // A pool in use means that the cores are too, or that this is one of its own tasks.
+  if (threads > 1 && !are_cores_taken && pool_run(threads, count, task, context)) return;
+  for (int64_t index = 0; index < count; index++) task(context, index);
 }
 
 typedef struct {
   range_task *task;
   void *context;
-  int64_t count, units_per_task;
+  int64_t count, ranges;
 } range_job;
 
 static void run_range(void *argument, int64_t index) {
   const range_job *job = argument;
-  int64_t first = index * job->units_per_task;
-  job->task(job->context, first, first + smaller(job->units_per_task, job->count - first));
+  job->task(job->context, part_start(job->count, job->ranges, index),
+            part_start(job->count, job->ranges, index + 1));
 }
 
 void parallel_ranges(int64_t count, int64_t unit_bytes, range_task *task, void *context) {
-  if (count == 1 || count < PARALLEL_BYTES / unit_bytes) {
+  int64_t threads = tensa_thread_count();
+  int64_t ranges = smaller(count / divide_up(TASK_BYTES, unit_bytes), TASKS_PER_THREAD * threads);
+  if (ranges < 2 || threads < 2) {
     task(context, 0, count);
     return;
   }
-  int64_t even_share = divide_up(count, (int64_t)TASKS_PER_THREAD * tensa_thread_count());
-  range_job job = {task, context, count, larger(divide_up(TASK_BYTES, unit_bytes), even_share)};
-  tensa_parallel_for(divide_up(count, job.units_per_task), run_range, &job);
+  // A short job repays waking the pool only if more follow, which the last one is the best sign of.
+  if (count >= WAKING_BYTES / unit_bytes || nanoseconds_now() - last_job_end < WATCH_NANOSECONDS) {
+    range_job job = {task, context, count, ranges > threads ? ranges - ranges % threads : ranges};
+    tensa_parallel_for(job.ranges, run_range, &job);
+  } else {
+    task(context, 0, count);
+  }
+  last_job_end = nanoseconds_now();
 }
