@@ -17,6 +17,11 @@ if threads ~= "" and not threads:find "^[1-9]%d*$" then
   error(("TENSA_THREADS must be a positive integer, got %q"):format(threads), 0)
 end
 
+local level = os.getenv "TENSA_CPU" or ""
+if level ~= "" and level ~= "baseline" and level ~= "avx2" and level ~= "avx512" then
+  error(("TENSA_CPU must be baseline, avx2 or avx512, got %q"):format(level), 0)
+end
+
 ---@type tensa
 local tensa = core
 

@@ -56,6 +56,12 @@ use_build() {
   export LUA_CPATH_5_4="$build/lua/?.so;${LUA_CPATH_5_4:-${LUA_CPATH:-;}}"
 }
 
+# The values of TENSA_CPU that choose other kernels on this machine than the default does.
+lower_cpu_levels() {
+  ! grep -qw avx512_vbmi2 /proc/cpuinfo || echo avx2
+  ! grep -qw avx2 /proc/cpuinfo || echo baseline
+}
+
 # Runs two functions at once, and fails if either does. The second's output is shown afterwards.
 side_by_side() {
   local log first second status=0

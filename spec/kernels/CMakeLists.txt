@@ -13,12 +13,10 @@ target_link_libraries(kernels_test PRIVATE test_reference)
 add_executable(narrow_floats_test narrow_floats_test.c)
 target_link_libraries(narrow_floats_test PRIVATE test_reference)
 
-foreach(level default baseline)
-  add_test(NAME kernels_${level} COMMAND kernels_test)
-  add_test(NAME narrow_floats_${level} COMMAND narrow_floats_test cpu)
-endforeach()
-set_tests_properties(kernels_baseline narrow_floats_baseline
-  PROPERTIES ENVIRONMENT TENSA_CPU=baseline)
+# The scripts run these two at each value of TENSA_CPU.
+add_test(NAME kernels COMMAND kernels_test)
+add_test(NAME narrow_floats_cpu COMMAND narrow_floats_test cpu)
+set_tests_properties(kernels narrow_floats_cpu PROPERTIES LABELS each_level)
 foreach(family cast assign reduce argmax)
   add_test(NAME large_${family} COMMAND kernels_test 3 1 ${family} 1000000)
 endforeach()

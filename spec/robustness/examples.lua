@@ -190,7 +190,7 @@ examples.listed = {
 
   ["a[b]"] = { "x, { 1, { 3, 1, -1 } }", "x, mask", "x, 2", "x, 'shape'", "generator, 'normal'" },
   ["a[b] = c"] = { "x, { {}, 1 }, { 8, 9 }", "x, mask, 0", "x, mask, samples:slice { 1, 4 }" },
-  ["a + b"] = { "x, { 1, 2, 3 }", "big, new_pool(2)", "x, ints" },
+  ["a + b"] = { "x, { 1, 2, 3 }", "big, more_threads(2)", "x, ints" },
   ["tostring(a)"] = { "view", "python_index", "processor 'clip.json'" },
   ["a(b, c)"] = {
     "tokenizer, { fresh 'ab', 'é' }, { pairs = { '', fresh 'b' }, offsets = true, max_length = 9 }",
@@ -327,9 +327,9 @@ function examples.vocabulary(device)
     return writer
   end
 
-  -- Makes the next large operation start its threads afresh.
-  function words.new_pool(value)
-    tensa.threads(tensa.threads() == 2 and 3 or 2)
+  -- Makes the next large operation start a thread, the first few times.
+  function words.more_threads(value)
+    tensa.threads(math.min(tensa.threads() + 1, 8))
     return value
   end
 

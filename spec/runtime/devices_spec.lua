@@ -29,13 +29,19 @@ describe("devices", function()
     raises("index", function() return there[here:gt(0)] end)
   end)
 
-  it("use the baseline kernels when TENSA_CPU says so, and otherwise the best", function()
+  it("use the best kernels that the processor has and TENSA_CPU allows", function()
     local function name(level)
       return process.run("print(tensa.devices()[1].name)", { TENSA_CPU = level })
     end
     local info <close> = io.open "/proc/cpuinfo"
-    assert.matches("baseline", name "baseline")
-    assert.matches(info:read("a"):find " avx2 " and "AVX2" or "baseline", name "")
+    local flags = info:read "a"
+    local held = flags:find " avx2 " and "AVX2" or "baseline"
+    local best = flags:find " avx512_vbmi2 " and "AVX-512" or held
+    local levels = { baseline = "baseline", avx2 = held, avx512 = best, [""] = best }
+    for level, expected in pairs(levels) do
+      assert.equal(("CPU (%s kernels)\n"):format(expected), name(level))
+    end
+    assert.matches('TENSA_CPU must be .*, got "AVX"', select(2, pcall(name, "AVX")))
   end)
 end)
 

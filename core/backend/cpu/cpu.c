@@ -107,20 +107,34 @@ static bool has_avx2(void) {
   bool has_f16c = __get_cpuid(1, &eax, &ebx, &ecx, &edx) && (ecx & bit_F16C);
   return has_f16c && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
 }
+
+// No kernel uses VBMI2. The processors before it lower their clock for 512-bit arithmetic, which
+// slows the rest of the program too.
+static bool has_avx512(void) {
+  return __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+         __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512vbmi2");
+}
+
+static bool is_held_to(const char *level) {
+  const char *highest = getenv("TENSA_CPU");
+  return highest && strcmp(highest, level) == 0;
+}
 #endif
 
 #define INSTALL(file, set) install_##file##_##set(&cpu_kernels);
 
 static const char *install_kernels(void) {
 #ifdef __x86_64__
-  const char *wanted = getenv("TENSA_CPU");
-  bool forced_baseline = wanted && strcmp(wanted, "baseline") == 0;
-  if (!forced_baseline && has_avx2()) {
-    KERNEL_FILES(INSTALL, avx2)
+  if (has_avx2() && !is_held_to("baseline")) {
+    if (has_avx512() && !is_held_to("avx2")) {
+      KERNEL_FILES(INSTALL, avx2, avx512)
+      return "AVX-512";
+    }
+    KERNEL_FILES(INSTALL, avx2, avx2)
     return "AVX2";
   }
 #endif
-  KERNEL_FILES(INSTALL, baseline)
+  KERNEL_FILES(INSTALL, baseline, baseline)
   return "baseline";
 }
 

@@ -7,8 +7,8 @@
 #include "base/integers.h"
 
 enum {
-  BAND_ROWS = 32,       // a column of a band fills a vector
-  TILE_ELEMENTS = 1024, // along a row, so that a tile stays in the cache
+  BAND_ROWS = 64,      // a column of a band fills the widest vector
+  TILE_ELEMENTS = 512, // along a row, so that a tile stays in the cache
 };
 
 typedef struct {

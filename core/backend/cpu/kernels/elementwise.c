@@ -1,4 +1,4 @@
-// A kernel for every formula and conversion, left to the compiler to vectorise.
+// A kernel for every real formula and conversion, left to the compiler to vectorise.
 #include "backend/cpu/kernels/loops.h"
 #include "backend/cpu/kernels/masks.h"
 #include "base/integers.h"
@@ -10,7 +10,6 @@
 // clang-format off
 #define INTEGER_OPS(X) TENSA_NUMBER_OPS(X) TENSA_REAL_OPS(X) TENSA_INTEGER_OPS(X)
 #define FLOAT_OPS(X)   TENSA_NUMBER_OPS(X) TENSA_REAL_OPS(X) TENSA_FLOAT_OPS(X)
-#define COMPLEX_OPS(X) TENSA_NUMBER_OPS(X) TENSA_COMPLEX_OPS(X)
 
 #define NUMBER_OPS_WITH_ONE(X)  REAL_FOLDS(X) X(SUBTRACT, subtract)
 #define INTEGER_OPS_WITH_ONE(X) NUMBER_OPS_WITH_ONE(X) X(SHIFT_LEFT, shift_left)
@@ -80,20 +79,6 @@
 #define ID TENSA_FLOAT64
 #include "backend/cpu/kernels/float_kernels.inc"
 
-#define T float2
-#define PART float
-#define PART_DTYPE float32
-#define DTYPE complex64
-#define ID TENSA_COMPLEX64
-#include "backend/cpu/kernels/complex_kernels.inc"
-
-#define T double2
-#define PART double
-#define PART_DTYPE float64
-#define DTYPE complex128
-#define ID TENSA_COMPLEX128
-#include "backend/cpu/kernels/complex_kernels.inc"
-
 // For a byte, 16 bits of the divisor's reciprocal are exact, and vectors hold twice as many.
 static void byte_quotients_one(void *out, const void *const *in, int64_t count) {
   const uint8_t *a = in[0], divisor = *(const uint8_t *)in[1];
@@ -123,8 +108,6 @@ void SUFFIXED(install_elementwise, INSTRUCTION_SET)(kernel_table *table) {
   INTEGER_TYPES(INSTALL_TYPE)
   FLOAT_TYPES(INSTALL_TYPE)
   TENSA_NARROW_FLOATS(INSTALL_NARROW)
-  install_complex64(table);
-  install_complex128(table);
   table->apply_one[TENSA_OP_FLOOR_DIVIDE][TENSA_UINT8] = byte_quotients_one;
   table->apply[TENSA_OP_RANDOM][TENSA_UINT64] = random_kernel;
 }

@@ -1,4 +1,4 @@
-// The innermost loops. Each file in this folder is compiled once per instruction set, and
+// The innermost loops. The files in this folder are compiled once per instruction set, and
 // tensa_cpu() installs the best one that the machine runs.
 #ifndef TENSA_BACKEND_CPU_KERNELS_KERNELS_H
 #define TENSA_BACKEND_CPU_KERNELS_KERNELS_H
@@ -158,17 +158,19 @@ static inline bool is_worth_streaming(int64_t bytes) {
   return cpu_kernels.stream && bytes >= cpu_caches.last / 2;
 }
 
-// The files of this folder. Later ones may replace kernels of earlier ones.
+// The files of this folder. Later ones may replace kernels of earlier ones. Those marked `widest`
+// are bound by arithmetic, and so are also compiled for AVX-512. SLEEF's bits could change with
+// that.
 // clang-format off
-#define KERNEL_FILES(X, set) \
-  X(elementwise, set) X(conversions, set) X(remainders, set) X(philox, set) \
-  X(library, set) X(exp, set) X(sine, set) X(quicksort, set) \
-  X(sort_keys, set) X(movement, set) X(shuffle, set) X(streaming, set) X(resize, set) \
-  X(wide, set)
+#define KERNEL_FILES(X, set, widest) \
+  X(elementwise, widest) X(complex, set) X(conversions, set) X(remainders, set) X(philox, set) \
+  X(library, set) X(exp, widest) X(sine, widest) X(quicksort, set) X(sort_keys, set) \
+  X(movement, set) X(shuffle, set) X(streaming, set) X(resize, widest) X(wide, set)
 // clang-format on
 
 #define DECLARE_INSTALLER(file, set) void install_##file##_##set(kernel_table *table);
-KERNEL_FILES(DECLARE_INSTALLER, baseline)
-KERNEL_FILES(DECLARE_INSTALLER, avx2)
+KERNEL_FILES(DECLARE_INSTALLER, baseline, baseline)
+KERNEL_FILES(DECLARE_INSTALLER, avx2, avx2)
+KERNEL_FILES(DECLARE_INSTALLER, avx512, avx512)
 
 #endif

@@ -4,7 +4,7 @@
 #include "formulas/dialect.h"
 
 #ifdef __AVX2__
-#include <immintrin.h>
+#include "backend/cpu/kernels/vectors.h"
 #endif
 
 enum { SUMS_AT_ONCE = 128 };
@@ -29,46 +29,46 @@ static void pillow_bytes(void *out, const char *in, int64_t stride, const int32_
 // The quick multiplications take 8 or 16 bits, so a weight is split into high * 2^16 + low, with a
 // signed low half. Only 16 bits of the high products' sum can matter, so it may wrap; and two
 // neighbouring weights add up to less than 2, so a pair of products never saturates.
-static inline __m256i pillow_vector(const char *in, int64_t stride, const int32_t *taps) {
-  const __m256i zero = _mm256_setzero_si256(), half = _mm256_set1_epi32(PILLOW_HALF);
-  __m256i low_sums[4] = {half, half, half, half}, high_sums[2] = {zero, zero};
+static inline integers pillow_vector(const char *in, int64_t stride, const int32_t *taps) {
+  const integers zero = {0}, half = WIDE(set1_epi32)(PILLOW_HALF);
+  integers low_sums[4] = {half, half, half, half}, high_sums[2] = {zero, zero};
   int64_t count = taps[TAP_COUNT];
   for (int64_t tap = 0; tap < count; tap += 2, in += 2 * stride) {
-    __m256i weights = _mm256_broadcastq_epi64(_mm_loadu_si64(&taps[TAP_WEIGHTS + tap]));
-    __m256i low = _mm256_shuffle_epi8(weights, _mm256_set1_epi32(0x05040100));
-    __m256i high = _mm256_shuffle_epi8(_mm256_add_epi32(weights, _mm256_set1_epi32(0x8000)),
-                                       _mm256_set1_epi16(0x0602));
-    __m256i a = _mm256_loadu_si256((const __m256i *)in);
-    __m256i b = _mm256_loadu_si256((const __m256i *)(tap + 1 < count ? in + stride : in));
-    __m256i pairs[] = {_mm256_unpacklo_epi8(a, b), _mm256_unpackhi_epi8(a, b)};
+    integers weights = WIDE(broadcastq_epi64)(_mm_loadu_si64(&taps[TAP_WEIGHTS + tap]));
+    integers low = WIDE(shuffle_epi8)(weights, WIDE(set1_epi32)(0x05040100));
+    integers high = WIDE(shuffle_epi8)(WIDE(add_epi32)(weights, WIDE(set1_epi32)(0x8000)),
+                                       WIDE(set1_epi16)(0x0602));
+    integers a = load_integers(in);
+    integers b = load_integers(tap + 1 < count ? in + stride : in);
+    integers pairs[] = {WIDE(unpacklo_epi8)(a, b), WIDE(unpackhi_epi8)(a, b)};
     for (int64_t i = 0; i < 2; i++) {
-      __m256i front = _mm256_madd_epi16(_mm256_unpacklo_epi8(pairs[i], zero), low);
-      __m256i back = _mm256_madd_epi16(_mm256_unpackhi_epi8(pairs[i], zero), low);
-      low_sums[2 * i] = _mm256_add_epi32(low_sums[2 * i], front);
-      low_sums[2 * i + 1] = _mm256_add_epi32(low_sums[2 * i + 1], back);
-      high_sums[i] = _mm256_add_epi16(high_sums[i], _mm256_maddubs_epi16(pairs[i], high));
+      integers front = WIDE(madd_epi16)(WIDE(unpacklo_epi8)(pairs[i], zero), low);
+      integers back = WIDE(madd_epi16)(WIDE(unpackhi_epi8)(pairs[i], zero), low);
+      low_sums[2 * i] = WIDE(add_epi32)(low_sums[2 * i], front);
+      low_sums[2 * i + 1] = WIDE(add_epi32)(low_sums[2 * i + 1], back);
+      high_sums[i] = WIDE(add_epi16)(high_sums[i], WIDE(maddubs_epi16)(pairs[i], high));
     }
   }
-  __m256i levels[2];
+  integers levels[2];
   for (int64_t i = 0; i < 2; i++) {
-    __m256i carries = _mm256_packs_epi32(_mm256_srai_epi32(low_sums[2 * i], 16),
-                                         _mm256_srai_epi32(low_sums[2 * i + 1], 16));
-    levels[i] = _mm256_srai_epi16(_mm256_add_epi16(high_sums[i], carries), PILLOW_BITS - 16);
+    integers carries = WIDE(packs_epi32)(WIDE(srai_epi32)(low_sums[2 * i], 16),
+                                         WIDE(srai_epi32)(low_sums[2 * i + 1], 16));
+    levels[i] = WIDE(srai_epi16)(WIDE(add_epi16)(high_sums[i], carries), PILLOW_BITS - 16);
   }
-  return _mm256_packus_epi16(levels[0], levels[1]);
+  return WIDE(packus_epi16)(levels[0], levels[1]);
 }
 
 // The last vector overlaps its neighbour.
-static void pillow_bytes_avx2(void *out, const char *in, int64_t stride, const int32_t *taps,
-                              int64_t length) {
-  const int64_t lanes = sizeof(__m256i);
+static void pillow_vectors(void *out, const char *in, int64_t stride, const int32_t *taps,
+                           int64_t length) {
+  const int64_t lanes = sizeof(integers);
   if (length < lanes) {
     pillow_bytes(out, in, stride, taps, length);
     return;
   }
   for (int64_t next = 0; next < length; next += lanes) {
     int64_t at = smaller(next, length - lanes);
-    _mm256_storeu_si256((__m256i *)((char *)out + at), pillow_vector(in + at, stride, taps));
+    store_integers((char *)out + at, pillow_vector(in + at, stride, taps));
   }
 }
 #endif
@@ -129,6 +129,6 @@ void SUFFIXED(install_resize, INSTRUCTION_SET)(kernel_table *table) {
   table->blend[LERP_FLOATS] = lerp_floats;
   table->blend[LERP_BYTES] = lerp_bytes;
 #ifdef __AVX2__
-  table->blend[PILLOW_BYTES] = pillow_bytes_avx2;
+  table->blend[PILLOW_BYTES] = pillow_vectors;
 #endif
 }
