@@ -163,9 +163,10 @@ static inline bool is_worth_streaming(int64_t bytes) {
 // that.
 // clang-format off
 #define KERNEL_FILES(X, set, widest) \
-  X(elementwise, widest) X(complex, set) X(conversions, set) X(remainders, set) X(philox, set) \
-  X(library, set) X(exp, widest) X(sine, widest) X(quicksort, set) X(sort_keys, set) \
-  X(movement, set) X(shuffle, set) X(streaming, set) X(resize, widest) X(wide, set)
+  X(elementwise, widest) X(complex, set) X(comparisons, set) X(conversions, set) \
+  X(remainders, set) X(philox, set) X(library, set) X(exp, widest) X(sine, widest) \
+  X(quicksort, set) X(sort_keys, set) X(movement, set) X(shuffle, set) X(streaming, set) \
+  X(resize, widest) X(wide, set)
 // clang-format on
 
 #define DECLARE_INSTALLER(file, set) void install_##file##_##set(kernel_table *table);
