@@ -67,7 +67,14 @@ static tile find_tile(const resize_job *job, int64_t index) {
   return found;
 }
 
-static bool blend_tile(const resize_pass *pass, tile at) {
+static void prefetch_row(const tensa_tensor *images, tile at, int64_t row) {
+  const char *first = pixel_at(images, at.image, at.row + row, at.in_column);
+  const char *end = pixel_at(images, at.image, at.row + row, at.in_column + at.in_columns);
+  for (; first < end; first += CACHE_LINE) __builtin_prefetch(first, 0, 2);
+}
+
+// Hardware does not prefetch across a band's many rows, so those of `next` are fetched meanwhile.
+static bool blend_tile(const resize_pass *pass, tile at, tile next) {
   int64_t channels = pass->out->shape.size[3], line_length = channels * at.rows;
   int64_t in_size = element_size(pass->in), out_size = element_size(pass->out);
   int64_t in_line = line_length * in_size, out_line = line_length * out_size;
@@ -80,10 +87,13 @@ static bool blend_tile(const resize_pass *pass, tile at) {
   gather(turned, pixel_at(pass->in, at.image, at.row, at.in_column),
          even_grid(in_size, in_size, row_stride_of(pass->in)), at.in_columns * channels, at.rows);
   const int32_t *taps = taps_of(pass, at.column);
-  for (int64_t column = 0; column < at.columns; column++, taps += pass->taps->shape.size[1])
+  for (int64_t column = 0, row = 0; column < at.columns; column++) {
+    while (row * at.columns < (column + 1) * next.rows) prefetch_row(pass->in, next, row++);
     cpu_kernels.blend[pass->formula](blended + column * out_line,
                                      turned + (taps[FIRST_TAP] - at.in_column) * in_line, in_line,
                                      taps, line_length);
+    taps += pass->taps->shape.size[1];
+  }
   grid rows = even_grid(out_size, row_stride_of(pass->out), out_size);
   grid lines = even_grid(out_size, out_size, at.rows * out_size);
   cpu_kernels.move(pixel_at(pass->out, at.image, at.row, at.column), &rows, blended, &lines,
@@ -94,8 +104,10 @@ static bool blend_tile(const resize_pass *pass, tile at) {
 
 static void blend_tiles(void *context, int64_t first, int64_t end) {
   resize_job *job = context;
-  for (int64_t index = first; index < end; index++)
-    if (!blend_tile(job->pass, find_tile(job, index))) job->has_failed = true;
+  for (int64_t index = first; index < end; index++) {
+    tile next = index + 1 < end ? find_tile(job, index + 1) : (tile){0};
+    if (!blend_tile(job->pass, find_tile(job, index), next)) job->has_failed = true;
+  }
 }
 
 tensa_status cpu_resize(const resize_pass *pass) {
