@@ -23,7 +23,7 @@ tensa_status cpu_softmax(const tensa_tensor *values, const tensa_tensor *out);
 tensa_status cpu_multiply_matrices(tensa_device *device, const matrix_product *product, bool *done);
 tensa_status cpu_resize(const resize_pass *pass);
 
-// Returns false, having done nothing, unless the plan is small and needs only one kernel.
+// Returns false, having done nothing, unless the plan needs only one kernel and no streaming.
 bool run_without_blocks(const plan *map);
 
 // Runs a minimum or maximum of integer lines so short that folding would spend its time starting.

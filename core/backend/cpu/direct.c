@@ -1,5 +1,6 @@
-// Small elementwise plans that are a single call of a kernel, and so need no blocks.
+// Elementwise plans of a single kernel, which need no buffers and so no blocks.
 #include "backend/cpu/block.h"
+#include "base/integers.h"
 
 // Beyond this, setting up blocks no longer shows, and threads may help.
 enum { DIRECT_ELEMENTS = 8 << 10 };
@@ -28,27 +29,51 @@ static bool move_at_once(const plan *map) {
   return true;
 }
 
+enum { PIECE = 4096 }; // the elements in a unit of work
+
+typedef struct {
+  elementwise_kernel *kernel;
+  int64_t count;
+  int arity;
+  char *start[4];  // of the result, and then of the operands
+  int64_t size[4]; // of an element; 0 for a single one
+} flat_job;
+
+static void apply_to_pieces(void *context, int64_t first, int64_t end) {
+  const flat_job *job = context;
+  for (int64_t at = first * PIECE; at < end * PIECE; at += PIECE) {
+    const void *in[3];
+    for (int i = 0; i < job->arity; i++) in[i] = job->start[i + 1] + at * job->size[i + 1];
+    job->kernel(job->start[0] + at * job->size[0], in, smaller(PIECE, job->count - at));
+  }
+}
+
+static void set_operand(flat_job *job, int index, const loop_operand *operand) {
+  job->start[index] = operand_address(operand, operand->offset);
+  job->size[index] = tensa_dtypes[operand->dtype].size;
+}
+
 // For one step on contiguous operands.
 static bool apply_at_once(const plan *map) {
   const program *code = &map->code;
   const strided_loop *loop = &map->loop;
   const program_step *last = &code->steps[code->count - 1];
-  if (last->arity == 0 || !loop_is_flat(loop) || loop->shape.size[0] > DIRECT_ELEMENTS)
-    return false;
-  const void *in[3];
+  if (last->arity == 0 || !loop_is_flat(loop)) return false;
+  flat_job job = {
+      .kernel = kernel_of(code, last), .count = loop->shape.size[0], .arity = last->arity};
+  set_operand(&job, 0, &loop->operands[0]);
+  if (is_worth_streaming(job.count * job.size[0])) return false;
   for (int i = 0; i < last->arity; i++) {
     const program_step *argument = &code->steps[last->arguments[i]];
-    if (argument->kind == STEP_LOAD) {
-      const loop_operand *input = &loop->operands[argument->slot + 1];
-      in[i] = operand_address(input, input->offset);
-    } else if (i == 1 && kernel_with_one(code, last)) {
-      in[i] = &map->constants[argument->slot];
-    } else {
+    if (argument->kind == STEP_LOAD)
+      set_operand(&job, i + 1, &loop->operands[argument->slot + 1]);
+    else if (i == 1 && kernel_with_one(code, last))
+      job.start[i + 1] = (char *)&map->constants[argument->slot];
+    else
       return false;
-    }
   }
-  kernel_of(code, last)(operand_address(&loop->operands[0], loop->operands[0].offset), in,
-                        loop->shape.size[0]);
+  int64_t cost = larger(job.size[0], job.size[1]) + program_cost(code);
+  parallel_ranges(divide_up(job.count, PIECE), PIECE * cost, apply_to_pieces, &job);
   return true;
 }
 

@@ -72,11 +72,11 @@ static void run_range(void *argument, int64_t index) {
 
 void parallel_ranges(int64_t count, int64_t unit_bytes, range_task *task, void *context) {
   int64_t threads = tensa_thread_count();
-  int64_t ranges = smaller(count / divide_up(TASK_BYTES, unit_bytes), TASKS_PER_THREAD * threads);
-  if (ranges < 2 || threads < 2) {
+  if (count < 2 || threads < 2 || count / 2 < divide_up(TASK_BYTES, unit_bytes)) {
     task(context, 0, count);
     return;
   }
+  int64_t ranges = smaller(count / divide_up(TASK_BYTES, unit_bytes), TASKS_PER_THREAD * threads);
   // A short job repays waking the pool only if more follow, which the last one is the best sign of.
   if (count >= WAKING_BYTES / unit_bytes || nanoseconds_now() - last_job_end < WATCH_NANOSECONDS) {
     range_job job = {task, context, count, ranges > threads ? ranges - ranges % threads : ranges};
