@@ -1,6 +1,6 @@
 --- Which recipe serves which config. Those for images are rows in image/classes/, and the other
 --- built-in ones are modules in recipes/. A preset's takes no config.
-local configs = require "tensa.internal.preprocess.config"
+local config_files = require "tensa.internal.preprocess.config_files"
 local errors = require "tensa.internal.errors"
 
 ---@class tensa.internal.Family
@@ -141,7 +141,7 @@ function families.of_config(config)
   end
   local class = config:get "image_processor_type" or config:get "feature_extractor_type"
     or config:get "video_processor_type"
-  class = class or configs.is_timm(config.values) and "TimmWrapperImageProcessor"
+  class = class or config_files.is_timm(config.values) and "TimmWrapperImageProcessor"
   local model = class and {} or config:of_model()
   class = class or model.image_processor_type
   if class then
