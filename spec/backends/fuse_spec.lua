@@ -158,6 +158,10 @@ describe("tensa.fuse", function()
     it("sums in the eager order, however wide or long the function is", function()
       local functions = {
         function(x, labels) return labels:eq(1) * x end,
+        function(x, _, y) return x * y end,
+        function(x) return 3 - x end,
+        function(x) return x:fmin(0.5) end,
+        function(_, labels) return labels:cast "float32" end,
         function(x) return (x:cast "float64" * 3):cast "float32" end,
         function(x) return tensa.complex(x, x):abs() end,
         function(x)
@@ -174,11 +178,12 @@ describe("tensa.fuse", function()
       for _, shape in ipairs { { 5000 }, { 150001 }, { 70, 2900 }, { 1000, 50, 3 } } do
         local generator = tensa.random(1)
         local x, labels = generator:normal(shape), generator:integers(0, 3, shape)
+        local y = generator:normal(shape)
         for number, f in ipairs(functions) do
           for _, name in ipairs { "sum", "var" } do
             for _, axis in ipairs { 1, -1 } do
               local function reduced(...) return tensa[name](f(...), axis) end
-              local same = tensa.fuse(reduced)(x, labels):equal(reduced(x, labels))
+              local same = tensa.fuse(reduced)(x, labels, y):equal(reduced(x, labels, y))
               assert.is_true(same, ("%s of function %d along %d"):format(name, number, axis))
             end
           end

@@ -16,6 +16,8 @@ enum {
   EIGHT_LEVELS = 4,
   // A run of this many elements is worth folding by itself.
   LONG_RUN = 128,
+  // Enough to repay the call of a kernel.
+  SHORT_RUN_BYTES = 1 << 10,
 };
 
 typedef struct {
@@ -132,7 +134,43 @@ static void add_block(reduce_task *task, const block_cursor *at) {
   add_values(task, at, compute_block(task, at, NULL));
 }
 
-// Both ways of folding take the same order.
+// For one kernel on packed inputs, as in a dot product. Taking a short run of each block in turn
+// keeps all eight coming from memory, and their values in the first cache.
+static bool fold_in_short_runs(reduce_task *task, const block_cursor *at) {
+  const block_program *blocks = &task->job->blocks;
+  const program *code = &blocks->source->code;
+  const program_step *last = &code->steps[code->count - 1];
+  const char *starts[FOLD_INPUTS][3];
+  int64_t sizes[3];
+  if (last->arity == 0) return false;
+  for (int i = 0; i < last->arity; i++) {
+    const program_step *step = &code->steps[last->arguments[i]];
+    const block_reader *input = step->kind == STEP_LOAD ? &blocks->readers[step->slot] : NULL;
+    if (input ? !is_packed(&input->layout, at->rows, at->columns) : step->kind != STEP_CONSTANT)
+      return false;
+    sizes[i] = input ? input->layout.size : 0;
+    for (int block = 0; block < FOLD_INPUTS; block++)
+      starts[block][i] = input ? input->memory + at[block].offset[step->slot + 1] * sizes[i]
+                               : task->runner.values[last->arguments[i]];
+  }
+  const folder *fold = &task->job->fold;
+  int64_t count = at->rows * at->columns,
+          run = smaller(SHORT_RUN_BYTES / fold->size, task->job->piece);
+  for (int64_t done = 0; done < count; done += run) {
+    const void *in[3], *values[FOLD_INPUTS];
+    int64_t length = smaller(run, count - done);
+    for (int64_t block = 0; block < FOLD_INPUTS; block++) {
+      char *out = task->eight_levels[0] + block * SHORT_RUN_BYTES;
+      for (int i = 0; i < last->arity; i++) in[i] = starts[block][i] + done * sizes[i];
+      blocks->kernel[code->count - 1](out, in, length);
+      values[block] = out;
+    }
+    fold->of_eight(task->scratch + done * fold->size, values, length);
+  }
+  return true;
+}
+
+// All ways of folding take the same order.
 static const char *fold_eight_blocks(reduce_task *task, const block_cursor *at) {
   const reduce_job *job = task->job;
   const block_reader *input = &job->blocks.readers[0];
@@ -143,6 +181,7 @@ static const char *fold_eight_blocks(reduce_task *task, const block_cursor *at) 
     job->fold_in_place(task->scratch, in, at->rows * at->columns);
     return task->scratch;
   }
+  if (fold_in_short_runs(task, at)) return task->scratch;
   fold_tree eight = {task->eight_levels, at->rows * at->columns, 0};
   for (int i = 0; i < FOLD_INPUTS; i++)
     tree_add(&job->fold, &eight, compute_block(task, &at[i], tree_place(&eight)));
