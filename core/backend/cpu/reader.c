@@ -93,7 +93,8 @@ void reader_start(block_reader *reader, const tiling *tiles, int operand) {
 
 // Hardware loses track of short lines that are each read backwards, but follow each other forwards.
 static void prefetch_next_line(const block_reader *reader, const char *in, int64_t bytes) {
-  if (reader->lookahead <= 0 || reader->lookahead > SHORT_LINE_BYTES) return;
+  bool is_short = -bytes <= SHORT_LINE_BYTES && reader->lookahead <= SHORT_LINE_BYTES;
+  if (reader->lookahead <= 0 || !is_short) return;
   for (int64_t byte = bytes; byte <= 0; byte += CACHE_LINE)
     __builtin_prefetch(in + reader->lookahead + byte);
 }
