@@ -68,6 +68,13 @@ describe("a fused function of 8-bit pixels", function()
     assert.is_true(normalise(x, mean, 3):equal((x:cast "float32" / 255 - mean) / 3))
   end)
 
+  it("is exact where rows repeat, in one channel or across them", function()
+    local x = pixels({ 50, 1, 400 }, "uint8"):broadcast_to(50, 3, 400)
+    for _, mean in ipairs { MEAN[1], check.tensor({ MEAN[1], MEAN[2], MEAN[3] }):reshape(3, 1) } do
+      assert.is_true(normalise(x, mean, 3):equal((x:cast "float32" / 255 - mean) / 3))
+    end
+  end)
+
   it("gives results of every size", function()
     local x = pixels({ 20001 }, "uint8")
     for _, dtype in ipairs { "uint8", "int16", "float64", "complex128" } do

@@ -120,7 +120,10 @@ void lookup_block(const lookup_table *table, const tiling *tiles, const block_cu
               results + column * next_column, at->rows, size);
     return;
   }
-  for (int64_t row = 0; row < at->rows; row++)
-    look_up(out + row * at->columns * size, 1, in + row * down, across, results + row * next_row,
+  // A broadcast row is looked up once.
+  int64_t row = 0, row_bytes = at->columns * size;
+  for (; row < (down == 0 && !next_row ? 1 : at->rows); row++)
+    look_up(out + row * row_bytes, 1, in + row * down, across, results + row * next_row,
             at->columns, size);
+  for (; row < at->rows; row++) memcpy(out + row * row_bytes, out, (size_t)row_bytes);
 }
