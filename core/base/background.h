@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-// Starts a thread that nobody joins, and that leaves signals to the host's own threads.
+// Starts a thread that nobody joins, and that leaves signals, but for its faults, to the host.
 bool start_in_background(void *(*run)(void *argument), void *argument);
 
 #endif

@@ -50,6 +50,29 @@ describe("at 1, 2 and 7 threads", function()
     end)
   end
 
+  -- Work of this size is shared out only right after other work, so timing decides how it is cut.
+  it("a series of operations on one picture gives the same bits", function()
+    local bytes = image[{ { 1, 223 }, { 1, 227 } }]:clone()
+    local floats = bytes:cast "float32"
+    local function series()
+      local shifted = floats:flatten():clone()
+      shifted[{ { 2, -1 } }] = shifted[{ { 1, -2 } }]
+      return {
+        bytes:cast "float32", floats - 0.5, floats:gt(100), floats:flatten():le(shifted),
+        floats:exp(), floats:sin(), floats:tanh(), floats:reverse(2):clone(), floats:softmax(2),
+        (floats / 7):sum(1), floats:argmax(2),
+      }
+    end
+    tensa.threads(1)
+    local expected = series()
+    for _, count in ipairs { 2, 7, 3, 7, 2 } do
+      tensa.threads(count)
+      for at, result in ipairs(series()) do
+        assert.is_true(result:to_bytes() == expected[at]:to_bytes(), "result " .. at)
+      end
+    end
+  end)
+
   it("a bad count changes nothing", function()
     tensa.threads(2)
     check.raises("threads", function() tensa.threads(0) end, "count", "0")

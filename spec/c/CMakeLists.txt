@@ -14,6 +14,11 @@ add_executable(quota_test quota_test.c "${PROJECT_SOURCE_DIR}/core/base/quota.c"
 target_link_libraries(quota_test PRIVATE tensa_headers Threads::Threads m)
 add_test(NAME quota COMMAND quota_test)
 
+add_executable(pool_test pool_test.c)
+target_link_libraries(pool_test PRIVATE tensa Threads::Threads)
+add_test(NAME pool COMMAND pool_test)
+set_tests_properties(pool PROPERTIES TIMEOUT 600)
+
 add_executable(threaded_host threaded_host.c)
 target_link_libraries(threaded_host PRIVATE dependency::LuaLibrary Threads::Threads)
 

@@ -11,12 +11,13 @@
 #include "base/background.h"
 #include "base/integers.h"
 
+// A thread and the caller of pool_run both change its state, so every change is one atomic step.
 typedef enum {
-  ASLEEP,
-  WATCHING,
-  INVITED, // to a job, until the thread joins it or the caller has finished without it
-  WORKING,
-  AWAITED, // still working, and the caller sleeps until it is done
+  ASLEEP,   // until `has_invitation`
+  WATCHING, // for an invitation, without sleeping
+  INVITED,  // to a job, until the thread joins it or the caller has finished without it
+  WORKING,  // the only state, with the next, in which the thread may read the job
+  AWAITED,  // still working, and the caller sleeps until `has_finished`
 } member_state;
 
 // Each thread starts on a share of its own, so that in a series of operations on one tensor it
@@ -28,7 +29,7 @@ typedef struct {
   sem_t has_invitation, has_finished;
 } member;
 
-// The rest belongs to whoever set this.
+// Only the caller that set this flag may start a job or add members.
 static atomic_flag is_in_use = ATOMIC_FLAG_INIT;
 static member members[TENSA_MAX_THREADS]; // the first is the caller
 static int member_count = 1;
@@ -101,6 +102,7 @@ static int grow_to(int threads) {
   return threads;
 }
 
+// Withdraws the invitation, or else waits for the helper to leave the job.
 static void dismiss(member *helper, int64_t deadline) {
   if (change_state(helper, INVITED, WATCHING)) return;
   while (helper->state == WORKING && nanoseconds_now() < deadline) continue;

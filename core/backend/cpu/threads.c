@@ -77,7 +77,7 @@ void parallel_ranges(int64_t count, int64_t unit_bytes, range_task *task, void *
     return;
   }
   int64_t ranges = smaller(count / divide_up(TASK_BYTES, unit_bytes), TASKS_PER_THREAD * threads);
-  // A short job repays waking the pool only if more follow, which the last one is the best sign of.
+  // A short job repays waking the pool only if more follow, as is likely right after another.
   if (count >= WAKING_BYTES / unit_bytes || nanoseconds_now() - last_job_end < WATCH_NANOSECONDS) {
     range_job job = {task, context, count, ranges > threads ? ranges - ranges % threads : ranges};
     tensa_parallel_for(job.ranges, run_range, &job);
