@@ -8,5 +8,5 @@ get_filename_component(onnx_folder "${onnxruntime_LIBRARY}" DIRECTORY)
 if(TARGET feature::onnx AND EXISTS "${onnx_folder}/libstdc++.so.6")
   target_link_libraries(tensa_lua_core PRIVATE
     -Wl,--push-state,--no-as-needed "${onnx_folder}/libstdc++.so.6" -Wl,--pop-state)
-  set_target_properties(tensa_lua_core PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  set_property(TARGET tensa_lua_core APPEND PROPERTY INSTALL_RPATH "${onnx_folder}")
 endif()
