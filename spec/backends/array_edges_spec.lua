@@ -196,6 +196,16 @@ describe("linalg", function()
     assert.same({ 0, -math.huge }, { linalg.slogdet(tensa.ones { 2, 2 }) })
   end)
 
+  it("solves for more right-hand sides than one thread takes", function()
+    local generator = tensa.random(1)
+    local real, imaginary = generator:normal { 2, 70, 70 }, generator:normal { 2, 70, 70 }
+    for _, a in ipairs { real:cast "float64", real:complex(imaginary):cast "complex128" } do
+      local x = generator:normal { 2, 70, 300 }:cast(a.dtype)
+      assert.is_true((linalg.solve(a, a:matmul(x)) - x):abs():max() < 1e-9)
+      assert.is_true((linalg.solve(a[2], a[2]:matmul(x[2])) - x[2]):abs():max() < 1e-9)
+    end
+  end)
+
   it("solves a matrix that is only badly scaled", function()
     local a = tensa.tensor({ 2 ^ 600, 2 ^ 600, 2 ^ -600, 2 ^ -600 }, "float64"):diag()
     holds(linalg.inv(a):diag(), "float64", { 2 ^ -600, 2 ^ -600, 2 ^ 600, 2 ^ 600 })

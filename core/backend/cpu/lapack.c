@@ -14,6 +14,8 @@
 typedef const int *size;
 typedef void getrf(size m, size n, void *a, size lda, int *pivots, int *info);
 typedef void gesv(size n, size sides, void *a, size lda, int *pivots, void *b, size ldb, int *info);
+typedef void getrs(const char *form, size n, size sides, void *a, size lda, int *pivots, void *b,
+                   size ldb, int *info, size_t);
 typedef void potrf(const char *half, size n, void *a, size lda, int *info, size_t);
 typedef void geqrf(size m, size n, void *a, size lda, void *tau, void *work, size lwork, int *info);
 typedef void orgqr(size m, size n, size k, void *a, size lda, void *tau, void *work, size lwork,
@@ -69,11 +71,35 @@ static bool has_pivot_of_noise(const lapack_call *c) {
   return false;
 }
 
+// Fixed, so that the threads do not change the rounding.
+enum { SIDES_PER_GROUP = 128 };
+
+// The groups of right-hand sides after the first, which was solved as the matrix was factored.
+static void solve_groups(void *context, int64_t first, int64_t end) {
+  const lapack_call *c = context;
+  openblas_enter();
+  for (int64_t group = first; group < end; group++) {
+    int64_t side = (group + 1) * SIDES_PER_GROUP;
+    int info = 0, sides = (int)smaller(SIDES_PER_GROUP, c->columns[1] - side);
+    double *b = (double *)c->data[1] + side * c->rows[0] * (1 + c->is_complex);
+    ((getrs *)c->second_function)("N", c->rows, &sides, c->data[0], c->rows, c->data[2], b, c->rows,
+                                  &info, 1);
+  }
+  openblas_leave();
+}
+
 static int run_solve(const lapack_call *c) {
-  int info = 0;
-  ((gesv *)c->function)(c->rows, &c->columns[1], c->data[0], c->rows, c->data[2], c->data[1],
-                        c->rows, &info);
-  return info || has_pivot_of_noise(c);
+  int info = 0, sides = (int)smaller(SIDES_PER_GROUP, c->columns[1]);
+  ((gesv *)c->function)(c->rows, &sides, c->data[0], c->rows, c->data[2], c->data[1], c->rows,
+                        &info);
+  if (info || has_pivot_of_noise(c)) return 1;
+  if (sides == c->columns[1]) return 0;
+  lapack_call shared = *c;
+  openblas_leave(); // or the groups could wait for this call to end
+  parallel_ranges(divide_up(c->columns[1] - sides, SIDES_PER_GROUP),
+                  (int64_t)c->rows[0] * c->rows[0] * SIDES_PER_GROUP, solve_groups, &shared);
+  openblas_enter();
+  return 0;
 }
 
 static int run_cholesky(const lapack_call *c) {
@@ -150,7 +176,7 @@ static const struct {
     [TENSA_SOLVE] = {run_solve,
                      "is singular; lstsq and pinv accept that",
                      {"dgesv_", "zgesv_"},
-                     {0}},
+                     {"dgetrs_", "zgetrs_"}},
     [TENSA_CHOLESKY] = {run_cholesky, "is not positive definite", {"dpotrf_", "zpotrf_"}, {0}},
     [TENSA_EIGH] = {run_eigh, "did not converge", {"dsyevd_", "zheevd_"}, {0}},
     [TENSA_QR] = {run_qr, "could not be factored", {"dgeqrf_", "zgeqrf_"}, {"dorgqr_", "zungqr_"}},
