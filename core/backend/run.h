@@ -14,7 +14,8 @@ tensa_status plan_compute(const tensa_expression *expression, step_id value,
                           const tensa_shape *shape, tensa_device *device, tensa_tensor *out);
 
 // Folds `value`, broadcast to `shape`, along the axes in `mask`; they keep size 1 in `out`.
-// `combine` is ADD, MULTIPLY, MINIMUM or MAXIMUM, and no folded axis is empty.
+// `combine` is ADD, MULTIPLY, MINIMUM or MAXIMUM, or FMIN or FMAX of floats. No folded axis is
+// empty.
 tensa_status plan_reduce(const tensa_expression *expression, step_id value,
                          const tensa_shape *shape, uint32_t mask, tensa_op combine,
                          tensa_device *device, tensa_tensor *out);

@@ -1,4 +1,4 @@
-// The reductions, in terms of four folds: sum, product, minimum and maximum.
+// The reductions, in terms of a few folds: sums, products and extremes.
 #include <inttypes.h>
 
 #include "backend/backend.h"
@@ -84,6 +84,7 @@ static tensa_status run_reducer(const reduction_job *job, const tensa_reduction 
     return TENSA_REJECT("ddof must not be negative, got %" PRId64, reduction->ddof);
   if (needs_exact_values(job, reduction)) return integer_statistic(job, reduction, out);
   tensa_dtype dtype = result_basis(job, reduction), floating = floating_dtype(dtype);
+  bool is_float = tensa_dtypes[dtype].kind == TENSA_KIND_FLOAT;
   switch (reduction->reducer) {
     case TENSA_SUM: return fold_as(job, summed_dtype(dtype), TENSA_OP_ADD, out);
     case TENSA_PROD: return fold_as(job, summed_dtype(dtype), TENSA_OP_MULTIPLY, out);
@@ -92,6 +93,8 @@ static tensa_status run_reducer(const reduction_job *job, const tensa_reduction 
     case TENSA_STD: return variance(job, floating, reduction->ddof, true, out);
     case TENSA_MIN: return extreme(job, TENSA_OP_MINIMUM, out);
     case TENSA_MAX: return extreme(job, TENSA_OP_MAXIMUM, out);
+    case TENSA_NANMIN: return extreme(job, is_float ? TENSA_OP_FMIN : TENSA_OP_MINIMUM, out);
+    case TENSA_NANMAX: return extreme(job, is_float ? TENSA_OP_FMAX : TENSA_OP_MAXIMUM, out);
     case TENSA_ANY: return fold_as(job, TENSA_BOOL, TENSA_OP_MAXIMUM, out);
     case TENSA_ALL: return fold_as(job, TENSA_BOOL, TENSA_OP_MINIMUM, out);
     case TENSA_ARGMIN: return position_of_extreme(job, TENSA_OP_MINIMUM, reduction->origin, out);

@@ -228,3 +228,18 @@ describe("linalg", function()
     raises("linalg.svd", function() linalg.svd(tensa.ones { 20000, 1 }) end, "20000 by 20000")
   end)
 end)
+
+describe("nanmin and nanmax", function()
+  it("find the few numbers among many NaNs, wherever they are", function()
+    local length = check.on_cpu and 70001 or 3001
+    for _, dtype in ipairs { "float32", "float64" } do
+      for _, at in ipairs { 1, 2, 777, length // 2, length - 1 } do
+        local t = tensa.full({ 3, length }, nan, dtype, check.device)
+        t[{ 1, at }], t[{ 1, length }], t[{ 3, at }] = 5, -7, math.huge
+        holds(t:nanmin(2), dtype, { -7, nan, math.huge })
+        holds(t:transpose():clone():nanmax(1), dtype, { 5, nan, math.huge })
+        assert.equal(-7, t:nanmin())
+      end
+    end
+  end)
+end)

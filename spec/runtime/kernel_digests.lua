@@ -11,7 +11,7 @@ local OTHERS = { "bool", "float16", "bfloat16", "float8_e4m3fn", "float8_e5m2", 
 local UNARY = [[abs sign floor ceil trunc round isnan isinf isfinite sqrt exp tanh sin cos log]]
 local BINARY = [[__add __sub __mul __div __idiv __mod __band __bxor __shl __shr
   minimum maximum fmin fmax eq ne lt le gt ge copysign]]
-local ALONG = "sum prod min max argmin argmax softmax"
+local ALONG = "sum prod min max nanmin nanmax argmin argmax softmax"
 
 local function digest(name, compute, ...)
   local is_defined, result = pcall(compute, ...) -- & is not for floats, for example

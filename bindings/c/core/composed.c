@@ -82,8 +82,6 @@ const binding composed_methods[] = {
     {"nansum", call_composed, REDUCTIONS},
     {"nanmean", call_composed, REDUCTIONS},
     {"nanstd", call_composed, REDUCTIONS},
-    {"nanmin", call_composed, REDUCTIONS},
-    {"nanmax", call_composed, REDUCTIONS},
     {"count_nonzero", call_composed, REDUCTIONS},
     {"logsumexp", call_composed, REDUCTIONS},
     {"norm", call_composed, REDUCTIONS},

@@ -30,7 +30,8 @@ const binding reduction_methods[] = {
     {"sum", reduce, TENSA_SUM},       {"prod", reduce, TENSA_PROD},
     {"mean", reduce, TENSA_MEAN},     {"var", reduce, TENSA_VAR},
     {"std", reduce, TENSA_STD},       {"min", reduce, TENSA_MIN},
-    {"max", reduce, TENSA_MAX},       {"any", reduce, TENSA_ANY},
+    {"max", reduce, TENSA_MAX},       {"nanmin", reduce, TENSA_NANMIN},
+    {"nanmax", reduce, TENSA_NANMAX}, {"any", reduce, TENSA_ANY},
     {"all", reduce, TENSA_ALL},       {"argmin", reduce, TENSA_ARGMIN},
     {"argmax", reduce, TENSA_ARGMAX}, {0},
 };

@@ -11,7 +11,7 @@ typedef struct {
   int64_t size; // of an element
 } folder;
 
-// The operation is ADD, MULTIPLY, MINIMUM or MAXIMUM.
+// The operation is one that plan_reduce takes.
 folder folder_for(tensa_op op, tensa_dtype dtype);
 
 // Folds packed rows of `width` elements into one. `scratch` may be `values`, or else needs room

@@ -46,6 +46,8 @@ typedef enum {
   TENSA_STD,
   TENSA_MIN,
   TENSA_MAX,
+  TENSA_NANMIN,
+  TENSA_NANMAX,
   TENSA_ANY,
   TENSA_ALL,
   TENSA_ARGMIN, // these two give row-major positions among the reduced elements

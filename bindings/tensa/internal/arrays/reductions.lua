@@ -59,14 +59,6 @@ function without_nan.std(call, t)
   return freedom:gt(0):where(squares / freedom, NAN):sqrt()
 end
 
-for name, worst in pairs { min = math.huge, max = -math.huge } do
-  without_nan[name] = function(call, t)
-    local extreme = fold(call, tensa[name], tensa["f" .. name], t, worst)
-    if not extreme:eq(worst):any() then return extreme end
-    return fold(call, tensa.any, is_number, t):where(extreme, NAN)
-  end
-end
-
 for name, reduce in pairs(without_nan) do
   reductions["nan" .. name] = function(t, along, given)
     local call = arguments.reduction(t, along, given, name == "std" and "ddof" or nil)

@@ -68,6 +68,12 @@
 #define DEFINE_FOLD(id, formula) LOOP8(F(formula##_eight), T, F(formula))
 #define INSTALL_FOLD(id, formula) table->fold_eight[TENSA_OP_##id][ID] = F(formula##_eight);
 
+#define FLOAT_LINE_FOLDS(X) \
+  X(ADD, add) X(MINIMUM, least) X(MAXIMUM, greatest) X(FMIN, least_number) X(FMAX, greatest_number)
+#define FLOAT_FOLDS(X) FLOAT_LINE_FOLDS(X) X(MULTIPLY, multiply)
+#define DEFINE_LINE_FOLD(id, formula) LOOP_LINE(F(formula##_line), F(formula))
+#define INSTALL_LINE_FOLD(id, formula) table->fold_line[TENSA_OP_##id][ID] = F(formula##_line);
+
 // clang-format on
 // NOLINTEND(bugprone-macro-parentheses)
 
