@@ -5,6 +5,23 @@ local tensa = require "tensa"
 local holds, raises, tensor = check.holds, check.raises, check.tensor
 local linalg, nan = tensa.linalg, 0 / 0
 
+describe("nanmin and nanmax", function()
+  local function marked(t) return t:isnan():where(99, t) end
+
+  it("find the few numbers among many NaNs, wherever they are", function()
+    local length = check.on_cpu and 70001 or 3001
+    for _, dtype in ipairs { "float32", "float64" } do
+      for _, at in ipairs { 1, 2, 777, length // 2, length - 1 } do
+        local t = tensa.full({ 3, length }, nan, dtype, check.device)
+        t[{ 1, at }], t[{ 1, length }], t[{ 3, at }] = 5, -7, math.huge
+        holds(marked(t:nanmin(2)), dtype, { -7, 99, math.huge })
+        holds(marked(t:transpose():clone():nanmax(1)), dtype, { 5, 99, math.huge })
+        assert.equal(-7, t:nanmin())
+      end
+    end
+  end)
+end)
+
 describe("writing at positions", function()
   it("lets the last write win, however many there are and whichever way they lie", function()
     local count, size = check.on_cpu and 400000 or 3000, 7
@@ -226,20 +243,5 @@ describe("linalg", function()
     assert.same({ 2, 0 }, linalg.solve(tensa.eye(2), tensa.ones { 2, 0 }).shape)
     raises("linalg.inv", function() linalg.inv(tensa.ones { 2, 3 }) end, "square", "{2, 3}")
     raises("linalg.svd", function() linalg.svd(tensa.ones { 20000, 1 }) end, "20000 by 20000")
-  end)
-end)
-
-describe("nanmin and nanmax", function()
-  it("find the few numbers among many NaNs, wherever they are", function()
-    local length = check.on_cpu and 70001 or 3001
-    for _, dtype in ipairs { "float32", "float64" } do
-      for _, at in ipairs { 1, 2, 777, length // 2, length - 1 } do
-        local t = tensa.full({ 3, length }, nan, dtype, check.device)
-        t[{ 1, at }], t[{ 1, length }], t[{ 3, at }] = 5, -7, math.huge
-        holds(t:nanmin(2), dtype, { -7, nan, math.huge })
-        holds(t:transpose():clone():nanmax(1), dtype, { 5, nan, math.huge })
-        assert.equal(-7, t:nanmin())
-      end
-    end
   end)
 end)
