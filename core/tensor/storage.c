@@ -90,13 +90,18 @@ int64_t storage_drop_idle_buffers(tensa_device *device) {
   return left;
 }
 
-// The closest fit that wastes at most a quarter. Among equals the newest is likeliest to be warm.
+// The closest fit that wastes at most a quarter. Among equals, the newest of this thread's own is
+// likeliest to be warm.
 static int find_cached(const device_memory *pool, int64_t capacity) {
   int best = -1;
+  int64_t least_cost = INT64_MAX;
   for (int slot = 0; slot < pool->cached_count; slot++) {
-    int64_t found = pool->cache[slot].capacity;
-    if (found < capacity || found - capacity > capacity / 4) continue;
-    if (best < 0 || found <= pool->cache[best].capacity) best = slot;
+    int64_t waste = pool->cache[slot].capacity - capacity;
+    if (waste < 0 || waste > capacity / 4) continue;
+    int64_t cost = waste + !pthread_equal(pool->cache[slot].last_user, pthread_self());
+    if (cost > least_cost) continue;
+    best = slot;
+    least_cost = cost;
   }
   return best;
 }
@@ -142,7 +147,7 @@ static void retire_buffer(const tensa_storage *storage) {
   lock_caches();
   trim_cache(device, pool->cache_limit - storage->capacity, CACHE_SLOTS - 1);
   pool->cache[pool->cached_count++] =
-      (struct cached_buffer){storage->memory, storage->capacity, false};
+      (struct cached_buffer){storage->memory, storage->capacity, pthread_self(), false};
   pool->cached += storage->capacity;
   unlock_caches();
 }

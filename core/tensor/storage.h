@@ -2,6 +2,7 @@
 #ifndef TENSA_TENSOR_STORAGE_H
 #define TENSA_TENSOR_STORAGE_H
 
+#include <pthread.h>
 #include <stdatomic.h>
 
 #include "tensa/tensor.h"
@@ -39,6 +40,7 @@ typedef struct {
   struct cached_buffer {
     void *memory;
     int64_t capacity;
+    pthread_t last_user;
     bool is_idle;       // it was here at the last storage_drop_idle_buffers
   } cache[CACHE_SLOTS]; // oldest first
 } device_memory;
