@@ -44,15 +44,16 @@ end
 ---@return table<string, any>
 function checks.options(given, names, defaults)
   checks.expect(given == nil or type(given) == "table", "the options", "a table", given)
-  local options, known = setmetatable({}, { __index = defaults }), {}
-  for _, name in ipairs(names) do
-    known[name] = true
-  end
+  local options = setmetatable({}, defaults and { __index = defaults })
   for name, value in pairs(given or {}) do
-    if not known[name] and (name == "axis" or name == "axes" or name == "dim") then
+    local at = #names
+    while at > 0 and names[at] ~= name do
+      at = at - 1
+    end
+    if at == 0 and (name == "axis" or name == "axes" or name == "dim") then
       errors.fail('"%s" is not an option; an axis is an argument, counted from 1, as in x:sum(1)',
         name)
-    elseif not known[name] then
+    elseif at == 0 then
       errors.fail("unknown option %s; the options are %s", errors.show(name),
         table.concat(names, ", "))
     end

@@ -38,15 +38,31 @@ local batches = {}
 
 local SMALLEST_ROW = 4096 -- elements; it is quicker to stack smaller ones than to send their rows
 
+---@param value any
+---@param row tensa.Tensor
+---@return boolean
+local function fits(value, row)
+  if not checks.is_tensor(value) or value.device ~= "cpu" or value.dtype ~= row.dtype then
+    return false
+  end
+  local given, wanted = value.shape, row.shape
+  for axis = 1, math.max(#given, #wanted) do
+    if given[axis] ~= wanted[axis] then
+      return false
+    end
+  end
+  return true
+end
+
 --- Moves those of a sample's tensors that fit into their rows. Workers call this.
 ---@param sample tensa.data.Sample
 ---@param rows? table<string|integer, tensa.Tensor>
 ---@return tensa.data.Placed
 function batches.place(sample, rows)
-  local placed, stack = {}, collate.rule({}, "")
+  local placed = {}
   for name, row in pairs(rows or {}) do
     local value = sample[name]
-    if collate.layout(value, stack) == collate.layout(row, stack) and value.device == "cpu" then
+    if fits(value, row) then
       row:assign(value)
       sample[name], placed[name] = nil, true
     end

@@ -73,9 +73,11 @@ function collate.sample(result)
   for name, value in pairs(result) do
     checks.expect(type(name) == "string" or math.type(name) == "integer", "the name of an output",
       "a string", name)
-    checks.expect(checks.is_tensor(value) or DTYPES[math.type(value) or type(value)]
-      or type(value) == "string", "the output " .. errors.show(name),
-      "a tensor, a number, a boolean or a string", value)
+    if not (checks.is_tensor(value) or DTYPES[math.type(value) or type(value)]
+      or type(value) == "string") then
+      errors.fail("the output %s must be a tensor, a number, a boolean or a string, got %s",
+        errors.show(name), errors.show(value))
+    end
     sample[name] = value
   end
   return sample

@@ -33,18 +33,19 @@ local readers = {}
 ---@param variable? string
 ---@return any
 function Decoder:value(variable)
+  local tag, a, b = self:take()
+  if tag == "plain" and not b then
+    return a
+  end
   local outer = self.variable
   self.variable = variable or outer
-  local tag, a, b = self:take()
   local value = readers[tag](self, a, b)
   self.variable = outer
   return value
 end
 
 function readers:plain(value, id)
-  if id then
-    self.objects[id] = value
-  end
+  self.objects[id] = value
   return value
 end
 

@@ -13,6 +13,9 @@ local workers = require "tensa.internal.workers"
 local Encoder = {}
 Encoder.__index = Encoder
 
+local IS_PLAIN = { ["nil"] = true, boolean = true, number = true, string = true }
+local USUAL_LENGTH = 63 -- of a task's list, which would otherwise spend its time growing
+
 ---@param a any
 ---@param b? any
 ---@param c? any
@@ -60,6 +63,9 @@ end
 ---@param value any
 ---@param step any a key, or `{ variable = name }`
 function Encoder:part(value, step)
+  if IS_PLAIN[type(value)] then
+    return self:put("plain", value)
+  end
   local trail = self.trail
   trail[#trail + 1] = step
   self:value(value)
@@ -169,7 +175,7 @@ end
 --- Copies what has no name, and what a program may have changed since its module was loaded.
 ---@param value any
 function Encoder:copy(value)
-  local fused = workers.fused_function(value)
+  local fused = type(value) == "function" and workers.fused_function(value)
   if fused then
     self:put("fused", self:remember(value))
     self:value(fused)
@@ -206,8 +212,6 @@ function Encoder:try_module(value, name)
   return not cause
 end
 
-local IS_PLAIN = { ["nil"] = true, boolean = true, number = true, string = true }
-
 ---@param value any
 function Encoder:value(value)
   if IS_PLAIN[type(value)] then
@@ -227,7 +231,8 @@ end
 ---@param names table<any, tensa.data.Name>
 ---@return { n: integer, [integer]: any }
 return function(value, names)
-  local self = { names = names, list = { n = 0 }, ids = {}, seen = {}, trail = {} }
+  local list = { n = 0, table.unpack({}, 1, USUAL_LENGTH) }
+  local self = { names = names, list = list, ids = {}, seen = {}, trail = {} }
   setmetatable(self, Encoder):value(value)
-  return self.list
+  return list
 end
