@@ -33,12 +33,6 @@ static const char *const modules[] = {
     [FFT] = "tensa.internal.arrays.fft",
 };
 
-void push_lua_module(lua_State *L, const char *name) {
-  lua_getglobal(L, "require");
-  lua_pushstring(L, name);
-  lua_call(L, 1, 1);
-}
-
 int call_in_own_name(lua_State *L) {
   collector *state = collector_of(L);
   state->composed_calls++;

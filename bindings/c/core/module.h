@@ -38,8 +38,6 @@ void define_fields(lua_State *L);
 
 int release_handle(lua_State *L);
 
-void push_lua_module(lua_State *L, const char *name);
-
 // Calls the Lua function on top of the stack on all that is below it. Its errors, and those of the
 // functions that it calls, get the name of the running binding and no other.
 int call_in_own_name(lua_State *L);

@@ -44,9 +44,7 @@ static tensa_status narrow_to_resized(void *context, image_region *region) {
 
 static void take_resize(lua_State *L, tensa_image_options *options) {
   if (!push_option(L, 2, "resize")) return;
-  lua_getglobal(L, "require");
-  lua_pushliteral(L, "tensa.internal.image.resizing");
-  lua_call(L, 1, 1);
+  push_lua_module(L, "tensa.internal.image.resizing");
   lua_getfield(L, -1, "resize_loaded");
   lua_getfield(L, -2, "region");
   lua_remove(L, -3);

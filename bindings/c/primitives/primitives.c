@@ -21,7 +21,7 @@ static int parts(lua_State *L) {
   if (tensa_dtypes[tensor->dtype].kind != TENSA_KIND_COMPLEX || !tensa_is_contiguous(tensor))
     raise_error(L, "the tensor must be complex and contiguous");
   tensa_tensor view = *tensor;
-  view.dtype = tensor->dtype == TENSA_COMPLEX64 ? TENSA_FLOAT32 : TENSA_FLOAT64;
+  view.dtype = tensa_dtypes[tensor->dtype].part;
   view.shape = (tensa_shape){1, {2 * tensa_element_count(&tensor->shape)}};
   view.strides[0] = 1;
   view.offset *= 2;

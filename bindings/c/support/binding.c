@@ -48,10 +48,15 @@ void define_handle(lua_State *L, const char *name, const binding *methods) {
   lua_pop(L, 1);
 }
 
-static int push_module(lua_State *L, const binding *functions, bool is_public) {
+void push_lua_module(lua_State *L, const char *name) {
   lua_getglobal(L, "require");
-  lua_pushliteral(L, "tensa.internal.core");
-  lua_call(L, 1, 0);
+  lua_pushstring(L, name);
+  lua_call(L, 1, 1);
+}
+
+static int push_module(lua_State *L, const binding *functions, bool is_public) {
+  push_lua_module(L, "tensa.internal.core");
+  lua_pop(L, 1);
   lua_newtable(L);
   set_closures(L, functions, is_public);
   return 1;

@@ -44,6 +44,9 @@ void set_bindings(lua_State *L, const binding *entries);
 // Leaves a userdata type's metatable on the stack, hidden from scripts.
 void define_type(lua_State *L, const char *name, const binding *metamethods);
 
+// Pushes what `require` gives.
+void push_lua_module(lua_State *L, const char *name);
+
 // Pushes the table of a module other than the core, having loaded that.
 int open_module(lua_State *L, const binding *functions);
 

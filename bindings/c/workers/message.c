@@ -122,9 +122,8 @@ static void push_value(lua_State *L, const value *at) {
     case STRING: lua_pushlstring(L, at->contents, at->length); break;
     case TENSOR: push_view(L, at->contents, at->contents); break;
     case SHARED:
-      lua_getglobal(L, "require");
-      lua_pushstring(L, at->type->module);
-      lua_call(L, 1, 0);
+      push_lua_module(L, at->type->module);
+      lua_pop(L, 1);
       at->type->push(L, at->contents);
   }
 }

@@ -66,9 +66,7 @@ static int serve(lua_State *L) {
   lua_setfield(L, -2, "path");
   lua_pushstring(L, self->pool->cpath);
   lua_setfield(L, -2, "cpath");
-  lua_getglobal(L, "require");
-  lua_pushliteral(L, "tensa.internal.data.worker");
-  lua_call(L, 1, 1);
+  push_lua_module(L, "tensa.internal.data.worker");
   lua_call(L, 0, 0);
   return 0;
 }
