@@ -34,18 +34,16 @@ local readers = {}
 ---@return any
 function Decoder:value(variable)
   local tag, a, b = self:take()
-  if tag == "plain" and not b then
+  if tag == "plain" then
+    if b then
+      self.objects[b] = a
+    end
     return a
   end
   local outer = self.variable
   self.variable = variable or outer
   local value = readers[tag](self, a, b)
   self.variable = outer
-  return value
-end
-
-function readers:plain(value, id)
-  self.objects[id] = value
   return value
 end
 
