@@ -28,13 +28,17 @@ static double cubic(double x) {
   return t < 2 ? (((t - 5) * t + 8) * t - 4) * -0.5 : 0;
 }
 
-static const struct {
-  double (*weigh)(double distance);
-  double support;
-} filters[] = {
-    [TENSA_BOX] = {box, 0.5},     [TENSA_BILINEAR] = {triangle, 1}, [TENSA_HAMMING] = {hamming, 1},
-    [TENSA_BICUBIC] = {cubic, 2}, [TENSA_LANCZOS] = {lanczos, 3},
-};
+static const double supports[] = {[TENSA_BOX] = 0.5,
+                                  [TENSA_BILINEAR] = 1,
+                                  [TENSA_HAMMING] = 1,
+                                  [TENSA_BICUBIC] = 2,
+                                  [TENSA_LANCZOS] = 3};
+
+static double weigh(tensa_filter filter, double distance) {
+  if (filter == TENSA_BICUBIC) return cubic(distance);
+  if (filter == TENSA_BILINEAR) return triangle(distance);
+  return (filter == TENSA_BOX ? box : filter == TENSA_HAMMING ? hamming : lanczos)(distance);
+}
 
 // The cubic that PyTorch uses when it does not antialias.
 static double sharper_cubic(double x) {
@@ -68,13 +72,13 @@ static void torch_nearest(tap_walk *walk) {
 // Shrinking widens the filter, which is what antialiases. At a border the weights that are left
 // are scaled up to make 1.
 static void spread_filter(tap_walk *walk, double centre, double step) {
-  double radius = filters[walk->filter].support * fmax(step, 1), narrowing = 1 / fmax(step, 1);
+  double radius = supports[walk->filter] * fmax(step, 1), narrowing = 1 / fmax(step, 1);
   walk->first = larger((int64_t)(centre - radius + 0.5), 0);
   walk->count = smaller((int64_t)(centre + radius + 0.5), walk->axis->from) - walk->first;
   double sum = 0;
   for (int64_t tap = 0; tap < walk->count; tap++)
     sum += walk->weights[tap] =
-        filters[walk->filter].weigh(((double)(walk->first + tap) - centre + 0.5) * narrowing);
+        weigh(walk->filter, ((double)(walk->first + tap) - centre + 0.5) * narrowing);
   for (int64_t tap = 0; tap < walk->count && sum != 0; tap++) walk->weights[tap] /= sum;
 }
 
@@ -134,18 +138,21 @@ static void tensorflow_two_taps(tap_walk *walk) {
 int64_t most_taps(tap_rule *rule, const resized_axis *axis, tensa_filter filter) {
   if (rule != pillow_filtered && rule != torch_filtered) return filter == TENSA_BICUBIC ? 4 : 2;
   double step = rule == torch_filtered ? fmax(step_of(axis), float_step_of(axis)) : step_of(axis);
-  return smaller((int64_t)ceil(filters[filter].support * fmax(step, 1)) * 2 + 1, axis->from);
+  return smaller((int64_t)ceil(supports[filter] * fmax(step, 1)) * 2 + 1, axis->from);
 }
 
 // ---- Precision
 
 // Fewer bits than Pillow's are padded with zeros, so that one kernel serves.
-static int32_t round_away(double weight, int bits) {
-  return (int32_t)(weight * (1 << bits) + (weight < 0 ? -0.5 : 0.5)) * (1 << (PILLOW_BITS - bits));
+static void round_away(int32_t *out, const double *weights, int64_t count, int bits) {
+  for (int64_t tap = 0; tap < count; tap++)
+    out[tap] = (int32_t)(weights[tap] * (1 << bits) + copysign(0.5, weights[tap])) *
+               (1 << (PILLOW_BITS - bits));
 }
 
-static int32_t round_to_even(double weight, int bits) {
-  return (int32_t)nearbyint(weight * (1 << bits));
+static void round_to_even(int32_t *out, const double *weights, int64_t count, int bits) {
+  for (int64_t tap = 0; tap < count; tap++)
+    out[tap] = (int32_t)nearbyint(weights[tap] * (1 << bits));
 }
 
 // ---- The order of the passes

@@ -32,7 +32,7 @@ enum { FILTER_COUNT = TENSA_LANCZOS + 1, BITS_THAT_FIT = 0 };
 typedef struct {
   // By filter; NULL where the tool has none.
   tap_rule *antialiased[FILTER_COUNT], *aliased[FILTER_COUNT];
-  int32_t (*to_fixed_point)(double weight, int bits);
+  void (*to_fixed_point)(int32_t *out, const double *weights, int64_t count, int bits);
   // Weights for bytes have this many bits after the point, or as many as fit in an int16.
   int weight_bits;
   // For the first and second pass. Each rounds, so their order shows.

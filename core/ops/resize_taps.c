@@ -44,9 +44,12 @@ tensa_status make_taps(const resized_axis *axis, const tensa_resizing *how, tens
     row[FIRST_TAP] = (int32_t)walk.first;
     row[TAP_COUNT] = (int32_t)walk.count;
     row += TAP_WEIGHTS;
-    for (int64_t tap = 0; tap < room; tap++)
-      *row++ = axis->gives_bytes ? convention->to_fixed_point(walk.weights[tap], bits)
-                                 : (int32_t)as_uint((float)walk.weights[tap]);
+    if (axis->gives_bytes)
+      convention->to_fixed_point(row, walk.weights, room, bits);
+    else
+      for (int64_t tap = 0; tap < room; tap++)
+        row[tap] = (int32_t)as_uint((float)walk.weights[tap]);
+    row += room;
   }
   *needed = rebase(out);
   return TENSA_OK;

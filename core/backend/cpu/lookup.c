@@ -101,8 +101,8 @@ __attribute__((noinline)) static void look_up(char *out, int64_t out_step, const
 }
 
 // Each run stays within one channel.
-void lookup_block(const lookup_table *table, const tiling *tiles, const block_cursor *at,
-                  char *out) {
+void lookup_block(const lookup_table *table, const tiling *tiles, const block_cursor *at, char *out,
+                  int64_t out_row_stride) {
   int operand = table->operand, axis = table->channel_axis;
   const uint8_t *in =
       (const uint8_t *)operand_address(&tiles->loop->operands[operand], at->offset[operand]);
@@ -116,14 +116,15 @@ void lookup_block(const lookup_table *table, const tiling *tiles, const block_cu
   int64_t next_column = axis == tiles->column_axis ? channel_bytes : 0;
   if (next_column || (!next_row && at->columns <= MAX_CHANNELS)) {
     for (int64_t column = 0; column < at->columns; column++)
-      look_up(out + column * size, at->columns, in + column * across, down,
+      look_up(out + column * size, out_row_stride / size, in + column * across, down,
               results + column * next_column, at->rows, size);
     return;
   }
   // A broadcast row is looked up once.
-  int64_t row = 0, row_bytes = at->columns * size;
+  int64_t row = 0;
   for (; row < (down == 0 && !next_row ? 1 : at->rows); row++)
-    look_up(out + row * row_bytes, 1, in + row * down, across, results + row * next_row,
+    look_up(out + row * out_row_stride, 1, in + row * down, across, results + row * next_row,
             at->columns, size);
-  for (; row < at->rows; row++) memcpy(out + row * row_bytes, out, (size_t)row_bytes);
+  for (; row < at->rows; row++)
+    memcpy(out + row * out_row_stride, out, (size_t)(at->columns * size));
 }

@@ -19,8 +19,8 @@ typedef struct {
 // Returns false if the plan is not of that kind, or is quicker to run as it is.
 bool lookup_build(lookup_table *table, const plan *map);
 
-// Writes the block's results to `out`, as packed rows.
-void lookup_block(const lookup_table *table, const tiling *tiles, const block_cursor *at,
-                  char *out);
+// Writes the block's results to `out`, in contiguous rows that start `out_row_stride` bytes apart.
+void lookup_block(const lookup_table *table, const tiling *tiles, const block_cursor *at, char *out,
+                  int64_t out_row_stride);
 
 #endif

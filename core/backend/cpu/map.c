@@ -85,13 +85,18 @@ static void store(const map_job *job, partial_line *held, char *out, const char 
                        results + row * run_bytes, run_bytes);
 }
 
-// Like runner_run, but from the lookup table if there is one.
-static char *compute(const map_job *job, block_runner *runner, const block_cursor *at,
-                     char *destination) {
-  if (!job->looks_up) return runner_run(runner, at, destination);
-  if (!destination) destination = runner->arena;
-  lookup_block(&job->table, &job->blocks.tiles, at, destination);
-  return destination;
+// Returns where the block's results are: at `out` if they could go straight there, or else packed.
+static const char *compute(const map_job *job, block_runner *runner, const block_cursor *at,
+                           char *out) {
+  const grid *output = &job->output;
+  if (!job->looks_up)
+    return runner_run(runner, at,
+                      !job->streaming && is_packed(output, at->rows, at->columns) ? out : NULL);
+  bool is_direct = !job->streaming && output->column_stride == output->size && !output->row_offsets;
+  char *results = is_direct ? out : runner->arena;
+  lookup_block(&job->table, &job->blocks.tiles, at, results,
+               is_direct ? output->row_stride : at->columns * output->size);
+  return results;
 }
 
 static void run_blocks(void *context, int64_t first, int64_t end) {
@@ -108,8 +113,7 @@ static void run_blocks(void *context, int64_t first, int64_t end) {
   for (int64_t block = first; block < end; block++) {
     if (block > first) cursor_advance(&at, tiles);
     char *out = memory + at.offset[0] * job->output.size;
-    bool is_direct = !job->streaming && is_packed(&job->output, at.rows, at.columns);
-    const char *results = compute(job, &task->runner, &at, is_direct ? out : NULL);
+    const char *results = compute(job, &task->runner, &at, out);
     if (results != out) store(job, held, out, results, &at);
   }
   if (job->streaming) cpu_kernels.finish_streaming(held, held_count);

@@ -67,13 +67,29 @@ static tile find_tile(const resize_job *job, int64_t index) {
   return found;
 }
 
-static void prefetch_row(const tensa_tensor *images, tile at, int64_t row) {
-  const char *first = pixel_at(images, at.image, at.row + row, at.in_column);
-  const char *end = pixel_at(images, at.image, at.row + row, at.in_column + at.in_columns);
-  for (; first < end; first += CACHE_LINE) __builtin_prefetch(first, 0, 2);
+// Rows of bytes that are fetched into the cache a few at a time, during other work.
+typedef struct {
+  const char *row;
+  int64_t stride, bytes, rows, fetched;
+} prefetcher;
+
+static prefetcher prefetcher_for(const tensa_tensor *images, tile at, int64_t column,
+                                 int64_t columns) {
+  return (prefetcher){pixel_at(images, at.image, at.row, column), row_stride_of(images),
+                      columns * images->shape.size[3] * element_size(images), at.rows, 0};
 }
 
-// Hardware does not prefetch across a band's many rows, so those of `next` are fetched meanwhile.
+static void prefetch_share(prefetcher *ahead, int64_t done, int64_t steps) {
+  for (; ahead->fetched * steps < done * ahead->rows;
+       ahead->fetched++, ahead->row += ahead->stride) {
+    for (int64_t at = 0; at < ahead->bytes; at += CACHE_LINE)
+      __builtin_prefetch(ahead->row + at, 0, 2);
+    __builtin_prefetch(ahead->row + ahead->bytes - 1, 0, 2);
+  }
+}
+
+// Hardware does not prefetch across a band's many rows, so where this tile's results will go and
+// the input of `next` are fetched meanwhile.
 static bool blend_tile(const resize_pass *pass, tile at, tile next) {
   int64_t channels = pass->out->shape.size[3], line_length = channels * at.rows;
   int64_t in_size = element_size(pass->in), out_size = element_size(pass->out);
@@ -87,8 +103,11 @@ static bool blend_tile(const resize_pass *pass, tile at, tile next) {
   gather(turned, pixel_at(pass->in, at.image, at.row, at.in_column),
          even_grid(in_size, in_size, row_stride_of(pass->in)), at.in_columns * channels, at.rows);
   const int32_t *taps = taps_of(pass, at.column);
-  for (int64_t column = 0, row = 0; column < at.columns; column++) {
-    while (row * at.columns < (column + 1) * next.rows) prefetch_row(pass->in, next, row++);
+  prefetcher output = prefetcher_for(pass->out, at, at.column, at.columns);
+  prefetcher input = prefetcher_for(pass->in, next, next.in_column, next.in_columns);
+  for (int64_t column = 0; column < at.columns; column++) {
+    prefetch_share(&output, column + 1, at.columns);
+    prefetch_share(&input, column + 1, at.columns);
     cpu_kernels.blend[pass->formula](blended + column * out_line,
                                      turned + (taps[FIRST_TAP] - at.in_column) * in_line, in_line,
                                      taps, line_length);

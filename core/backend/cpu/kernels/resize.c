@@ -26,34 +26,44 @@ static void pillow_bytes(void *out, const char *in, int64_t stride, const int32_
 }
 
 #ifdef __AVX2__
-// The quick multiplications take 8 or 16 bits, so a weight is split into high * 2^16 + low, with a
-// signed low half. Only 16 bits of the high products' sum can matter, so it may wrap; and two
-// neighbouring weights add up to less than 2, so a pair of products never saturates.
-static inline integers pillow_vector(const char *in, int64_t stride, const int32_t *taps) {
-  const integers zero = {0}, half = WIDE(set1_epi32)(PILLOW_HALF);
-  integers low_sums[4] = {half, half, half, half}, high_sums[2] = {zero, zero};
-  int64_t count = taps[TAP_COUNT];
-  for (int64_t tap = 0; tap < count; tap += 2, in += 2 * stride) {
-    integers weights = WIDE(broadcastq_epi64)(_mm_loadu_si64(&taps[TAP_WEIGHTS + tap]));
-    integers low = WIDE(shuffle_epi8)(weights, WIDE(set1_epi32)(0x05040100));
-    integers high = WIDE(shuffle_epi8)(WIDE(add_epi32)(weights, WIDE(set1_epi32)(0x8000)),
-                                       WIDE(set1_epi16)(0x0602));
-    integers a = load_integers(in);
-    integers b = load_integers(tap + 1 < count ? in + stride : in);
-    integers pairs[] = {WIDE(unpacklo_epi8)(a, b), WIDE(unpackhi_epi8)(a, b)};
+typedef int32_t int32s __attribute__((vector_size(sizeof(integers))));
+typedef uint16_t uint16s __attribute__((vector_size(sizeof(integers))));
+
+// The quick multiplications take 8 or 16 bits from each of two lines, so a weight is split into
+// high * 2^16 + low, with a signed low half. Only 16 bits of the high products' sum can matter, so
+// it may wrap; and two neighbouring weights add up to less than 2, so a pair never saturates.
+typedef struct {
+  int32_t lows, highs; // two of 16 bits, and twice two of 8
+} weight_pair;
+
+// Enough for a bicubic filter that shrinks 250 times.
+enum { MOST_TAPS = 1024 };
+
+static weight_pair split_weights(uint32_t first, uint32_t second) {
+  uint32_t highs = ((first + 0x8000) >> 16 & 0xff) | ((second + 0x8000) >> 8 & 0xff00);
+  return (weight_pair){(int32_t)((first & 0xffff) | second << 16), (int32_t)(highs * 0x10001)};
+}
+
+static inline integers pillow_vector(const char *in, int64_t stride, const weight_pair *weights,
+                                     int64_t count) {
+  const integers zero = {0};
+  int32s low_sums[4] = {0};
+  uint16s high_sums[2] = {0};
+  for (int64_t tap = 0; tap < count; tap += 2, in += 2 * stride, weights++) {
+    integers low = WIDE(set1_epi32)(weights->lows), high = WIDE(set1_epi32)(weights->highs);
+    integers a = load_integers(in), b = load_integers(tap + 1 < count ? in + stride : in);
+    integers mixed[] = {WIDE(unpacklo_epi8)(a, b), WIDE(unpackhi_epi8)(a, b)};
     for (int64_t i = 0; i < 2; i++) {
-      integers front = WIDE(madd_epi16)(WIDE(unpacklo_epi8)(pairs[i], zero), low);
-      integers back = WIDE(madd_epi16)(WIDE(unpackhi_epi8)(pairs[i], zero), low);
-      low_sums[2 * i] = WIDE(add_epi32)(low_sums[2 * i], front);
-      low_sums[2 * i + 1] = WIDE(add_epi32)(low_sums[2 * i + 1], back);
-      high_sums[i] = WIDE(add_epi16)(high_sums[i], WIDE(maddubs_epi16)(pairs[i], high));
+      low_sums[2 * i] += (int32s)WIDE(madd_epi16)(WIDE(unpacklo_epi8)(mixed[i], zero), low);
+      low_sums[2 * i + 1] += (int32s)WIDE(madd_epi16)(WIDE(unpackhi_epi8)(mixed[i], zero), low);
+      high_sums[i] += (uint16s)WIDE(maddubs_epi16)(mixed[i], high);
     }
   }
   integers levels[2];
   for (int64_t i = 0; i < 2; i++) {
-    integers carries = WIDE(packs_epi32)(WIDE(srai_epi32)(low_sums[2 * i], 16),
-                                         WIDE(srai_epi32)(low_sums[2 * i + 1], 16));
-    levels[i] = WIDE(srai_epi16)(WIDE(add_epi16)(high_sums[i], carries), PILLOW_BITS - 16);
+    high_sums[i] += (uint16s)WIDE(packs_epi32)((integers)(low_sums[2 * i] >> 16),
+                                               (integers)(low_sums[2 * i + 1] >> 16));
+    levels[i] = WIDE(srai_epi16)((integers)(high_sums[i] + (PILLOW_HALF >> 16)), PILLOW_BITS - 16);
   }
   return WIDE(packus_epi16)(levels[0], levels[1]);
 }
@@ -61,14 +71,18 @@ static inline integers pillow_vector(const char *in, int64_t stride, const int32
 // The last vector overlaps its neighbour.
 static void pillow_vectors(void *out, const char *in, int64_t stride, const int32_t *taps,
                            int64_t length) {
-  const int64_t lanes = sizeof(integers);
-  if (length < lanes) {
+  const int64_t lanes = sizeof(integers), count = taps[TAP_COUNT];
+  if (length < lanes || count > MOST_TAPS) {
     pillow_bytes(out, in, stride, taps, length);
     return;
   }
+  weight_pair weights[MOST_TAPS / 2];
+  const uint32_t *whole = (const uint32_t *)taps + TAP_WEIGHTS;
+  for (int64_t tap = 0; tap < count; tap += 2)
+    weights[tap / 2] = split_weights(whole[tap], whole[tap + 1]);
   for (int64_t next = 0; next < length; next += lanes) {
     int64_t at = smaller(next, length - lanes);
-    store_integers((char *)out + at, pillow_vector(in + at, stride, taps));
+    store_integers((char *)out + at, pillow_vector(in + at, stride, weights, count));
   }
 }
 #endif
