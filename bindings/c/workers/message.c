@@ -8,14 +8,14 @@
 #define BOX_TYPE "tensa.message"
 
 typedef struct {
-  enum { NIL, BOOLEAN, INTEGER, FLOAT, STRING, TENSOR, SHARED } kind;
+  enum { NIL, BOOLEAN, INTEGER, FLOAT, STRING, TABLE, TENSOR, SHARED } kind;
   union {
     lua_Integer integer;
     lua_Number number;
-    size_t length;
+    size_t length; // of a string, or of the part of a table that is a list
     const shareable_type *type;
   };
-  void *contents; // a string's bytes, a tensa_tensor or a shared object
+  void *contents; // a string's bytes, a table's keys and values, a tensa_tensor or a shared object
 } value;
 
 struct message {
@@ -29,6 +29,8 @@ void free_message(message *packed) {
     if (at->kind == TENSOR) tensa_release(at->contents);
     if (at->kind == SHARED)
       at->type->release(at->contents);
+    else if (at->kind == TABLE)
+      free_message(at->contents);
     else
       free(at->contents);
   }
@@ -70,6 +72,46 @@ static const shareable_type *type_of(lua_State *L, int index) {
 
 bool is_shareable(lua_State *L, int index) { return to_handle(L, index) || type_of(L, index); }
 
+// Tasks and their results are nearly always within this, and it bounds the recursion.
+enum { MOST_PLAIN_OBJECTS = 16 };
+
+typedef struct {
+  int count;
+  const void *seen[MOST_PLAIN_OBJECTS];
+} object_set;
+
+static bool add_new_object(object_set *objects, const void *object) {
+  for (int i = 0; i < objects->count; i++)
+    if (objects->seen[i] == object) return false;
+  if (objects->count == MOST_PLAIN_OBJECTS) return false;
+  objects->seen[objects->count++] = object;
+  return true;
+}
+
+static bool is_plain_part(lua_State *L, int index, object_set *objects) {
+  int type = lua_type(L, index), top = lua_gettop(L);
+  if (type == LUA_TNIL || type == LUA_TBOOLEAN || type == LUA_TNUMBER || type == LUA_TSTRING)
+    return true;
+  if (!add_new_object(objects, lua_topointer(L, index))) return false;
+  const tensa_tensor *tensor = to_handle(L, index);
+  if (type != LUA_TTABLE) return tensor && tensor->storage;
+  bool is_plain = !lua_getmetatable(L, index);
+  for (lua_pushnil(L); is_plain && lua_next(L, index); lua_pop(L, 1))
+    is_plain = is_plain_part(L, top + 1, objects) && is_plain_part(L, top + 2, objects);
+  lua_settop(L, top);
+  return is_plain;
+}
+
+// Each table on the way down has itself, a key and a value on the stack.
+static void make_room_for_tables(lua_State *L) {
+  luaL_checkstack(L, 3 * MOST_PLAIN_OBJECTS + LUA_MINSTACK, NULL);
+}
+
+bool is_plain(lua_State *L, int index) {
+  make_room_for_tables(L);
+  return is_plain_part(L, index, &(object_set){0});
+}
+
 static value pack_userdata(lua_State *L, int index) {
   const shareable_type *type = type_of(L, index);
   if (type) {
@@ -83,7 +125,7 @@ static value pack_userdata(lua_State *L, int index) {
   return (value){TENSOR, .contents = shared};
 }
 
-static value pack_value(lua_State *L, int index) {
+static value pack_leaf(lua_State *L, int index) {
   switch (lua_type(L, index)) {
     case LUA_TNIL: return (value){.kind = NIL};
     case LUA_TBOOLEAN: return (value){BOOLEAN, .integer = lua_toboolean(L, index)};
@@ -100,14 +142,37 @@ static value pack_value(lua_State *L, int index) {
   }
 }
 
+static message *new_message(lua_State *L, lua_Integer room) {
+  return allocate(L, sizeof(message) + (size_t)room * sizeof(value));
+}
+
+// A table joins its message before it is filled, so that an error cannot leak it.
+static void append(lua_State *L, int index, message *packed) {
+  if (!lua_istable(L, index)) {
+    packed->values[packed->count] = pack_leaf(L, index);
+    packed->count++;
+    return;
+  }
+  lua_Integer entries = 0;
+  for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) entries++;
+  message *table = new_message(L, 2 * entries);
+  size_t border = lua_rawlen(L, index), length = border <= (size_t)entries ? border : 0;
+  packed->values[packed->count++] = (value){TABLE, .length = length, .contents = table};
+  for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
+    append(L, lua_gettop(L) - 1, table);
+    append(L, lua_gettop(L), table);
+  }
+}
+
 message **pack_message(lua_State *L, int index) {
+  make_room_for_tables(L);
   lua_getfield(L, index, "n");
   lua_Integer count = lua_tointeger(L, -1);
   message **box = push_message_box(L);
-  message *packed = *box = allocate(L, sizeof(message) + (size_t)count * sizeof(value));
-  for (; packed->count < count; packed->count++) {
-    lua_rawgeti(L, index, packed->count + 1);
-    packed->values[packed->count] = pack_value(L, lua_gettop(L));
+  *box = new_message(L, count);
+  for (lua_Integer i = 1; i <= count; i++) {
+    lua_rawgeti(L, index, i);
+    append(L, lua_gettop(L), *box);
     lua_pop(L, 1);
   }
   return box;
@@ -120,6 +185,16 @@ static void push_value(lua_State *L, const value *at) {
     case INTEGER: lua_pushinteger(L, at->integer); break;
     case FLOAT: lua_pushnumber(L, at->number); break;
     case STRING: lua_pushlstring(L, at->contents, at->length); break;
+    case TABLE: {
+      const message *table = at->contents;
+      lua_createtable(L, (int)at->length, (int)(table->count / 2 - (lua_Integer)at->length));
+      for (lua_Integer i = 0; i < table->count; i += 2) {
+        push_value(L, &table->values[i]);
+        push_value(L, &table->values[i + 1]);
+        lua_rawset(L, -3);
+      }
+      break;
+    }
     case TENSOR: push_view(L, at->contents, at->contents); break;
     case SHARED:
       push_lua_module(L, at->type->module);
@@ -129,6 +204,7 @@ static void push_value(lua_State *L, const value *at) {
 }
 
 void unpack_message(lua_State *L, const message *packed) {
+  make_room_for_tables(L);
   lua_createtable(L, (int)packed->count, 0);
   for (lua_Integer i = 0; i < packed->count; i++) {
     push_value(L, &packed->values[i]);

@@ -1,6 +1,6 @@
-// A list of values on its way from one Lua state to another. It holds nil, booleans, numbers and
-// strings by value, and tensors and shareable userdata by reference. Tables and functions are
-// flattened into such a list by internal/data/encode.lua.
+// A list of values on its way from one Lua state to another. It holds nil, booleans, numbers,
+// strings and plain tables by value, and tensors and shareable userdata by reference. Anything else
+// is flattened into such a list by internal/data/encode.lua.
 #ifndef TENSA_BINDINGS_WORKERS_MESSAGE_H
 #define TENSA_BINDINGS_WORKERS_MESSAGE_H
 
@@ -12,6 +12,10 @@ void define_message_type(lua_State *L);
 
 // Whether a message can hold the userdata at `index`.
 bool is_shareable(lua_State *L, int index);
+
+// Whether the value at `index` is made only of scalars and of a few tensors and tables, none of
+// which has a metatable of the program's or occurs twice.
+bool is_plain(lua_State *L, int index);
 
 // Packs the list at `index`, whose field n is its length. Pushes a box that owns the message, so
 // that an error cannot leak it, and returns the place in the box.

@@ -6,6 +6,11 @@ static int can_share(lua_State *L) {
   return 1;
 }
 
+static int goes_as_it_is(lua_State *L) {
+  lua_pushboolean(L, is_plain(L, 1));
+  return 1;
+}
+
 // The function that tensa.fuse was given, or nothing if the argument is not one that it made.
 static int fused_function(lua_State *L) {
   bool is_binding =
@@ -19,6 +24,7 @@ int luaopen_tensa_internal_workers(lua_State *L) {
   static const binding functions[] = {
       {"new_pool", new_pool, 0},
       {"can_share", can_share, 0},
+      {"is_plain", goes_as_it_is, 0},
       {"fused_function", fused_function, 0},
       {0},
   };

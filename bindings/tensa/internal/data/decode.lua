@@ -166,6 +166,9 @@ end
 ---@param watch? tensa.data.Watch
 ---@return any
 return function(list, watch)
+  if list[1] == "plain" then
+    return list[2]
+  end
   local self = { list = list, position = 1, objects = {}, environments = {}, watch = watch }
   local value = setmetatable(self, Decoder):value "the function"
   for _, environment in pairs(watch and self.environments or {}) do

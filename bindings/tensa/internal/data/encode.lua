@@ -1,6 +1,7 @@
 --- Flattens a value, with all that it refers to, into a list that can go to another Lua state.
 --- The list is made of triples, each a tag and two details, which decode.lua reads back in order.
 local errors = require "tensa.internal.errors"
+local find_names = require "tensa.internal.data.names"
 local types = require "tensa.internal.types"
 local workers = require "tensa.internal.workers"
 
@@ -14,7 +15,6 @@ local Encoder = {}
 Encoder.__index = Encoder
 
 local IS_PLAIN = { ["nil"] = true, boolean = true, number = true, string = true }
-local USUAL_LENGTH = 63 -- of a task's list, which would otherwise spend its time growing
 
 ---@param a any
 ---@param b? any
@@ -227,12 +227,20 @@ function Encoder:value(value)
   end
 end
 
----@param value any
----@param names table<any, tensa.data.Name>
----@return { n: integer, [integer]: any }
-return function(value, names)
-  local list = { n = 0, table.unpack({}, 1, USUAL_LENGTH) }
-  local self = { names = names, list = list, ids = {}, seen = {}, trail = {} }
-  setmetatable(self, Encoder):value(value)
-  return list
+---@alias tensa.data.Encode fun(value: any): { n: integer, [integer]: any }
+
+--- Makes a function that encodes. It finds the names when it first needs them, since they are a
+--- large part of a state's heap.
+---@return tensa.data.Encode
+return function()
+  local names
+  return function(value)
+    if workers.is_plain(value) then
+      return { n = 2, "plain", value }
+    end
+    names = names or find_names()
+    local self = { names = names, list = { n = 0 }, ids = {}, seen = {}, trail = {} }
+    setmetatable(self, Encoder):value(value)
+    return self.list
+  end
 end

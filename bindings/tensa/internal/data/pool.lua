@@ -1,7 +1,6 @@
 --- Runs tasks on worker threads, or in this state, and gives their outcomes in order.
 local decode = require "tensa.internal.data.decode"
-local encode = require "tensa.internal.data.encode"
-local find_names = require "tensa.internal.data.names"
+local new_encoder = require "tensa.internal.data.encode"
 local workers = require "tensa.internal.workers"
 
 --- Has a result, or else the cause of a failure.
@@ -39,13 +38,13 @@ end
 
 ---@class tensa.data.Threads: tensa.data.Pool
 ---@field threads any
----@field names table<any, tensa.data.Name>
+---@field encode tensa.data.Encode
 ---@field timeout? number
 local Threads = {}
 Threads.__index = Threads
 
 function Threads:submit(task)
-  self.threads:submit(encode(task, self.names))
+  self.threads:submit(self.encode(task))
   self.pending = self.pending + 1
 end
 
@@ -125,12 +124,12 @@ function pools.new(options, start, ...)
     local inline = { size = 0, pending = 0, received = 0, tasks = {}, action = start(...) }
     return setmetatable(inline, Inline)
   end
-  local names = find_names()
   local setup = { start = start, arguments = table.pack(...), extensions = find_extensions() }
-  local threads = workers.new_pool(encode(setup, names), options.size, options.timeout,
+  local threads = workers.new_pool(new_encoder()(setup), options.size, options.timeout,
     package.path, package.cpath)
   return setmetatable({
-    size = options.size, pending = 0, threads = threads, names = names, timeout = options.timeout,
+    size = options.size, pending = 0, threads = threads, encode = new_encoder(),
+    timeout = options.timeout,
   }, Threads)
 end
 

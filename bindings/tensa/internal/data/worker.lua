@@ -2,9 +2,8 @@
 --- that it then calls on each task.
 local Watch = require "tensa.internal.data.watch"
 local decode = require "tensa.internal.data.decode"
-local encode = require "tensa.internal.data.encode"
-local find_names = require "tensa.internal.data.names"
 local inside = require "tensa.internal.workers".inside
+local new_encoder = require "tensa.internal.data.encode"
 local pools = require "tensa.internal.data.pool"
 
 --- Keeps one task from ending the process, or from making it deaf to Ctrl-C.
@@ -40,10 +39,10 @@ return function()
     end
   end
   local action = setup.start(table.unpack(setup.arguments, 1, setup.arguments.n))
-  local names, count = find_names(), 0
+  local encode, count = new_encoder(), 0
 
   local function run(task)
-    inside.reply(encode({ result = action(decode(task)) }, names))
+    inside.reply(encode { result = action(decode(task)) })
   end
   local function serve_one()
     local task = inside.next_task()
@@ -52,7 +51,7 @@ return function()
     end
     local outcome = pools.attempt(run, task)
     if outcome.cause then
-      inside.reply(encode(outcome, names))
+      inside.reply(encode(outcome))
     end
     return true
   end
