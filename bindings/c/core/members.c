@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "core/module.h"
+#include "support/collector.h"
 
 static const char *const fields[] = {"shape", "strides", "ndim", "size", "dtype", "device", NULL};
 enum { SHAPE, STRIDES, NDIM, SIZE, DTYPE, DEVICE };
@@ -90,6 +91,7 @@ int release_handle(lua_State *L) {
 // Scripts cannot reach the metatable, so only Lua calls this, and only with a tensor.
 static int finalize(lua_State *L) {
   finalize_handle(L, lua_touserdata(L, 1));
+  collector_of(L)->handles--;
   return 0;
 }
 

@@ -20,17 +20,17 @@ static void take_background(lua_State *L, tensa_image_options *options) {
 }
 
 // The option `resize` is the work of tensa/internal/image/resizing.lua, and puts these on the
-// stack.
-enum { RESIZE_OPTIONS = 3, RESIZE_FUNCTION, REGION_FUNCTION };
+// stack. The last is nil until the image's size is known.
+enum { RESIZE_OPTIONS = 3, PLAN_FUNCTION, RESIZE_FUNCTION };
 
 // Raises no error, which would jump over the decoder.
-static tensa_status narrow_to_resized(void *context, image_region *region) {
+static tensa_status plan_resize(void *context, image_region *region) {
   lua_State *L = context;
-  lua_pushvalue(L, REGION_FUNCTION);
+  lua_pushvalue(L, PLAN_FUNCTION);
   lua_pushinteger(L, region->bottom);
   lua_pushinteger(L, region->right);
   lua_pushvalue(L, RESIZE_OPTIONS);
-  if (lua_pcall(L, 3, 4, 0) != LUA_OK) {
+  if (lua_pcall(L, 3, 5, 0) != LUA_OK) {
     const char *cause = lua_type(L, -1) == LUA_TSTRING ? lua_tostring(L, -1) : "interrupted";
     tensa_status status = TENSA_REJECT("resize: %s", cause);
     lua_pop(L, 1);
@@ -39,25 +39,28 @@ static tensa_status narrow_to_resized(void *context, image_region *region) {
   *region = (image_region){lua_tointeger(L, -4), lua_tointeger(L, -3), lua_tointeger(L, -2),
                            lua_tointeger(L, -1)};
   lua_pop(L, 4);
+  lua_replace(L, RESIZE_FUNCTION);
   return TENSA_OK;
 }
 
 static void take_resize(lua_State *L, tensa_image_options *options) {
   if (!push_option(L, 2, "resize")) return;
   push_lua_module(L, "tensa.internal.image.resizing");
-  lua_getfield(L, -1, "resize_loaded");
-  lua_getfield(L, -2, "region");
-  lua_remove(L, -3);
-  options->chooser = (region_chooser){narrow_to_resized, L};
+  lua_getfield(L, -1, "plan");
+  lua_remove(L, -2);
+  lua_pushnil(L);
+  options->chooser = (region_chooser){plan_resize, L};
 }
 
 // Frees the whole image, so that the next file gets its buffer while it is warm.
 static int finish_loading(lua_State *L, const tensa_image_options *options, tensa_tensor *image) {
   if (!options->chooser.narrow) return 1;
+  // Only a decoder that can skip pixels has asked for the plan.
+  image_region whole = {0, 0, image->shape.size[0], image->shape.size[1]};
+  if (lua_isnil(L, RESIZE_FUNCTION)) check_status(L, plan_resize(L, &whole));
   lua_pushvalue(L, RESIZE_FUNCTION);
   lua_pushvalue(L, -2);
-  lua_pushvalue(L, RESIZE_OPTIONS);
-  int outcome = lua_pcall(L, 2, 1, 0);
+  int outcome = lua_pcall(L, 1, 1, 0);
   free_handle(L, image);
   if (outcome != LUA_OK) raise_error(L, "resize: %s", luaL_tolstring(L, -1, NULL));
   return 1;

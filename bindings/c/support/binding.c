@@ -159,6 +159,7 @@ static tensa_tensor *push_handle(lua_State *L) {
   data->is_finalized = false;
   lua_pushvalue(L, TENSOR_METATABLE_UPVALUE);
   lua_setmetatable(L, -2);
+  state->handles++;
   // If the finalizer goes on to make a tensor itself, it must not clear the flag, which the call
   // that it interrupted has yet to see. Collection is off inside a finalizer.
   if (state->finalizer_may_have_freed && may_collect(L)) {

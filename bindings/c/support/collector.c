@@ -58,15 +58,23 @@ static void settle(lua_State *L, collector *state) {
   state->heap_bytes = larger(heap_bytes - state->finalized * HANDLE_BYTES, 16 << 10);
 }
 
-bool collect_fully(lua_State *L) {
-  if (!may_collect(L)) return false;
-  collector *state = collector_of(L);
+static void take_full_collection(lua_State *L, collector *state) {
   state->finalized = 0;
   lua_gc(L, LUA_GCCOLLECT);
   settle(L, state);
   state->low_mark = state->seen;
   state->file_mark = state->open_files;
+}
+
+bool collect_fully(lua_State *L) {
+  if (!may_collect(L)) return false;
+  take_full_collection(L, collector_of(L));
   return true;
+}
+
+void forget_growth(lua_State *L) {
+  collector *state = collector_of(L);
+  state->low_mark = state->seen = tensa_live_bytes();
 }
 
 // How far live bytes may pass their low mark. A quarter of the bound is kept in hand for tensors
@@ -102,6 +110,15 @@ static void take_step(lua_State *L, collector *state) {
     state->step_bytes = larger(heap, smaller(AMPLE_STEP_BYTES, STEP_PER_HEAP_BYTE * heap));
     state->step_handles = larger(FEWEST_HANDLES, heap / HEAP_BYTES_PER_MINOR_HANDLE);
   }
+}
+
+// A step is usually enough. The handles that outlive a full collection show when it was not.
+void collect_handles(lua_State *L) {
+  collector *state = collector_of(L);
+  take_step(L, state);
+  if (state->handles == state->kept_handles) return;
+  take_full_collection(L, state);
+  state->kept_handles = state->handles;
 }
 
 void pace_collector(lua_State *L, collector *state) {

@@ -10,6 +10,7 @@ typedef struct {
   int64_t new_bytes;                 // allocated since the last step
   int64_t step_bytes;                // how many of those are worth a step
   int64_t new_handles, step_handles; // the same for handles
+  int64_t handles, kept_handles;     // not yet finalized: now, and when collect_handles last ended
   int64_t finalized;                 // handles, since the last collection began
   int64_t heap_bytes;                // Lua's own, at the last step
   int64_t open_files, file_mark;     // the mark is their lowest since the last full collection
@@ -41,5 +42,11 @@ bool step_collector(lua_State *L, int64_t kilobytes);
 
 // Returns false if it may not collect.
 bool collect_fully(lua_State *L);
+
+// Finalizes the handles that have become garbage, even if the script has stopped the collector.
+void collect_handles(lua_State *L);
+
+// What other threads have allocated so far is no reason for this state to collect.
+void forget_growth(lua_State *L);
 
 #endif

@@ -110,12 +110,23 @@ static task *remove_oldest(worker_pool *pool) {
   return removed;
 }
 
+// The owner takes a core from a worker when it wakes, so it sleeps until several results are in.
+// Half of the tasks are left to keep the workers busy meanwhile.
+static void wait_for_results(worker_pool *pool) {
+  enum { MOST_RESULTS = 8 };
+  pool->awaited = pool->oldest;
+  int count = 1;
+  for (const task *at = pool->oldest->next; at && count < 2 * MOST_RESULTS; at = at->next)
+    if (++count % 2) pool->awaited = pool->awaited->next;
+  wait_until(&pool->for_owner, &pool->mutex, seconds_now() + TICK_SECONDS);
+  pool->awaited = NULL;
+}
+
 // The oldest task's result; false if that timed out; or nothing, if it needs another call.
 static int receive(lua_State *L) {
   message **result = push_message_box(L);
   worker_pool *pool = lock_pool(L);
-  if (pool->oldest && !pool->oldest->is_done && !pool->failure[0])
-    wait_until(&pool->for_owner, &pool->mutex, seconds_now() + TICK_SECONDS);
+  if (pool->oldest && !pool->oldest->is_done && !pool->failure[0]) wait_for_results(pool);
   if (isfinite(pool->timeout)) retire_overdue(pool);
   bool is_done = pool->oldest && pool->oldest->is_done;
   if (is_done) {

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "support/collector.h"
 #include "tensa/worker.h"
 #include "workers/budget.h"
 #include "workers/clock.h"
@@ -127,6 +128,12 @@ static int watch_coroutine(lua_State *L) {
   return 0;
 }
 
+// The tasks' tensors are the owner's to free, so a resting worker must not hold them.
+static int release_tensors(lua_State *L) {
+  collect_handles(L);
+  return 0;
+}
+
 // The last task's large buffers must be gone before another worker may have their room.
 static void tidy_up(lua_State *L) {
   if (claim > 0) lua_gc(L, LUA_GCCOLLECT);
@@ -145,6 +152,7 @@ static int next_task(lua_State *L) {
     if (pool->is_settling) pthread_cond_signal(&pool->for_owner);
     pthread_cond_wait(&pool->for_workers, &pool->mutex);
   }
+  if (!self->must_settle) forget_growth(L); // it has no garbage
   self->is_idle = false;
   self->running = self->is_stopped ? NULL : pool->waiting;
   self->must_settle = self->running != NULL;
@@ -171,7 +179,8 @@ static int reply(lua_State *L) {
   if (self->running) {
     *self->running = (task){self->running->next, *result, .is_done = true};
     *result = NULL;
-    if (self->running == pool->oldest) pthread_cond_signal(&pool->for_owner);
+    if (pool->awaited && pool->awaited->is_done && pool->oldest->is_done)
+      pthread_cond_signal(&pool->for_owner);
     self->running = NULL;
   }
   pthread_mutex_unlock(&pool->mutex);
@@ -179,6 +188,11 @@ static int reply(lua_State *L) {
 }
 
 const binding worker_functions[] = {
-    {"is_worker", is_worker, 0}, {"setup", setup, 0}, {"watch_coroutine", watch_coroutine, 0},
-    {"next_task", next_task, 0}, {"reply", reply, 0}, {0},
+    {"is_worker", is_worker, 0},
+    {"setup", setup, 0},
+    {"watch_coroutine", watch_coroutine, 0},
+    {"next_task", next_task, 0},
+    {"reply", reply, 0},
+    {"release_tensors", release_tensors, 0},
+    {0},
 };

@@ -63,7 +63,7 @@ return function()
       watch:check()
     end
     if not was_task then
-      collectgarbage()
+      inside.release_tensors()
     end
   end
 end

@@ -103,16 +103,6 @@ function resizing.resize(value, given)
   return resize(img, height, width, options)
 end
 
---- The option `resize` of `image.load`, whose images always have their channels last.
----@param img tensa.Tensor
----@param given any
----@return tensa.Tensor
-function resizing.resize_loaded(img, given)
-  local options, shape = checks.options(given, LOADED_OPTIONS), arguments.pixels(img).shape
-  local height, width = new_size(shape[1], shape[2], options)
-  return resize(img, height, width, options)
-end
-
 --- Bounds the lines that some lines of a resized axis depend on, under every convention.
 ---@param from integer
 ---@param to integer
@@ -128,21 +118,26 @@ local function source_lines(from, to, first, count, filter)
   return on_image(first * step - reach), on_image(first * step + count * step + reach + 1)
 end
 
---- All that `resize_loaded` reads of an image of this size, so that a decoder may skip the rest.
+--- The option `resize` of `image.load`, for an image of this size with its channels last. The region
+--- is all that the function reads, so a decoder may skip the rest.
 ---@param height integer
 ---@param width integer
 ---@param given any
+---@return fun(img: tensa.Tensor): tensa.Tensor
 ---@return integer top
 ---@return integer left
 ---@return integer bottom
 ---@return integer right
-function resizing.region(height, width, given)
+function resizing.plan(height, width, given)
   local options = checks.options(given, LOADED_OPTIONS)
   local new_height, new_width = new_size(height, width, options)
   local row, column, rows, columns = window(new_height, new_width, options)
   local top, bottom = source_lines(height, new_height, row, rows, options.filter)
   local left, right = source_lines(width, new_width, column, columns, options.filter)
-  return top, left, bottom, right
+  return function(img)
+    arguments.pixels(img)
+    return native.resize(img, new_height, new_width, row, column, rows, columns, options)
+  end, top, left, bottom, right
 end
 
 ---@param value any
