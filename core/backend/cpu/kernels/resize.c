@@ -37,52 +37,82 @@ typedef struct {
 } weight_pair;
 
 // Enough for a bicubic filter that shrinks 250 times.
-enum { MOST_TAPS = 1024 };
+enum { MOST_PAIRS = 512 };
 
-static weight_pair split_weights(uint32_t first, uint32_t second) {
-  uint32_t highs = ((first + 0x8000) >> 16 & 0xff) | ((second + 0x8000) >> 8 & 0xff00);
-  return (weight_pair){(int32_t)((first & 0xffff) | second << 16), (int32_t)(highs * 0x10001)};
+// Adding 2^15 rounds the high parts, and flips the top bit of the low ones.
+static inline void split_weights(weight_pair *out, const int32_t *two) {
+  __m128i biased = _mm_add_epi32(_mm_loadu_si64(two), _mm_set1_epi32(0x8000));
+  __m128i parts = _mm_shuffle_epi8(biased, _mm_set1_epi64x(0x0602060205040100));
+  _mm_storeu_si64(out, _mm_xor_si128(parts, _mm_set1_epi64x(0x80008000)));
 }
 
-static inline integers pillow_vector(const char *in, int64_t stride, const weight_pair *weights,
-                                     int64_t count) {
-  const integers zero = {0};
-  int32s low_sums[4] = {0};
-  uint16s high_sums[2] = {0};
-  for (int64_t tap = 0; tap < count; tap += 2, in += 2 * stride, weights++) {
-    integers low = WIDE(set1_epi32)(weights->lows), high = WIDE(set1_epi32)(weights->highs);
-    integers a = load_integers(in), b = load_integers(tap + 1 < count ? in + stride : in);
-    integers mixed[] = {WIDE(unpacklo_epi8)(a, b), WIDE(unpackhi_epi8)(a, b)};
-    for (int64_t i = 0; i < 2; i++) {
-      low_sums[2 * i] += (int32s)WIDE(madd_epi16)(WIDE(unpacklo_epi8)(mixed[i], zero), low);
-      low_sums[2 * i + 1] += (int32s)WIDE(madd_epi16)(WIDE(unpackhi_epi8)(mixed[i], zero), low);
-      high_sums[i] += (uint16s)WIDE(maddubs_epi16)(mixed[i], high);
-    }
-  }
-  integers levels[2];
-  for (int64_t i = 0; i < 2; i++) {
-    high_sums[i] += (uint16s)WIDE(packs_epi32)((integers)(low_sums[2 * i] >> 16),
-                                               (integers)(low_sums[2 * i + 1] >> 16));
-    levels[i] = WIDE(srai_epi16)((integers)(high_sums[i] + (PILLOW_HALF >> 16)), PILLOW_BITS - 16);
-  }
-  return WIDE(packus_epi16)(levels[0], levels[1]);
+typedef struct {
+  int32s lows[2];
+  uint16s highs;
+} half_sums; // of the lower or the upper bytes of a vector
+
+static inline void add_products(half_sums *sums, integers mixed, weight_pair weights) {
+  const integers zero = {0}, lows = WIDE(set1_epi32)(weights.lows);
+  sums->lows[0] += (int32s)WIDE(madd_epi16)(WIDE(unpacklo_epi8)(mixed, zero), lows);
+  sums->lows[1] += (int32s)WIDE(madd_epi16)(WIDE(unpackhi_epi8)(mixed, zero), lows);
+  sums->highs += (uint16s)WIDE(maddubs_epi16)(mixed, WIDE(set1_epi32)(weights.highs));
+  // Or GCC puts off the additions of an unrolled loop, and keeps the products in memory.
+  __asm__("" : "+v"(sums->lows[0]), "+v"(sums->lows[1]), "+v"(sums->highs));
 }
+
+static inline void add_pair(half_sums sums[2], const char *in, int64_t stride,
+                            weight_pair weights) {
+  integers a = load_integers(in), b = load_integers(in + stride);
+  add_products(&sums[0], WIDE(unpacklo_epi8)(a, b), weights);
+  add_products(&sums[1], WIDE(unpackhi_epi8)(a, b), weights);
+}
+
+static inline integers to_levels(half_sums sums) {
+  integers carries =
+      WIDE(packs_epi32)((integers)(sums.lows[0] >> 16), (integers)(sums.lows[1] >> 16));
+  return WIDE(srai_epi16)((integers)(sums.highs + (uint16s)carries + (PILLOW_HALF >> 16)),
+                          PILLOW_BITS - 16);
+}
+
+typedef struct {
+  const char *in;
+  int64_t length, stride;
+  int64_t last_stride; // within the last pair; 0 if that has only one line
+  const weight_pair *weights;
+} paired_lines;
 
 // The last vector overlaps its neighbour.
+SPECIALISED void blend_pairs(char *out, paired_lines lines, int64_t pairs) {
+  const int64_t lanes = sizeof(integers);
+  for (int64_t next = 0; next < lines.length; next += lanes) {
+    int64_t at = smaller(next, lines.length - lanes);
+    const char *in = lines.in + at;
+    half_sums sums[2] = {0};
+    for (int64_t pair = 0; pair + 1 < pairs; pair++, in += 2 * lines.stride)
+      add_pair(sums, in, lines.stride, lines.weights[pair]);
+    add_pair(sums, in, lines.last_stride, lines.weights[pairs - 1]);
+    store_integers(out + at, WIDE(packus_epi16)(to_levels(sums[0]), to_levels(sums[1])));
+  }
+}
+
 static void pillow_vectors(void *out, const char *in, int64_t stride, const int32_t *taps,
                            int64_t length) {
-  const int64_t lanes = sizeof(integers), count = taps[TAP_COUNT];
-  if (length < lanes || count > MOST_TAPS) {
+  int64_t pairs = divide_up(taps[TAP_COUNT], 2);
+  if (length < (int64_t)sizeof(integers) || pairs < 1 || pairs > MOST_PAIRS) {
     pillow_bytes(out, in, stride, taps, length);
     return;
   }
-  weight_pair weights[MOST_TAPS / 2];
-  const uint32_t *whole = (const uint32_t *)taps + TAP_WEIGHTS;
-  for (int64_t tap = 0; tap < count; tap += 2)
-    weights[tap / 2] = split_weights(whole[tap], whole[tap + 1]);
-  for (int64_t next = 0; next < length; next += lanes) {
-    int64_t at = smaller(next, length - lanes);
-    store_integers((char *)out + at, pillow_vector(in + at, stride, weights, count));
+  weight_pair weights[MOST_PAIRS];
+  for (int64_t pair = 0; pair < pairs; pair++)
+    split_weights(&weights[pair], &taps[TAP_WEIGHTS + 2 * pair]);
+  paired_lines lines = {in, length, stride, taps[TAP_COUNT] % 2 ? 0 : stride, weights};
+  // The weights of a few pairs stay in registers.
+  switch (pairs) {
+    case 1: blend_pairs(out, lines, 1); break;
+    case 2: blend_pairs(out, lines, 2); break;
+    case 3: blend_pairs(out, lines, 3); break;
+    case 4: blend_pairs(out, lines, 4); break;
+    default: blend_pairs(out, lines, pairs);
   }
 }
 #endif
