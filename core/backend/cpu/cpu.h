@@ -35,6 +35,9 @@ bool search_for_extremes(const plan *reduction, tensa_op combine);
 typedef void range_task(void *context, int64_t first, int64_t end);
 void parallel_ranges(int64_t count, int64_t unit_bytes, range_task *task, void *context);
 
+// Whether this thread is running a task of a pipeline.
+bool is_in_worker(void);
+
 static inline char *operand_address(const loop_operand *operand, int64_t offset) {
   return (char *)operand->storage->memory + offset * tensa_dtypes[operand->dtype].size;
 }

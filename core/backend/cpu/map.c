@@ -143,12 +143,17 @@ static void move_blocks(void *context, int64_t first, int64_t end) {
   }
 }
 
+// A worker that writes part of a tensor is filling a batch, which nothing reads until it is whole.
+static bool should_stream(const strided_loop *loop) {
+  const loop_operand *output = &loop->operands[0];
+  int64_t bytes = tensa_element_count(&loop->shape) * tensa_dtypes[output->dtype].size;
+  return is_worth_streaming(is_in_worker() ? output->storage->bytes : bytes) &&
+         output->strides[loop->shape.ndim - 1] == 1;
+}
+
 static void run_in_blocks(const plan *map) {
-  const loop_operand *output = &map->loop.operands[0];
-  int64_t output_bytes = tensa_element_count(&map->loop.shape) * tensa_dtypes[output->dtype].size;
   map_job job;
-  job.streaming =
-      is_worth_streaming(output_bytes) && output->strides[map->loop.shape.ndim - 1] == 1;
+  job.streaming = should_stream(&map->loop);
   block_compile(&job.blocks, map);
   int across = loop_transposed_axis(&map->loop);
   job.looks_up = !needs_stacking(&map->loop, row_axis_for(&map->loop, across)) &&

@@ -43,6 +43,8 @@ void tensa_set_worker_busy(bool is_busy) {
   is_busy_worker = is_busy;
 }
 
+bool is_in_worker(void) { return is_busy_worker; }
+
 tensa_status tensa_set_thread_count(int64_t count) {
   if (count < 1 || count > TENSA_MAX_THREADS)
     return TENSA_REJECT("the count must be from 1 to %d, not %" PRId64, TENSA_MAX_THREADS, count);
