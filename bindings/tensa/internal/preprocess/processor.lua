@@ -73,8 +73,9 @@ local function as_tasks(self, inputs)
   for _ in pairs(inputs) do
     position = position + 1
     local input = inputs[position]
-    checks.expect(is_input(input), "input " .. position, "a path or a tensor", input)
-    if types.is_freed(input) then
+    if not is_input(input) then
+      errors.fail("input %d must be a path or a tensor, got %s", position, errors.show(input))
+    elseif types.is_freed(input) then
       errors.fail("input %d has been freed", position)
     end
     local is_batch = self.pipeline.media == "image" and input.ndim == 4

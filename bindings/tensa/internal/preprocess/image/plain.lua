@@ -41,13 +41,13 @@ local plain = {}
 
 ---@param plan tensa.internal.ImageSteps
 ---@param options tensa.preprocess.RecipeOptions
----@return fun(img: tensa.Tensor): tensa.Tensor, integer[] and its size before the crop
+---@return fun(img: tensa.Tensor): tensa.Tensor, integer, integer and its size before the crop
 local function shaper(plan, options)
   local to, crop = plan.resize, plan.crop
   if to and crop and to.fit == "letterbox" then
     return function(img)
       return image.letterbox(img, crop.height, crop.width, { value = crop.fill, layout = "hwc" }),
-        { crop.height, crop.width }
+        crop.height, crop.width
     end
   end
   local resize = steps.resizer(to and to.filter, options)
@@ -55,13 +55,13 @@ local function shaper(plan, options)
   return function(img)
     local height, width = table.unpack(img.shape)
     if not (to or crop) then
-      return img, { height, width }
+      return img, height, width
     elseif to and rule then
       height, width = sizes.snap(math.ceil, to.multiple or 1, rule(height, width, to))
     end
     local more = crop and steps.centered(height, width, crop, options) or {}
     more.antialias = to and to.antialias
-    return resize(img, height, width, more), { height, width }
+    return resize(img, height, width, more), height, width
   end
 end
 
@@ -101,9 +101,15 @@ function plain.pipeline(plan, options)
   local name = names.pixels or "pixel_values"
 
   local function sample(img)
-    local outputs, old_size = {}, { img.shape[1], img.shape[2] }
+    local outputs = {}
+    if names.old_size then
+      outputs[names.old_size] = tensa.tensor { img.shape[1], img.shape[2] }
+    end
     img = plan.before and plan.before(img) or img
-    local x, new_size = shape(plan.resizes_floats and rescale(img) or img)
+    local x, new_height, new_width = shape(plan.resizes_floats and rescale(img) or img)
+    if names.new_size then
+      outputs[names.new_size] = tensa.tensor { new_height, new_width }
+    end
     x = plan.bgr and x:reverse(3) or x
     x = plan.channels_last and x or steps.planes(x)
     x = normalize(plan.offset and rescale(x) + plan.offset or x, plan.channels_last and 0 or 2)
@@ -114,11 +120,6 @@ function plain.pipeline(plan, options)
       local mask = pad.mask and steps.ones({ 1, rows, columns }, "int64", x.device)
       x = steps.pad_planes(x, height, width, pad.value)
       outputs.pixel_mask = mask and steps.pad_planes(mask, height, width)[1] or nil
-    end
-    for key, size in pairs { old_size = old_size, new_size = new_size } do
-      if names[key] then
-        outputs[names[key]] = tensa.tensor(size)
-      end
     end
     outputs[name] = plan.is_frame and x:expand_dims(1) or x
     return outputs

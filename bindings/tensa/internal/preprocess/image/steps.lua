@@ -137,10 +137,14 @@ function steps.normalizer(values, options)
   else
     factor = rescale
   end
+  local means, stds = {}, {} -- by the number of trailing axes
+  for trailing = 0, normalize and 3 or -1 do
+    local shape = { 3, table.unpack({ 1, 1, 1 }, 1, trailing) }
+    means[trailing], stds[trailing] = mean:reshape(shape), std:reshape(shape)
+  end
   return function(x, trailing)
-    local shape = { 3, table.unpack({ 1, 1, 1 }, 1, trailing or 2) }
     return standardize(lookup and lookup:take(x:cast "int32" + 1, 1) or x, divisor, factor,
-      mean and mean:reshape(shape), std and std:reshape(shape))
+      means[trailing or 2], stds[trailing or 2])
   end
 end
 
