@@ -3,12 +3,13 @@
 
 #include <inttypes.h>
 
-#include "backend/cpu/lapack.h"
+#include "backend/cpu/lapack/lapack.h"
 #include "base/integers.h"
 #include "ops/promotion.h"
 #include "tensa/arithmetic.h"
 #include "tensa/copy.h"
 #include "tensa/create.h"
+#include "tensor/layout.h"
 
 // LAPACK counts its work space, a few times a matrix's size, in an int.
 enum { MOST_ELEMENTS = 1 << 28 };
@@ -53,6 +54,7 @@ static void describe_results(const tensa_factoring *factoring, matrix_form *form
   int64_t rows = forms[0].rows, columns = forms[0].columns, least = smaller(rows, columns);
   int64_t sides = factoring->right_side ? side_of(factoring->right_side, 1) : 0;
   bool is_full = factoring->vectors == TENSA_FULL_VECTORS;
+  int64_t vectors = factoring->vectors == TENSA_NO_VECTORS ? 0 : least;
   const matrix_form exchanges = {TENSA_INT32, rows, 1}, spectrum = {TENSA_FLOAT64, least, 1};
   switch (factoring->routine) {
     case TENSA_LU: forms[1] = exchanges; break;
@@ -63,14 +65,13 @@ static void describe_results(const tensa_factoring *factoring, matrix_form *form
     case TENSA_CHOLESKY: break;
     case TENSA_EIGH: forms[1] = spectrum; break;
     case TENSA_QR:
-      forms[1] = (matrix_form){dtype, rows, is_full ? rows : least};
+      forms[1] = (matrix_form){dtype, rows, is_full ? rows : vectors};
       forms[2] = (matrix_form){dtype, least, 1};
       break;
     case TENSA_SVD:
-      if (factoring->vectors == TENSA_NO_VECTORS) least = 0;
-      forms[1] = (matrix_form){dtype, rows, is_full ? rows : least};
+      forms[1] = (matrix_form){dtype, rows, is_full ? rows : vectors};
       forms[2] = spectrum;
-      forms[3] = (matrix_form){dtype, is_full ? columns : least, columns};
+      forms[3] = (matrix_form){dtype, is_full ? columns : vectors, columns};
       break;
     case TENSA_LSTSQ:
       forms[1] = (matrix_form){dtype, larger(rows, columns), sides};
@@ -87,8 +88,13 @@ static tensa_status make_result(const tensa_shape *batch, matrix_form form, bool
   tensa_shape shape = *batch;
   shape.size[shape.ndim++] = form.columns;
   shape.size[shape.ndim++] = form.rows;
-  TENSA_TRY(is_zeroed ? tensa_full(&shape, tensa_integer(0), form.dtype, tensa_cpu(), out)
-                      : tensa_empty(&shape, form.dtype, tensa_cpu(), out));
+  TENSA_TRY(tensa_check_shape(&shape));
+  // With the column to spare that lapack_run asks for, unless the size is past any memory anyway.
+  int64_t count = tensa_element_count(&shape);
+  tensa_shape flat = {1, {count + smaller(form.rows, INT64_MAX - count)}};
+  TENSA_TRY(is_zeroed ? tensa_full(&flat, tensa_integer(0), form.dtype, tensa_cpu(), out)
+                      : tensa_empty(&flat, form.dtype, tensa_cpu(), out));
+  layout_row_major(out, &shape);
   return tensa_transpose(out, -2, -1, TENSA_FROM_ZERO);
 }
 

@@ -17,3 +17,4 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   add_cpu_kernels(avx512 "kernels/elementwise.c;kernels/exp.c;kernels/resize.c;kernels/sine.c"
     -mavx512bw -mavx512dq -mavx512vl -mprefer-vector-width=512)
 endif()
+add_every_subdirectory()

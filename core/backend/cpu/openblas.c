@@ -89,15 +89,20 @@ static bool is_limited(int resource) {
 }
 
 // One buffer is known to exist. Whether the calls beside it have mapped theirs yet is not.
-static bool may_call(void) {
+static bool may_call(bool has_limit) {
   if (running_calls == 0) return true;
-  return running_calls < most_calls &&
-         (!(is_limited(RLIMIT_AS) || is_limited(RLIMIT_DATA)) || has_room_for(running_calls));
+  return running_calls < most_calls && (!has_limit || has_room_for(running_calls));
 }
 
 const openblas_functions *openblas_enter(void) {
   pthread_mutex_lock(&mutex);
-  while (!may_call()) pthread_cond_wait(&call_ended, &mutex);
+  if (running_calls > 0) {
+    // A thread that met the lock held through these system calls would go to sleep.
+    pthread_mutex_unlock(&mutex);
+    bool has_limit = is_limited(RLIMIT_AS) || is_limited(RLIMIT_DATA);
+    pthread_mutex_lock(&mutex);
+    while (!may_call(has_limit)) pthread_cond_wait(&call_ended, &mutex);
+  }
   running_calls++;
   pthread_mutex_unlock(&mutex);
   if (set_openmp_threads) {
@@ -134,8 +139,4 @@ tensa_status openblas_start(void) {
   return TENSA_OK;
 }
 
-tensa_status openblas_find(const char *name, void **out) {
-  *out = dlsym(library, name);
-  return *out ? TENSA_OK
-              : TENSA_FAIL(TENSA_DEVICE_ERROR, "this build of OpenBLAS has no LAPACK (%s)", name);
-}
+void *openblas_find(const char *name) { return dlsym(library, name); }

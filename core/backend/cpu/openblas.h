@@ -19,8 +19,8 @@ typedef struct {
 // Must have succeeded before anything else here is called.
 tensa_status openblas_start(void);
 
-// Any other function of the library.
-tensa_status openblas_find(const char *name, void **out);
+// Any other function of the library, or NULL.
+void *openblas_find(const char *name);
 
 // A thread makes its calls between these two. They run on that thread alone, and entering may wait
 // for another thread to leave.

@@ -4,6 +4,7 @@ local axes = require "tensa.internal.arrays.axes"
 local checks = require "tensa.internal.checks"
 local dtypes = require "tensa.internal.arrays.dtypes"
 local lapack = require "tensa.internal.primitives"
+local tall = require "tensa.internal.arrays.tall"
 local tensa = require "tensa"
 
 local linalg = {}
@@ -71,9 +72,11 @@ end
 ---@return any rank
 ---@return tensa.Tensor singular_values
 function linalg.lstsq(a, b, given)
-  local _, rows, columns = read(a)
   local matrices, finish = right_side(a, b)
-  local _, solved, singular, ranks = lapack.lstsq(a, matrices, tolerance(a, given))
+  local rtol = tolerance(a, given)
+  a, matrices = tall.shorten_system(a, matrices)
+  local rows, columns = select(2, read(a))
+  local _, solved, singular, ranks = lapack.lstsq(a, matrices, rtol)
   local precise = axes.narrow(solved, solved.ndim - 1, 0, columns)
   local solution = finish(precise)
   -- LAPACK leaves the misfit below the solution, but only where that is unique.
@@ -145,8 +148,24 @@ function linalg.qr(a, given)
   local dtype = read(a)
   local mode = arguments.options(given, { "mode" }, { mode = "reduced" }).mode
   local vectors = arguments.choice(mode, "mode", { reduced = "thin", complete = "full" })
-  local factored, q = lapack.qr(a, vectors)
-  return q:cast(dtype), axes.narrow(factored, a.ndim - 1, 0, q.shape[a.ndim]):cast(dtype):triu()
+  local short, lengthen = tall.shorten(a, vectors)
+  local factored, q = lapack.qr(short, vectors)
+  return lengthen(q):cast(dtype), axes.narrow(factored, a.ndim - 1, 0, q.shape[a.ndim]):cast(dtype):triu()
+end
+
+--- An oblong matrix is first brought down to a square, as in LAPACK but on all cores.
+---@param a tensa.Tensor
+---@param vectors "thin"|"full"|"none"
+---@return tensa.Tensor u
+---@return tensa.Tensor singular as a column
+---@return tensa.Tensor vh
+local function decompose(a, vectors)
+  local _, rows, columns = read(a)
+  local square, lengthen = tall.to_triangle(rows < columns and a:transpose() or a, vectors)
+  if not square then return select(2, lapack.svd(a, vectors)) end
+  local _, u, singular, vh = lapack.svd(rows < columns and square:transpose() or square, vectors)
+  if rows < columns then return u, singular, lengthen(vh:transpose()):transpose() end
+  return lengthen(u), singular, vh
 end
 
 ---@param a tensa.Tensor
@@ -157,7 +176,7 @@ function linalg.svd(a, given)
   local options = arguments.options(given, { "full_matrices", "compute_uv" },
     { full_matrices = true, compute_uv = true })
   local vectors = not options.compute_uv and "none" or options.full_matrices and "full" or "thin"
-  local _, u, singular, vh = lapack.svd(a, vectors)
+  local u, singular, vh = decompose(a, vectors)
   singular = singular:squeeze(-1):cast(dtypes.part(dtype))
   if vectors == "none" then return singular end
   return u:cast(dtype), singular, vh:cast(dtype)
@@ -185,7 +204,7 @@ end
 ---@return tensa.Tensor
 function linalg.pinv(a, given)
   local rtol = tolerance(a, given)
-  local _, u, singular, vh = lapack.svd(a, "thin")
+  local u, singular, vh = decompose(a, "thin")
   local inverses = is_significant(singular, rtol):where(singular:reciprocal(), 0)
   return dtypes.as(adjoint(vh * inverses):matmul(adjoint(u)), (read(a)))
 end
@@ -195,7 +214,7 @@ end
 ---@return any
 function linalg.matrix_rank(a, given)
   local rtol = tolerance(a, given)
-  local _, _, singular = lapack.svd(a, "none")
+  local _, singular = decompose(a, "none")
   return dtypes.deliver(is_significant(singular, rtol):sum { -2, -1 })
 end
 

@@ -121,6 +121,11 @@ typedef struct {
 
   blend_kernel *blend[RESIZE_FORMULA_COUNT];
 
+  // y += a * x, for some rows under the diagonal in four columns of a symmetric matrix, and for
+  // their mirror image.
+  void (*multiply_both_ways)(double *y, const double *x, const double *a, int64_t leading,
+                             int64_t column, int64_t first_row, int64_t end_row);
+
   sort_kernel *sort_int32, *sort_int64;
   const key_kernels *keys[sizeof(int64_t) + 1]; // by the size of an element
 
@@ -166,7 +171,7 @@ static inline bool is_worth_streaming(int64_t bytes) {
   X(elementwise, widest) X(complex, set) X(comparisons, set) X(conversions, set) \
   X(remainders, set) X(philox, set) X(library, set) X(exp, widest) X(sine, widest) \
   X(quicksort, set) X(sort_keys, set) X(movement, set) X(shuffle, set) X(streaming, set) \
-  X(resize, widest) X(wide, set)
+  X(resize, widest) X(wide, set) X(symmetric, set)
 // clang-format on
 
 #define DECLARE_INSTALLER(file, set) void install_##file##_##set(kernel_table *table);

@@ -1,0 +1,1 @@
+add_engine_part(lapack dependency::OpenBLAS)
