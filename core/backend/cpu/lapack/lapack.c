@@ -21,7 +21,7 @@ typedef struct {
 } lapack_call;
 
 // A smaller matrix is quicker in one piece.
-static bool is_large(matrix a) { return smaller(a.rows, a.columns) >= 256; }
+static bool is_large(matrix a) { return smaller(a.rows, a.columns) >= 192; }
 
 static arena arena_of(const lapack_call *c) {
   return (arena){c->call, c->lwork < 0 ? NULL : c->work, 0};
