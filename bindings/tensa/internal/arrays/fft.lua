@@ -40,11 +40,13 @@ end
 ---@param count integer
 ---@param length integer
 ---@param like tensa.Tensor
+---@param factor? { re: number, im: number } of them all
 ---@return tensa.Tensor
-local function powers_of_roots(steps, count, length, like)
+local function powers_of_roots(steps, count, length, like, factor)
   local side = math.ceil(math.sqrt(count))
   local fine = steps:outer(from_zero(side))
   local coarse = roots(fine * side, length, like)
+  coarse = factor and coarse * factor or coarse
   local all = coarse:expand_dims(3) * roots(fine, length, like):expand_dims(2)
   return all:flatten(2, 3):slice({}, { 1, count })
 end
@@ -73,11 +75,13 @@ local function by_products(lines, factors, sign)
   for at, factor in ipairs(factors) do
     local steps, rest = from_zero(factor) * sign, length // factor
     local matrix = roots(steps:outer(from_zero(factor)), factor, lines)
+    local _ <close> = at > 1 and lines or nil -- its buffer is then reused while it is warm
     if rest == 1 then
       lines = lines:reshape(-1, factor):matmul(matrix)
     else
       local columns <close> = matrix:matmul(lines:reshape(-1, factor, rest))
-      lines = columns * powers_of_roots(steps, rest, length, lines)
+      local turns <close> = powers_of_roots(steps, rest, length, lines)
+      lines = columns * turns
     end
     length, order[at + 1] = rest, #factors + 2 - at
   end
@@ -110,22 +114,28 @@ local function transform(lines, sign)
   return axes.narrow(transform(spectrum, INVERSE), 2, 0, length) * chirp
 end
 
-local mix = tensa.fuse(function(spectra, mirrored, turns, sign)
+local mix = tensa.fuse(function(spectra, mirrored, turns, scale)
   local reflected = mirrored:conj()
-  local sum = spectra + reflected + (spectra - reflected) * turns * { re = 0, im = sign }
-  return sign == FORWARD and sum * 0.5 or sum
+  return (spectra + reflected + (spectra - reflected) * turns) * scale
 end)
 
 --- A real signal of even length is a complex one of half that, with every other sample as imaginary
 --- parts. This goes from either's spectrum, as {count, half + 1}, to the other's.
 ---@param spectra tensa.Tensor
 ---@param sign integer
+---@param scale number
 ---@return tensa.Tensor
-local function untangle(spectra, sign)
+local function untangle(spectra, sign, scale)
   local bins = spectra.shape[2]
-  local turns = powers_of_roots(tensa.tensor { sign }, bins, 2 * bins - 2, spectra)
-  return mix(spectra, spectra:reverse(2), turns, sign)
+  local turns = powers_of_roots(tensa.tensor { sign }, bins, 2 * bins - 2, spectra,
+    { re = 0, im = sign })
+  return mix(spectra, spectra:reverse(2), turns, sign == FORWARD and scale / 2 or scale)
 end
+
+---@param t tensa.Tensor
+---@param scale number
+---@return tensa.Tensor
+local function scaled(t, scale) return scale == 1 and t or t * scale end
 
 ---@param lines tensa.Tensor
 ---@return tensa.Tensor
@@ -141,42 +151,43 @@ local function fitted(lines, length)
   return missing > 0 and lines:pad { { 0, 0 }, { 0, missing } } or axes.narrow(lines, 2, 0, length)
 end
 
---- These take {count, any length}, and the length of the signal.
----@type table<string, fun(lines: tensa.Tensor, length: integer): tensa.Tensor>
+--- These take {count, any length}, the length of the signal, and a factor for the result.
+---@type table<string, fun(lines: tensa.Tensor, length: integer, scale: number): tensa.Tensor>
 local transforms = {}
 
-function transforms.fft(lines, length)
-  return transform(as_complex(fitted(lines, length)), FORWARD)
+function transforms.fft(lines, length, scale)
+  return scaled(transform(as_complex(fitted(lines, length)), FORWARD), scale)
 end
 
-function transforms.ifft(lines, length)
-  return transform(as_complex(fitted(lines, length)), INVERSE)
+function transforms.ifft(lines, length, scale)
+  return scaled(transform(as_complex(fitted(lines, length)), INVERSE), scale)
 end
 
-function transforms.rfft(lines, length)
+function transforms.rfft(lines, length, scale)
   if dtypes.is_complex(lines.dtype) then errors.fail "the samples must be real, not complex" end
   lines = fitted(lines, length)
   if suits_library(lines) then
-    return features.load "fourier".frame_spectra(lines:reshape(-1), tensa.ones(length), length)
+    local window = tensa.ones(length)
+    return scaled(features.load "fourier".frame_spectra(lines:reshape(-1), window, length), scale)
   elseif length % 2 == 1 then
-    return fitted(transforms.fft(lines, length), length // 2 + 1)
+    return fitted(transforms.fft(lines, length, scale), length // 2 + 1)
   end
   local packed = lines:slice({}, { 1, -1, 2 }):complex(lines:slice({}, { 2, -1, 2 }))
   local half = transform(packed, FORWARD)
-  return untangle(tensa.concat({ half, half:slice({}, { 1 }) }, 2), FORWARD)
+  return untangle(tensa.concat({ half, half:slice({}, { 1 }) }, 2), FORWARD, scale)
 end
 
-function transforms.irfft(lines, length)
+function transforms.irfft(lines, length, scale)
   local half = length // 2
   lines = as_complex(fitted(lines, half + 1))
   if length % 2 == 1 then
     local mirrored = axes.narrow(lines, 2, 1, half):reverse(2):conj()
-    return transform(tensa.concat({ lines, mirrored }, 2), INVERSE):real()
+    return scaled(transform(tensa.concat({ lines, mirrored }, 2), INVERSE):real(), scale)
   end
-  local packed = fitted(untangle(lines, INVERSE), half)
+  local packed = fitted(untangle(lines, INVERSE, scale), half)
   -- A real signal cannot have imaginary parts in these two.
   local first, last = lines:slice({}, 1):real(), lines:slice({}, -1):real()
-  packed[{ {}, 1 }] = (first + last):complex(first - last)
+  packed[{ {}, 1 }] = (first + last):complex(first - last) * scale
   return primitives.parts(transform(packed, INVERSE):contiguous()):reshape(-1, length)
 end
 
@@ -195,9 +206,8 @@ for name, run in pairs(transforms) do
     local dtype = dtypes.is_exact(t.dtype) and "float32" or dtypes.working(t.dtype)
     local lines = dtypes.as(axes.grouped(t, others, { axis }), dtype)
     -- With no lines, one of zeros gives the result's dtype and length.
-    local result = #lines > 0 and run(lines, length)
-      or run(tensa.zeros({ 1, 1 }, dtype, t.device), length):slice { 1, 0 }
-    result = power > 0 and result * length ^ -power or result
+    local result = #lines > 0 and run(lines, length, length ^ -power)
+      or run(tensa.zeros({ 1, 1 }, dtype, t.device), length, 1):slice { 1, 0 }
     return result:reshape(axes.joined(axes.sizes(t, others), { result.shape[2] }))
       :moveaxis(-1, axis):contiguous()
   end

@@ -31,11 +31,15 @@ FLOAT_FOLDS(DEFINE_FOLD)
 FLOAT_LINE_FOLDS(DEFINE_LINE_FOLD)
 #undef MASK
 
+SPECIALISED T F(squared)(T a) { return F(multiply)(a, a); }
+LOOP8_OF(F(add_eight_squares), T, F(add), F(squared))
+
 static void F(install)(kernel_table *table) {
   F(install_search)(table);
   FLOAT_FOLDS(INSTALL_FOLD)
   FLOAT_LINE_FOLDS(INSTALL_LINE_FOLD)
   FLOAT_OPS_WITH_ONE(INSTALL_WITH_ONE)
+  table->add_eight_squares[ID] = F(add_eight_squares);
   table->scale_down[ID] = F(scale_down);
   FLOAT_OPS(INSTALL_KERNEL)
   INTEGER_TYPES(INSTALL_CONVERSION)

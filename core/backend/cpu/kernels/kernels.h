@@ -100,6 +100,7 @@ typedef struct {
   // These combine FOLD_INPUTS operands pairwise. The second adds 8 and 16-bit integers as int32.
   elementwise_kernel *fold_eight[TENSA_OP_COUNT][TENSA_DTYPE_COUNT];
   elementwise_kernel *add_eight_widened[TENSA_DTYPE_COUNT];
+  elementwise_kernel *add_eight_squares[TENSA_DTYPE_COUNT]; // for floats
 
   // May be NULL. Folds one line of at least FOLDED_LINE_BYTES, of which it takes that much per
   // step.

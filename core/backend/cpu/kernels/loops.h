@@ -26,12 +26,16 @@
     EACH_ELEMENT ((T *)out)[i] = formula(a[i], b[i], c[i]); \
   }
 
-#define LOOP8(name, Out, f) \
+#define LOOP8(name, Out, f) LOOP8_OF(name, Out, f, )
+
+// Folds g of each operand.
+#define LOOP8_OF(name, Out, f, g) \
   static void name(void *out, const void *const *in, int64_t count) { \
     const T *a = in[0], *b = in[1], *c = in[2], *d = in[3], \
             *w = in[4], *x = in[5], *y = in[6], *z = in[7]; \
     EACH_ELEMENT ((Out *)out)[i] = \
-        f(f(f(a[i], b[i]), f(c[i], d[i])), f(f(w[i], x[i]), f(y[i], z[i]))); \
+        f(f(f(g(a[i]), g(b[i])), f(g(c[i]), g(d[i]))), \
+          f(f(g(w[i]), g(x[i])), f(g(y[i]), g(z[i])))); \
   }
 
 // The second operand is a single element.
