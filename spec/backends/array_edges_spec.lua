@@ -1,5 +1,6 @@
 -- What comparing with NumPy, in arrays_spec.lua, cannot show: errors, sizes and tensa's own rules.
 local check = require "spec.support.check"
+local process = require "spec.support.process"
 local tensa = require "tensa"
 
 local holds, raises, tensor = check.holds, check.raises, check.tensor
@@ -223,6 +224,54 @@ describe("linalg", function()
     end
   end)
 
+  it("finds a large matrix singular, or not definite, in any strip", function()
+    for _, at in ipairs { 2, 100, 200 } do
+      local a = tensa.random(1):normal({ 200, 200 }, "float64")
+      a[{ {}, at }] = 0
+      raises("linalg.inv", function() linalg.inv(a) end, "singular")
+      assert.same({ 0, -math.huge }, { linalg.slogdet(a) })
+      a[{ {}, at }] = a[{ {}, 1 }] * 2
+      raises("linalg.inv", function() linalg.inv(a) end, "singular")
+      local diagonal = tensa.eye(200)
+      diagonal[{ at, at }] = -1
+      raises("linalg.cholesky", function() linalg.cholesky(diagonal) end, "positive definite")
+    end
+  end)
+
+  it("decomposes a large matrix at any scale", function()
+    -- The second difference, whose eigenvalues are known. It is definite, so they are singular too.
+    local size = 201
+    local beside = tensa.ones(size - 1, "float64")
+    local a = 2 * tensa.eye(size, "float64") - beside:diag(1) - beside:diag(-1)
+    local values = 2 - 2 * (tensa.range(1, size, 1, "float64") * (math.pi / (size + 1))):cos()
+    for _, scale in ipairs { 2 ^ -1010, 2 ^ -390, 1, 2 ^ 390, 2 ^ 1021 } do
+      assert.is_true((linalg.eigh(a * scale) / scale - values):abs():max() < 1e-13, scale)
+      local singular = linalg.svd(a * scale, { compute_uv = false }):reverse(1)
+      assert.is_true((singular / scale - values):abs():max() < 1e-13, scale)
+    end
+    local powers = 2 ^ tensa.range(-100, 100, 1, "float64")
+    assert.same(powers:to_table(), linalg.eigh(powers:reverse(1):diag()):to_table())
+    assert.equal(0, linalg.matrix_rank(tensa.zeros { size, size }))
+    assert.equal(1, linalg.matrix_rank(tensa.ones { size, size }))
+    assert.near(size, linalg.eigh(tensa.ones({ size, size }, "float64"))[size], 1e-11)
+  end)
+
+  -- Without that room, most such processes crash. It depends on where their memory is mapped.
+  it("leaves OpenBLAS room to read past the end of a complex row", function()
+    for _ = 1, 3 do
+      assert.equal("1548", process.run [[
+        local tensa = require "tensa"
+        local kept, ranks = {}, 0
+        for at = 1, 6 do
+          local a = tensa.random(at):normal { 2, 258, 300 + 100 * at }:cast "complex128"
+          kept[at] = { tensa.linalg.svd(a[1], { compute_uv = false }),
+            tensa.linalg.lstsq(a[2], tensa.ones(258)) }
+          ranks = ranks + kept[at][4]
+        end
+        io.write(ranks)]])
+    end
+  end)
+
   it("solves a matrix that is only badly scaled", function()
     local a = tensa.tensor({ 2 ^ 600, 2 ^ 600, 2 ^ -600, 2 ^ -600 }, "float64"):diag()
     holds(linalg.inv(a):diag(), "float64", { 2 ^ -600, 2 ^ -600, 2 ^ 600, 2 ^ 600 })
@@ -239,6 +288,9 @@ describe("linalg", function()
       raises("linalg." .. name, function() routine(tensa.ones(2), b) end, "2 or more axes")
     end
     raises("linalg.lstsq", function() linalg.lstsq(tensa.eye(2), { 1, nan }) end, "side is not")
+    local tall = tensa.ones { 50000, 2 }
+    raises("linalg.lstsq", function() linalg.lstsq(tall, tall / 0) end, "side is not")
+    raises("linalg.pinv", function() linalg.pinv(tall / 0) end, "the matrix is not finite")
     raises("linalg.solve", function() linalg.solve(tensa.eye(2), { 1, 2, 3 }) end, "has 3")
     assert.same({ 2, 0 }, linalg.solve(tensa.eye(2), tensa.ones { 2, 0 }).shape)
     raises("linalg.inv", function() linalg.inv(tensa.ones { 2, 3 }) end, "square", "{2, 3}")

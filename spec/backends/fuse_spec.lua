@@ -159,6 +159,7 @@ describe("tensa.fuse", function()
       local functions = {
         function(x, labels) return labels:eq(1) * x end,
         function(x, _, y) return x * y end,
+        function(x) return x * x end,
         function(x) return 3 - x end,
         function(x) return x:fmin(0.5) end,
         function(_, labels) return labels:cast "float32" end,

@@ -61,6 +61,14 @@ describe("image.resize", function()
     end)
   end
 
+  it("gives Pillow's bytes for any number of taps", function()
+    for _, height in ipairs { 2, 3, 4, 5, 6, 7, 8, 9, 10, 1024, 1025 } do
+      local img = noise(height, 23, 3)
+      assert_close(reference.pillow(img:to_table(), 1, 23, "bicubic"),
+        image.resize(img, { height = 1, width = 23, filter = "bicubic" }), "uint8")
+    end
+  end)
+
   it("gives what torchvision and Pillow 13 gave", function()
     local globals, count = { image = image }, 0
     function globals.drawing(...) return recorded.drawing(...):to(device) end

@@ -11,6 +11,7 @@ describe("at 1, 2 and 7 threads", function()
   local x = tensa.random(1):normal { 1201, 1003 }
   local image = tensa.random(2):integers(0, 255, { 701, 803, 3 }, "uint8")
   local rows = x[{ { 1, 300 } }]
+  local linalg, square = tensa.linalg, rows[{ {}, { 1, 300 } }]:cast "float64"
 
   local computations = {
     { "a transpose", function() return x:transpose():cast "float64" end },
@@ -35,6 +36,12 @@ describe("at 1, 2 and 7 threads", function()
     { "take", function() return x:take(tensa.random(3):permutation(1003), 2) end },
     { "a mask", function() return x[x:gt(0)] end },
     { "matmul", function() return rows:matmul(x:transpose()) end },
+    { "inv", function() return linalg.inv(square) end },
+    { "cholesky", function() return linalg.cholesky(square + 400 * tensa.eye(300)) end },
+    { "qr", function() return tensa.concat { linalg.qr(square) } end },
+    { "eigh", function() return select(2, linalg.eigh(square)) end },
+    { "pinv", function() return linalg.pinv(square) end },
+    { "a tall pinv", function() return linalg.pinv(square:reshape(-1, 10)) end },
     { "random values", function() return tensa.random(4):uniform { 1 << 20 } end },
   }
 

@@ -115,6 +115,15 @@ describe("data.loader", function()
     assert.are_not.same(order, collect(make(1, 2), 1, "n"))
   end)
 
+  it("fills a batch that is larger than the cache, in rows of an odd size", function()
+    local ramp = tensa.range(1, 300007):cast "uint8"
+    local loader <close> = data.loader(numbers(240), function(n) return ramp + n end,
+      { batch_size = 240, workers = 3 })
+    local batch <close> = loader:epoch()()
+    local expected <close> = ramp + tensa.range(1, 240):cast "uint8":expand_dims(2)
+    assert.is_true(batch:equal(expected))
+  end)
+
   it("holds only a few batches of an endless stream", function()
     collectgarbage()
     local count, before, most = 0, tensa.memory().live, 0

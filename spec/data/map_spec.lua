@@ -50,6 +50,27 @@ describe("data.map", function()
     assert.same({ true, "float", math.mininteger, 3, "y?", { 4, 400 }, 24, "a\0b" }, result[1])
   end)
 
+  it("gives back an item as it was, whatever its tables share or hold", function()
+    local t, shared, ring, deep = tensa.ones(2), { 1 }, {}, {}
+    ring[1] = ring
+    for _ = 1, 40 do deep = { deep } end
+    local plain = { 1.0, "a\0b", { [2 ^ 53] = false, [0.5] = {}, [{ 7 }] = 8 }, [64] = 2 }
+    local got = data.map({ plain, { shared, shared }, { t, t }, ring, deep, numbers(5000),
+      { setmetatable({}, { __index = { x = 3 } }) } }, function(item) return item end)
+    for key in pairs(got[1][3]) do
+      if type(key) == "table" then assert.same({ 7, 8 }, { key[1], got[1][3][key] }) end
+    end
+    assert.same({ "float", "a\0b", false, {}, 2 },
+      { math.type(got[1][1]), got[1][2], got[1][3][2 ^ 53], got[1][3][0.5], got[1][64] })
+    assert.is_true(rawequal(got[2][1], got[2][2]) and rawequal(got[3][1], got[3][2]))
+    assert.equal(got[4], got[4][1])
+    assert.same(deep, got[5])
+    local in_order = {}
+    for _, value in pairs(got[6]) do in_order[#in_order + 1] = value end
+    assert.same(numbers(5000), in_order)
+    assert.equal(3, got[7][1].x)
+  end)
+
   it("runs no finalizer for a copy", function()
     local finalized = tensa.zeros({ 1 }, "int64")
     local owner = setmetatable({ n = 5 }, { __gc = function() finalized[1] = 1 end })

@@ -14,7 +14,7 @@ from draw import GROUPS, pick
 
 folder, trials = Path(sys.argv[1]), int(sys.argv[2])
 warnings.simplefilter("ignore")
-for module in "elements", "summaries", "algebra":
+for module in "elements", "summaries", "algebra", "large_matrices":
     import_module(module)
 
 cases, arrays = {}, {}

@@ -23,7 +23,7 @@ local function unchanged(t) return t end
 ---@return integer
 local function count_blocks(rows, columns)
   local height = math.max(BLOCK_ELEMENTS // math.max(columns, 1), BLOCK_RATIO * columns)
-  local count = columns > 0 and (rows - columns) // height or 0
+  local count = columns > 0 and math.max(rows - columns, 0) // height or 0
   return count - count % 2
 end
 
@@ -57,7 +57,8 @@ function tall.shorten(a, vectors)
   end
 end
 
---- The same, down to the triangle. Gives nothing for a matrix that is small or nearly square.
+--- The same, down to the triangle. Gives nothing for a small matrix, or one so nearly square
+--- that LAPACK's SVD would not start with a QR, and so would give other signs.
 ---@param a tensa.Tensor
 ---@param vectors "thin"|"full"|"none"
 ---@return tensa.Tensor? triangle
@@ -65,7 +66,7 @@ end
 function tall.to_triangle(a, vectors)
   local rows, columns = table.unpack(a.shape)
   if not is_one_matrix(a) or vectors == "full" or a.size < 2 * BLOCK_ELEMENTS
-    or rows < columns * 11 // 6 then
+    or rows < (dtypes.is_complex(a.dtype) and columns * 17 // 9 or columns * 11 // 6) then
     return nil, unchanged
   end
   local short, lengthen = tall.shorten(a, vectors)
