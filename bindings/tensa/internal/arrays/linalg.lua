@@ -75,7 +75,7 @@ function linalg.lstsq(a, b, given)
   local matrices, finish = right_side(a, b)
   local rtol = tolerance(a, given)
   a, matrices = tall.shorten_system(a, matrices)
-  local rows, columns = select(2, read(a))
+  local _, rows, columns = read(a)
   local _, solved, singular, ranks = lapack.lstsq(a, matrices, rtol)
   local precise = axes.narrow(solved, solved.ndim - 1, 0, columns)
   local solution = finish(precise)
@@ -150,7 +150,8 @@ function linalg.qr(a, given)
   local vectors = arguments.choice(mode, "mode", { reduced = "thin", complete = "full" })
   local short, lengthen = tall.shorten(a, vectors)
   local factored, q = lapack.qr(short, vectors)
-  return lengthen(q):cast(dtype), axes.narrow(factored, a.ndim - 1, 0, q.shape[a.ndim]):cast(dtype):triu()
+  local r = axes.narrow(factored, a.ndim - 1, 0, q.shape[a.ndim])
+  return lengthen(q):cast(dtype), r:cast(dtype):triu()
 end
 
 --- An oblong matrix is first brought down to a square, as in LAPACK but on all cores.
@@ -161,10 +162,11 @@ end
 ---@return tensa.Tensor vh
 local function decompose(a, vectors)
   local _, rows, columns = read(a)
-  local square, lengthen = tall.to_triangle(rows < columns and a:transpose() or a, vectors)
-  if not square then return select(2, lapack.svd(a, vectors)) end
-  local _, u, singular, vh = lapack.svd(rows < columns and square:transpose() or square, vectors)
-  if rows < columns then return u, singular, lengthen(vh:transpose()):transpose() end
+  local is_wide = rows < columns
+  local square, lengthen = tall.to_triangle(is_wide and a:transpose() or a, vectors)
+  local _, u, singular, vh = lapack.svd(square and is_wide and square:transpose() or square or a,
+    vectors)
+  if is_wide then return u, singular, lengthen(vh:transpose()):transpose() end
   return lengthen(u), singular, vh
 end
 

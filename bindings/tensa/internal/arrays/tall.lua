@@ -91,7 +91,8 @@ function tall.shorten_system(a, b)
   local is_complex = dtypes.is_complex(a.dtype) or dtypes.is_complex(b.dtype)
   local dtype = is_complex and "complex128" or "float64"
   local short = tall.shorten(tensa.concat({ dtypes.as(a, dtype), dtypes.as(b, dtype) }, 2), "none")
-  return table.unpack(short:split(widths, 2))
+  local parts = short:split(widths, 2)
+  return parts[1], parts[2]
 end
 
 return tall

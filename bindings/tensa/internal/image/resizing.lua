@@ -118,8 +118,8 @@ local function source_lines(from, to, first, count, filter)
   return on_image(first * step - reach), on_image(first * step + count * step + reach + 1)
 end
 
---- The option `resize` of `image.load`, for an image of this size with its channels last. The region
---- is all that the function reads, so a decoder may skip the rest.
+--- The option `resize` of `image.load`, for an image of this size with its channels last. The
+--- region is all that the function reads, so a decoder may skip the rest.
 ---@param height integer
 ---@param width integer
 ---@param given any

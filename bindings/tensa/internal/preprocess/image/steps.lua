@@ -138,9 +138,9 @@ function steps.normalizer(values, options)
     factor = rescale
   end
   local means, stds = {}, {} -- by the number of trailing axes
-  for trailing = 0, normalize and 3 or -1 do
+  for trailing = 0, 3 do
     local shape = { 3, table.unpack({ 1, 1, 1 }, 1, trailing) }
-    means[trailing], stds[trailing] = mean:reshape(shape), std:reshape(shape)
+    means[trailing], stds[trailing] = mean and mean:reshape(shape), std and std:reshape(shape)
   end
   return function(x, trailing)
     return standardize(lookup and lookup:take(x:cast "int32" + 1, 1) or x, divisor, factor,
