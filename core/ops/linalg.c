@@ -91,7 +91,8 @@ static tensa_status make_result(const tensa_shape *batch, matrix_form form, bool
   TENSA_TRY(tensa_check_shape(&shape));
   // With the column to spare that lapack_run asks for, unless the size is past any memory anyway.
   int64_t count = tensa_element_count(&shape);
-  tensa_shape flat = {1, {count + smaller(form.rows, INT64_MAX - count)}};
+  int64_t spare = form.dtype == TENSA_COMPLEX128 && count > 0 ? form.rows : 0;
+  tensa_shape flat = {1, {count + smaller(spare, INT64_MAX - count)}};
   TENSA_TRY(is_zeroed ? tensa_full(&flat, tensa_integer(0), form.dtype, tensa_cpu(), out)
                       : tensa_empty(&flat, form.dtype, tensa_cpu(), out));
   layout_row_major(out, &shape);

@@ -256,6 +256,16 @@ describe("linalg", function()
     assert.near(size, linalg.eigh(tensa.ones({ size, size }, "float64"))[size], 1e-11)
   end)
 
+  it("decomposes a tall matrix at any scale", function()
+    local a = tensa.ones({ 70000, 1 }, "float64")
+    a[{ 1, 1 }] = 1e308
+    assert.near(1, linalg.pinv(a)[{ 1, 1 }] * 1e308, 1e-14)
+    local x = tensa.random(1):normal({ 20000, 4 }, "float64")
+    assert.near(1, linalg.lstsq(x, x[{ {}, 1 }] * 1e307)[1] / 1e307, 1e-12)
+    assert.near(1e-7, linalg.lstsq(x * 1e307, x[{ {}, 1 }] * 1e300)[1], 1e-19)
+    raises("linalg.lstsq", function() linalg.lstsq(x:cast "float8_e4m3fn", x:gt(0)) end, "storage")
+  end)
+
   -- Without that room, most such processes crash. It depends on where their memory is mapped.
   it("leaves OpenBLAS room to read past the end of a complex row", function()
     for _ = 1, 3 do

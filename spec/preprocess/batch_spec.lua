@@ -109,20 +109,23 @@ describe("a processor", function()
   it("lets go of its inputs and outputs, even where a recipe has let them grow old", function()
     local output = fixtures.run("lua5.4", "-e", ([[
       local tensa, preprocess = require "tensa", require "tensa.preprocess"
+      local KEEP, AGE = 1, 2
       tensa.threads(2)
       preprocess.register("ageing", function()
         return function(img)
-          for _ = 1, img[{ 1, 1, 1 }] do collectgarbage "step" end
+          local action = img[{ 1, 1, 1 }]
+          package.loaded.cache = action == KEEP and img or nil
+          for _ = 1, action == AGE and 4 or 0 do collectgarbage "step" end
           return { pixels = img + 1 }
         end
       end)
       local process = preprocess.from_config(%q, { family = "ageing" })
-      for _, steps in ipairs { 0, 0, 4, 0 } do
-        process(tensa.full({ 9, 50, 50, 3 }, steps, "uint8"))
+      for _, action in ipairs { KEEP, 0, 0, AGE, 0 } do
+        process(tensa.full({ action == KEEP and 2 or 500, 50, 50, 3 }, action, "uint8"))
         collectgarbage()
         io.write(tensa.memory().live, " ")
       end]]):format(folder:write("empty.json", "{}")))
-    assert.equal("0 0 0 0 ", output)
+    assert.equal("15000 0 0 0 0 ", output)
   end)
 
   it("takes tensors in a build without codecs, and names the packages for files", function()

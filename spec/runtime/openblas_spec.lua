@@ -10,18 +10,19 @@ local PRODUCTS = [[
   a, b = a:cast "complex64", b:cast "complex64"
   local x = g:normal { 700, 700 }
   tensa.threads(1)
-  local alone = x:matmul(x)
+  local alone, inverse = x:matmul(x), tensa.linalg.inv(x)
   tensa.threads(4)
   for _ = 1, 60 do
     local product <close> = a:matmul(b)
     assert(product:equal(expected), "a product is wrong")
   end
   assert(x:matmul(x):equal(alone), "a product depends on the threads")
+  assert(tensa.linalg.inv(x):equal(inverse), "an inverse depends on the threads")
   io.write(io.open("/proc/self/status"):read("a"):match "Threads:%s*(%d+)", " ")
   io.write(io.open("/proc/self/maps"):read("a"):match "openblas%-(%a+)")
 ]]
 
-describe("matmul is right, and starts no threads but tensa's, #unsanitized", function()
+describe("matmul and inv are right, and start no threads but tensa's, #unsanitized", function()
   for _, build in ipairs { "serial", "pthread", "openmp" } do
     it("on Debian's " .. build .. " build of OpenBLAS", function()
       local pipe = assert(io.popen("echo /usr/lib/*/openblas-" .. build))

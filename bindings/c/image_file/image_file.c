@@ -57,7 +57,9 @@ static int finish_loading(lua_State *L, const tensa_image_options *options, tens
   if (!options->chooser.narrow) return 1;
   // Only a decoder that can skip pixels has asked for the plan.
   image_region whole = {0, 0, image->shape.size[0], image->shape.size[1]};
-  if (lua_isnil(L, RESIZE_FUNCTION)) check_status(L, plan_resize(L, &whole));
+  tensa_status status = lua_isnil(L, RESIZE_FUNCTION) ? plan_resize(L, &whole) : TENSA_OK;
+  if (status != TENSA_OK) free_handle(L, image);
+  check_status(L, status);
   lua_pushvalue(L, RESIZE_FUNCTION);
   lua_pushvalue(L, -2);
   int outcome = lua_pcall(L, 1, 1, 0);

@@ -41,6 +41,7 @@ void push_collector(lua_State *L) {
                        .low_mark = live,
                        .step_bytes = AMPLE_STEP_BYTES,
                        .step_handles = FEWEST_HANDLES,
+                       .fewest_handles = INT64_MAX,
                        .heap_bytes = AMPLE_STEP_BYTES};
   lua_createtable(L, 0, 1);
   lua_pushcfunction(L, finish_devices);
@@ -112,13 +113,13 @@ static void take_step(lua_State *L, collector *state) {
   }
 }
 
-// A step is usually enough. The handles that outlive a full collection show when it was not.
+// A step is usually enough, which shows when it leaves as few handles as any call has.
 void collect_handles(lua_State *L) {
   collector *state = collector_of(L);
   take_step(L, state);
-  if (state->handles == state->kept_handles) return;
+  if (state->handles == state->fewest_handles) return;
   take_full_collection(L, state);
-  state->kept_handles = state->handles;
+  state->fewest_handles = smaller(state->fewest_handles, state->handles);
 }
 
 void pace_collector(lua_State *L, collector *state) {

@@ -10,7 +10,7 @@ typedef struct {
   int64_t new_bytes;                 // allocated since the last step
   int64_t step_bytes;                // how many of those are worth a step
   int64_t new_handles, step_handles; // the same for handles
-  int64_t handles, kept_handles;     // not yet finalized: now, and when collect_handles last ended
+  int64_t handles, fewest_handles;   // not yet finalized: now, and the least after collect_handles
   int64_t finalized;                 // handles, since the last collection began
   int64_t heap_bytes;                // Lua's own, at the last step
   int64_t open_files, file_mark;     // the mark is their lowest since the last full collection

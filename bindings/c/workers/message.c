@@ -23,6 +23,8 @@ struct message {
   value values[];
 };
 
+// NOLINTBEGIN(misc-no-recursion): tables lie at most MOST_PLAIN_OBJECTS deep
+
 void free_message(message *packed) {
   for (lua_Integer i = 0; packed && i < packed->count; i++) {
     const value *at = &packed->values[i];
@@ -211,3 +213,5 @@ void unpack_message(lua_State *L, const message *packed) {
     lua_rawseti(L, -2, i + 1);
   }
 }
+
+// NOLINTEND(misc-no-recursion)

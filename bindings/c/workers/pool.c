@@ -111,13 +111,13 @@ static task *remove_oldest(worker_pool *pool) {
 }
 
 // The owner takes a core from a worker when it wakes, so it sleeps until several results are in.
-// Half of the tasks are left to keep the workers busy meanwhile.
+// It awaits at most half of the tasks, and the rest keep the workers busy meanwhile.
 static void wait_for_results(worker_pool *pool) {
   enum { MOST_RESULTS = 8 };
+  int pending = 0;
+  for (const task *at = pool->oldest; at && pending < 2 * MOST_RESULTS; at = at->next) pending++;
   pool->awaited = pool->oldest;
-  int count = 1;
-  for (const task *at = pool->oldest->next; at && count < 2 * MOST_RESULTS; at = at->next)
-    if (++count % 2) pool->awaited = pool->awaited->next;
+  for (int count = 1; count < pending / 2; count++) pool->awaited = pool->awaited->next;
   wait_until(&pool->for_owner, &pool->mutex, seconds_now() + TICK_SECONDS);
   pool->awaited = NULL;
 }
@@ -147,7 +147,7 @@ static bool has_settled(const worker_pool *pool) {
   return true;
 }
 
-// Has each worker run its closing checks and collect its garbage. Call until it returns true.
+// Has each worker run its closing checks and let go of its tensors. Call until it returns true.
 static int settle(lua_State *L) {
   worker_pool *pool = lock_pool(L);
   if (!pool->is_settling) pthread_cond_broadcast(&pool->for_workers);

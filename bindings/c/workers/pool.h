@@ -40,7 +40,7 @@ typedef struct worker_pool {
   int references; // the owner's, and one for each thread
   worker *workers;
   task *oldest, *waiting, *newest; // one list, whose tasks from `waiting` on have not started
-  const task *awaited;             // the owner sleeps until both this and the oldest are done
+  const task *awaited; // the owner sleeps until this and the oldest are done, if tasks are quick
   bool is_settling;
   char failure[2048]; // why a worker ended by itself
 } worker_pool;

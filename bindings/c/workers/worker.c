@@ -152,7 +152,7 @@ static int next_task(lua_State *L) {
     if (pool->is_settling) pthread_cond_signal(&pool->for_owner);
     pthread_cond_wait(&pool->for_workers, &pool->mutex);
   }
-  if (!self->must_settle) forget_growth(L); // it has no garbage
+  if (!self->must_settle) forget_growth(L); // after a rest, none of it is this worker's garbage
   self->is_idle = false;
   self->running = self->is_stopped ? NULL : pool->waiting;
   self->must_settle = self->running != NULL;
@@ -172,6 +172,9 @@ static int next_task(lua_State *L) {
   return 1;
 }
 
+// Beside a task this long, waking the owner for each result costs nothing.
+static const double SLOW_TASK_SECONDS = 0.005;
+
 static int reply(lua_State *L) {
   worker_pool *pool = own_pool(L);
   message **result = pack_message(L, 1);
@@ -179,7 +182,8 @@ static int reply(lua_State *L) {
   if (self->running) {
     *self->running = (task){self->running->next, *result, .is_done = true};
     *result = NULL;
-    if (pool->awaited && pool->awaited->is_done && pool->oldest->is_done)
+    bool was_slow = seconds_now() - self->started > SLOW_TASK_SECONDS;
+    if (pool->awaited && (pool->awaited->is_done || was_slow) && pool->oldest->is_done)
       pthread_cond_signal(&pool->for_owner);
     self->running = NULL;
   }

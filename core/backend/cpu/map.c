@@ -143,7 +143,7 @@ static void move_blocks(void *context, int64_t first, int64_t end) {
   }
 }
 
-// A worker that writes part of a tensor is filling a batch, which nothing reads until it is whole.
+// A worker that writes part of a tensor is usually filling a batch, which is read much later.
 static bool should_stream(const strided_loop *loop) {
   const loop_operand *output = &loop->operands[0];
   int64_t bytes = tensa_element_count(&loop->shape) * tensa_dtypes[output->dtype].size;

@@ -253,6 +253,7 @@ static int64_t choose_kernels(reduce_job *job, plan *reduction, tensa_op op) {
   job->fold = folder_for(op, dtype);
   job->fold_in_place = starts_with_load && code->count == 1 ? job->fold.of_eight : NULL;
   job->widen = NULL;
+  // With only one load before it, a product is a square.
   if (op == TENSA_OP_ADD && starts_with_load && code->count == 2 && last->kind == STEP_APPLY &&
       last->slot == TENSA_OP_MULTIPLY)
     job->fold_in_place = cpu_kernels.add_eight_squares[dtype];

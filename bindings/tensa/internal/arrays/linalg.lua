@@ -148,10 +148,9 @@ function linalg.qr(a, given)
   local dtype = read(a)
   local mode = arguments.options(given, { "mode" }, { mode = "reduced" }).mode
   local vectors = arguments.choice(mode, "mode", { reduced = "thin", complete = "full" })
-  local short, lengthen = tall.shorten(a, vectors)
-  local factored, q = lapack.qr(short, vectors)
+  local factored, q = tall.qr(a, vectors)
   local r = axes.narrow(factored, a.ndim - 1, 0, q.shape[a.ndim])
-  return lengthen(q):cast(dtype), r:cast(dtype):triu()
+  return q:cast(dtype), r:cast(dtype):triu()
 end
 
 --- An oblong matrix is first brought down to a square, as in LAPACK but on all cores.

@@ -40,6 +40,7 @@ return function()
   end
   local action = setup.start(table.unpack(setup.arguments, 1, setup.arguments.n))
   local encode, count = new_encoder(), 0
+  inside.release_tensors() -- so that it knows how many are not of any task
 
   local function run(task)
     inside.reply(encode { result = action(decode(task)) })

@@ -40,10 +40,11 @@ typedef struct {
 enum { MOST_PAIRS = 512 };
 
 // Adding 2^15 rounds the high parts, and flips the top bit of the low ones.
-static inline void split_weights(weight_pair *out, const int32_t *two) {
+static inline weight_pair split_weights(const int32_t *two) {
   __m128i biased = _mm_add_epi32(_mm_loadu_si64(two), _mm_set1_epi32(0x8000));
   __m128i parts = _mm_shuffle_epi8(biased, _mm_set1_epi64x(0x0602060205040100));
-  _mm_storeu_si64(out, _mm_xor_si128(parts, _mm_set1_epi64x(0x80008000)));
+  uint64_t bits = (uint64_t)_mm_cvtsi128_si64(parts) ^ 0x80008000;
+  return (weight_pair){(int32_t)bits, (int32_t)(bits >> 32)};
 }
 
 typedef struct {
@@ -104,7 +105,7 @@ static void pillow_vectors(void *out, const char *in, int64_t stride, const int3
   }
   weight_pair weights[MOST_PAIRS];
   for (int64_t pair = 0; pair < pairs; pair++)
-    split_weights(&weights[pair], &taps[TAP_WEIGHTS + 2 * pair]);
+    weights[pair] = split_weights(&taps[TAP_WEIGHTS + 2 * pair]);
   paired_lines lines = {in, length, stride, taps[TAP_COUNT] % 2 ? 0 : stride, weights};
   // The weights of a few pairs stay in registers.
   switch (pairs) {

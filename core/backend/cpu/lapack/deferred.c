@@ -11,11 +11,11 @@ deferred take_deferred(arena *room, matrix a, bool is_symmetric) {
   return made;
 }
 
-void transpose(deferred *m) {
+void transpose_deferred(deferred *m) {
   *m = (deferred){adjoint(m->a), m->right, m->left, m->count, m->is_symmetric, m->partials};
 }
 
-deferred corner(const deferred *m, int row, int column) {
+deferred deferred_from(const deferred *m, int row, int column) {
   deferred rest = *m;
   rest.a = below(m->a, row, column, m->a.columns - column);
   rest.left = below(m->left, row, 0, m->count);
@@ -38,8 +38,8 @@ static void update_strip(void *context, int start, int width) {
 
 void catch_up(deferred *m, int first) {
   if (m->count < STRIP) return;
-  deferred rest = corner(m, first, first);
-  if (rest.a.is_adjoint) transpose(&rest);
+  deferred rest = deferred_from(m, first, first);
+  if (rest.a.is_adjoint) transpose_deferred(&rest);
   in_strips(0, rest.a.columns, update_strip, &rest);
   m->count = 0;
 }
@@ -67,7 +67,8 @@ static void multiply_updates(const deferred *m, matrix v, matrix out) {
 static void multiply_symmetric(matrix a, int start, int width, matrix v, matrix out) {
   a.call->dsymv("L", &width, &(double){1}, element(a, start, start), &a.leading, v.data + start,
                 &(int){1}, &(double){1}, out.data + start, &(int){1}, 1);
-  for (int column = start; column < start + width && width == STRIP; column += 4)
+  if (width < STRIP) return; // the last strip, which has no rows under it
+  for (int column = start; column < start + width; column += 4)
     cpu_kernels.multiply_both_ways(out.data, v.data, a.data, a.leading, column, start + width,
                                    a.rows);
 }
@@ -80,7 +81,7 @@ static void multiply_part(void *context, int task) {
     add_product(part(job->out, start, 0, width, 1), 1, part(a, start, 0, width, a.columns), v);
     return;
   }
-  clear(below(partial, first_row(job->m, task), 0, 1));
+  set_to_zero(below(partial, first_row(job->m, task), 0, 1));
   if (task == 0)
     multiply_updates(job->m, v, partial);
   else if (job->m->is_symmetric)
@@ -91,7 +92,7 @@ static void multiply_part(void *context, int task) {
 
 void multiply_by_vector(const deferred *m, matrix v, double factor, matrix out) {
   int tasks = 1 + count_strips(stored(m->a).columns);
-  clear(out);
+  set_to_zero(out);
   side_by_side(tasks, multiply_part, &(product){m, v, out});
   for (int task = 0; task < (m->a.is_adjoint ? 1 : tasks); task++) {
     const double *partial = element(m->partials, 0, task);

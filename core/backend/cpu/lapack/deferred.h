@@ -14,10 +14,10 @@ typedef struct {
 
 deferred take_deferred(arena *room, matrix a, bool is_symmetric);
 
-void transpose(deferred *m);
+void transpose_deferred(deferred *m);
 
 // The part from a row and a column on.
-deferred corner(const deferred *m, int row, int column);
+deferred deferred_from(const deferred *m, int row, int column);
 
 // Writes as much of the first column as fits.
 void read_first_column(const deferred *m, matrix out);

@@ -1,5 +1,5 @@
 // Factoring one large matrix on all cores. These leave what the LAPACK routine that they name does,
-// up to rounding, and return its `info`. With an arena that has no data, they only measure it.
+// up to rounding, and return its `info`. Given an arena without data, they only measure it.
 #ifndef TENSA_BACKEND_CPU_LAPACK_LARGE_H
 #define TENSA_BACKEND_CPU_LAPACK_LARGE_H
 

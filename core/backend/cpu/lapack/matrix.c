@@ -6,14 +6,14 @@
 #include "backend/cpu/openblas.h"
 #include "base/integers.h"
 
-void clear(matrix a) {
+void set_to_zero(matrix a) {
   a = stored(a);
   for (int column = 0; column < a.columns; column++)
     memset(element(a, 0, column), 0, (size_t)a.rows * sizeof(double) * (1U + a.call->is_complex));
 }
 
-void make_identity(matrix a) {
-  clear(a);
+void set_to_identity(matrix a) {
+  set_to_zero(a);
   for (int i = 0; i < smaller(a.rows, a.columns); i++) *element(a, i, i) = 1;
 }
 

@@ -42,8 +42,8 @@ static inline matrix below(matrix a, int row, int column, int columns) {
   return part(a, row, column, a.rows - row, columns);
 }
 
-void clear(matrix a);
-void make_identity(matrix a);
+void set_to_zero(matrix a);
+void set_to_identity(matrix a);
 
 // c += factor * a * b, where c is not an adjoint.
 void add_product(matrix c, double factor, matrix a, matrix b);

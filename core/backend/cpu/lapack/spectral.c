@@ -10,7 +10,7 @@
 // Finds the reflection that clears a column under `row`, adds it to `q`, and applies it from the
 // left to the later columns. Returns what it leaves in that row.
 static double clear_column(deferred *m, int row, int column, const reflectors *q) {
-  deferred rest = corner(m, row, column);
+  deferred rest = deferred_from(m, row, column);
   matrix v = below(m->left, row, m->count, 1);
   double *factor = element(q->factors, 0, column);
   read_first_column(&rest, v);
@@ -19,8 +19,8 @@ static double clear_column(deferred *m, int row, int column, const reflectors *q
   v.data[0] = 1;
   if (q->vectors.rows > 0)
     memcpy(element(q->vectors, column, column), v.data, (size_t)v.rows * sizeof(double));
-  rest = corner(m, row, column + 1);
-  if (!m->is_symmetric) transpose(&rest);
+  rest = deferred_from(m, row, column + 1);
+  if (!m->is_symmetric) transpose_deferred(&rest);
   multiply_by_vector(&rest, v, *factor, below(m->right, column + 1, m->count, 1));
   m->count++;
   return kept;
@@ -47,7 +47,7 @@ int large_syevd(arena *room, matrix a, double *values) {
   tridiagonal t = take_tridiagonal(room, values, a);
   if (!room->data) return 0;
   for (int i = 0; i < n; i++) {
-    deferred rest = corner(&m, i, i);
+    deferred rest = deferred_from(&m, i, i);
     read_first_column(&rest, (matrix){a.call, &values[i], 1, 1, 1, false});
     if (i == n - 1) break;
     t.beside[i] = clear_column(&m, i + 1, i, &q);
@@ -73,13 +73,13 @@ int large_gesdd(arena *room, matrix a, double *values, matrix u, matrix vt) {
   for (int i = 0; i < n; i++) {
     values[i] = clear_column(&m, i, i, &down);
     if (i == n - 1) break;
-    transpose(&m);
+    transpose_deferred(&m);
     beside.data[i] = clear_column(&m, i + 1, i, &across);
-    transpose(&m);
+    transpose_deferred(&m);
     catch_up(&m, i + 1);
   }
-  make_identity(u);
-  make_identity(vt);
+  set_to_identity(u);
+  set_to_identity(vt);
   a.call->dbdsdc(is_wide ? "L" : "U", has_vectors ? "I" : "N", &n, values, beside.data, u.data,
                  &u.leading, vt.data, &vt.leading, NULL, NULL, work.data, indices.data, &info, 1,
                  1);

@@ -115,6 +115,6 @@ void large_geqrf(arena *room, matrix a, matrix factors, matrix q) {
                    .q = {below(a, 0, 0, count), factors, take_matrix(room, STRIP, count)}};
   if (!room->data) return;
   factor_panels(&job, false);
-  make_identity(q);
+  set_to_identity(q);
   apply_reflectors(&job.q, q, true);
 }

@@ -70,7 +70,7 @@ int decompose_tridiagonal(const tridiagonal *t) {
   double link = t->beside[cut - 1];
   t->diagonal[cut - 1] -= fabs(link);
   t->diagonal[cut] -= fabs(link);
-  clear(t->vectors);
+  set_to_zero(t->vectors);
   halves job = {t, .bounds = {0, cut, n}};
   side_by_side(2, solve_half, &job);
   int info = job.info[0] || job.info[1] || merge(t, cut, link);

@@ -137,14 +137,15 @@ function steps.normalizer(values, options)
   else
     factor = rescale
   end
-  local means, stds = {}, {} -- by the number of trailing axes
+  local statistics = {} -- by the number of trailing axes
   for trailing = 0, 3 do
     local shape = { 3, table.unpack({ 1, 1, 1 }, 1, trailing) }
-    means[trailing], stds[trailing] = mean and mean:reshape(shape), std and std:reshape(shape)
+    statistics[trailing] = { mean and mean:reshape(shape), std and std:reshape(shape) }
   end
   return function(x, trailing)
+    local shaped = statistics[trailing or 2]
     return standardize(lookup and lookup:take(x:cast "int32" + 1, 1) or x, divisor, factor,
-      means[trailing or 2], stds[trailing or 2])
+      shaped[1], shaped[2])
   end
 end
 
