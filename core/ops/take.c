@@ -1,4 +1,7 @@
+#include <stdatomic.h>
+
 #include "backend/run.h"
+#include "base/integers.h"
 #include "ops/indexed.h"
 #include "plan/lowering.h"
 #include "tensa/copy.h"
@@ -44,6 +47,29 @@ static tensa_status find_offsets(const tensa_tensor *tensor, const tensa_tensor 
   return plan_compute(&expression, offset, &positions->shape, tensa_device_of(tensor), out);
 }
 
+enum { POSITIONS_PER_TASK = 1 << 17 };
+
+typedef struct {
+  const int64_t *given;
+  int64_t *offsets;
+  int64_t count, size, stride, origin;
+  atomic_bool is_out_of_range;
+} offsets_job;
+
+static void find_some_offsets(void *context, int64_t task) {
+  offsets_job *job = context;
+  const int64_t *given = job->given, size = job->size, stride = job->stride, origin = job->origin;
+  int64_t *offsets = job->offsets, end = smaller((task + 1) * POSITIONS_PER_TASK, job->count);
+  for (int64_t i = task * POSITIONS_PER_TASK; i < end; i++) {
+    int64_t resolved = given[i] + (given[i] < 0 ? size : -origin);
+    if (resolved < 0 || resolved >= size) {
+      job->is_out_of_range = true;
+      return;
+    }
+    offsets[i] = resolved * stride;
+  }
+}
+
 // On the host, one plain loop takes a fifth of the time of those plans. Leaves `out` without
 // storage if a position is out of range.
 static tensa_status find_offsets_on_host(const tensa_tensor *tensor, const tensa_tensor *positions,
@@ -51,17 +77,14 @@ static tensa_status find_offsets_on_host(const tensa_tensor *tensor, const tensa
   bool is_ready = positions->dtype == TENSA_INT64 && tensa_is_contiguous(positions);
   TENSA_TRY(is_ready ? tensa_empty(&positions->shape, TENSA_INT64, tensa_cpu(), out)
                      : tensa_cast(positions, TENSA_INT64, true, out));
-  const int64_t *given = tensa_host_data(is_ready ? positions : out);
-  const int64_t size = tensor->shape.size[axis], stride = tensor->strides[axis];
-  int64_t *offsets = tensa_host_data(out);
-  for (int64_t i = 0, count = tensa_element_count(&out->shape); i < count; i++) {
-    int64_t resolved = given[i] + (given[i] < 0 ? size : -(int64_t)origin);
-    if (resolved < 0 || resolved >= size) {
-      tensa_release(out);
-      break;
-    }
-    offsets[i] = resolved * stride;
-  }
+  offsets_job job = {.given = tensa_host_data(is_ready ? positions : out),
+                     .offsets = tensa_host_data(out),
+                     .count = tensa_element_count(&out->shape),
+                     .size = tensor->shape.size[axis],
+                     .stride = tensor->strides[axis],
+                     .origin = origin};
+  tensa_parallel_for(divide_up(job.count, POSITIONS_PER_TASK), find_some_offsets, &job);
+  if (job.is_out_of_range) tensa_release(out);
   return TENSA_OK;
 }
 

@@ -80,6 +80,14 @@ describe("at 1, 2 and 7 threads", function()
     end
   end)
 
+  it("a long list of positions is followed, and checked, to its end", function()
+    tensa.threads(3)
+    local values, positions = x:flatten(), tensa.range(-1, -x.size, -1)
+    assert.is_true(values:take(positions, 1):equal(values:reverse(1)))
+    positions[-1] = 0
+    check.raises("take", function() values:take(positions, 1) end, "0")
+  end)
+
   it("a bad count changes nothing", function()
     tensa.threads(2)
     check.raises("threads", function() tensa.threads(0) end, "count", "0")

@@ -134,10 +134,10 @@ end
 ---@return tensa.Tensor
 function linalg.cholesky(a, given)
   local dtype = read(a)
-  if arguments.options(given, { "upper" }, { upper = false }).upper then
-    return lapack.cholesky(a:transpose()):transpose():triu():cast(dtype)
-  end
-  return lapack.cholesky(a):cast(dtype):tril()
+  local is_upper = arguments.options(given, { "upper" }, { upper = false }).upper
+  local factored <close> = lapack.cholesky(is_upper and a:transpose() or a)
+  local whole <close> = (is_upper and factored:transpose() or factored):cast(dtype)
+  return is_upper and whole:triu() or whole:tril()
 end
 
 ---@param a tensa.Tensor
@@ -188,7 +188,7 @@ end
 ---@return tensa.Tensor vectors
 function linalg.eigh(a)
   local dtype = read(a)
-  local vectors, values = lapack.eigh(a)
+  local vectors <close>, values = lapack.eigh(a)
   return values:squeeze(-1):cast(dtypes.part(dtype)), vectors:cast(dtype)
 end
 

@@ -147,6 +147,10 @@ function batches.run(pool, plan)
   local open, sent = {}, 0 ---@type tensa.data.Batch[], integer
 
   local function next_task()
+    -- Until the first sample has shown its shapes, no task can carry rows.
+    if not plan.shapes and pool.pending > 2 * pool.size then
+      return false
+    end
     local batch = open[#open]
     if not batch or sent == #batch.tasks then
       local tasks = plan.next_tasks()

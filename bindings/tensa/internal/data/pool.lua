@@ -135,7 +135,7 @@ end
 
 --- Iterates over each task and its outcome, and keeps up to `ahead` later ones going meanwhile.
 ---@param pool tensa.data.Pool
----@param next_task fun(): table?
+---@param next_task fun(): table|false|nil false while it waits for a task that is pending
 ---@param ahead? integer
 ---@return fun(): table?, tensa.data.Outcome
 function pools.run(pool, next_task, ahead)
@@ -146,10 +146,11 @@ function pools.run(pool, next_task, ahead)
     while not has_ended and pool.pending < ahead do
       local task = next_task()
       has_ended = task == nil
-      if task then
-        queue[first + pool.pending] = task
-        pool:submit(task)
+      if not task then
+        return
       end
+      queue[first + pool.pending] = task
+      pool:submit(task)
     end
   end
   fill()
