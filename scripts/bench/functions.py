@@ -3,6 +3,7 @@
 import argparse
 import re
 import tempfile
+import time
 import timeit
 import tomllib
 from pathlib import Path
@@ -15,6 +16,8 @@ from workloads import Workload
 
 BEHIND = 0.9
 TURNS = 3
+# After a call, the threads of NumPy's OpenBLAS keep the cores busy for about 0.1 s.
+REST_SECONDS = 0.15
 
 
 def read_workloads(folder: Path) -> list[Workload]:
@@ -48,6 +51,7 @@ def main() -> None:
             timer = timeit.Timer(workload.statement("numpy"), globals=workload.numpy_scope())
             own = other = float("inf")
             for turn in range(TURNS):
+                time.sleep(REST_SECONDS)
                 cost = time_tensa(workload, "cpu", options.seconds, check=turn == 0)
                 own, other = (
                     min(own, cost.seconds),

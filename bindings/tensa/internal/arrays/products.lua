@@ -78,7 +78,8 @@ end
 ---@return any
 function products.trace(t, k)
   arguments.of_rank(t, "the tensor", 2)
-  return dtypes.deliver(axes.diagonal(t, arguments.integer(k, "k", 0)):sum(-1))
+  local diagonal = axes.diagonal(t, arguments.integer(k, "k", 0))
+  return t.ndim == 2 and diagonal:sum() or diagonal:sum(-1)
 end
 
 return products
