@@ -161,12 +161,14 @@ end
 ---@return tensa.Tensor vh
 local function decompose(a, vectors)
   local _, rows, columns = read(a)
-  local is_wide = rows < columns
-  local square, lengthen = tall.to_triangle(is_wide and a:transpose() or a, vectors)
-  local _, u, singular, vh = lapack.svd(square and is_wide and square:transpose() or square or a,
-    vectors)
-  if is_wide then return u, singular, lengthen(vh:transpose()):transpose() end
-  return lengthen(u), singular, vh
+  if rows >= columns then
+    local triangle, lengthen = tall.to_triangle(a, vectors)
+    local _, u, singular, vh = lapack.svd(triangle or a, vectors)
+    return lengthen(u), singular, vh
+  end
+  local triangle, lengthen = tall.to_triangle(a:transpose(), vectors)
+  local _, u, singular, vh = lapack.svd(triangle and triangle:transpose() or a, vectors)
+  return u, singular, lengthen(vh:transpose()):transpose()
 end
 
 ---@param a tensa.Tensor

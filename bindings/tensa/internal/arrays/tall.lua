@@ -75,7 +75,7 @@ end
 ---@return tensa.Tensor q
 function tall.qr(a, vectors)
   local short, lengthen = a, unchanged
-  if vectors == "thin" and a.size >= 2 * BLOCK_ELEMENTS and may_take_qr(a) then
+  if vectors == "thin" and count_blocks(#a, a.shape[2]) > 0 and may_take_qr(a) then
     short, lengthen = shorten(a, "thin")
   end
   local factored, q = lapack.qr(short, vectors)

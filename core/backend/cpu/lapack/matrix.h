@@ -8,10 +8,11 @@
 #include <stdint.h>
 
 #include "backend/cpu/lapack/routines.h"
+#include "base/integers.h"
 
 enum { STRIP = 64 };
 
-static inline int count_strips(int length) { return (length + STRIP - 1) / STRIP; }
+static inline int count_strips(int length) { return (int)divide_up(length, STRIP); }
 
 // The sizes, and the positions that functions take, are those of the adjoint if `is_adjoint`.
 typedef struct {
